@@ -1,0 +1,71 @@
+import type { OptionName } from './options';
+
+export type ErrorCode =
+  | 'bad-option'
+  | 'bad-boundaries'
+  | 'bad-input'
+  | 'ambiguous'
+  | 'limit'
+  | 'script'
+  | 'output-exists'
+  | 'disk-full'
+  | 'disk'
+  | 'closed-pipe'
+  | 'spark'
+  | 'cancelled'
+  | 'internal';
+
+/** A spot in an input. `input` is a path, or the name of a text; `line` and `column` count from 1. */
+export interface Place {
+  input: string;
+  line: number;
+  column?: number;
+}
+
+/** A failure as plain data, which survives a trip between threads or processes. */
+export interface Failure {
+  code: ErrorCode;
+  /** The cause, in whole sentences. Without an `option` it holds the remedy too. */
+  message: string;
+  /** The option that mends it. Each interface names it in its own spelling: see `describeFailure`. */
+  option?: OptionName;
+  /** Values of `option` that would settle it, for an interface to offer. */
+  choices?: { value: string; label: string }[];
+  place?: Place;
+  /** Where in the bytes at hand the fault lies. Set by scanners; the map turns it into `place`. */
+  offset?: number;
+}
+
+export class SortError extends Error {
+  readonly code: ErrorCode;
+  readonly failure: Failure;
+
+  constructor(code: ErrorCode, message: string, details: Omit<Failure, 'code' | 'message'> = {}) {
+    super(message);
+    this.code = code;
+    this.failure = { ...details, code, message };
+  }
+
+  static from({ code, message, ...details }: Failure): SortError {
+    return new SortError(code, message, details);
+  }
+}
+
+export function toFailure(error: unknown): Failure {
+  if (error instanceof SortError) return error.failure;
+  return { code: 'internal', message: `Unexpected error: ${error instanceof Error ? error.message : String(error)}` };
+}
+
+/** One message with place, cause and remedy. `spell` turns an option's name into a flag or a setting. */
+export function describeFailure(failure: Failure, spell: (option: OptionName) => string): string {
+  const { place, message, option, choices } = failure;
+  const where = place ? `${place.input}, line ${place.line}: ` : '';
+  if (!option) return where + message;
+  const values = choices?.map(({ value, label }) => `${value} (${label})`).join(' or ');
+  return `${where}${message} ${values ? `Set ${spell(option)} to ${values}.` : `Change ${spell(option)}.`}`;
+}
+
+/** Quotes users' text inside a message: on one line, and cut short if long. */
+export function quote(text: string): string {
+  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+}

@@ -1,0 +1,46 @@
+import type { FormatName, KeyTypeName } from './options';
+
+/** A part of a record. With neither `position` nor `path`, the whole record. */
+export interface Field {
+  /** As a key names it: a column name, a position, a dotted path, or `0`. */
+  name: string;
+  /** The cell or blank-separated word, from 1. */
+  position?: number;
+  /** The steps into a JSON value, or a format's own name for a part, such as a log's time stamp. */
+  path?: string[];
+}
+
+/** How the data spells its values. What the sample did not show is absent, and a value that needs it is an error. */
+export interface Spelling {
+  decimal?: '.' | ',';
+  dateOrder?: 'dmy' | 'mdy';
+  locale?: string;
+}
+
+export interface Key {
+  field: Field;
+  type: KeyTypeName;
+  descending: boolean;
+  spelling: Spelling;
+}
+
+/** How the input is read, with every guess made. Plain data: it goes to workers, to executors and into the report. */
+export interface Reading {
+  format: FormatName;
+  keys: Key[];
+  hashField?: Field;
+  /** Tables only. */
+  delimiter?: string;
+  header?: boolean;
+  /** The header's cells, or a JSON line's paths. */
+  columns?: string[];
+  /** How many lines of title rows and header start each output file. */
+  preambleLines: number;
+  /** Absent when bytes pass through untouched, which includes UTF-8. Else the engine works in UTF-8 and writes this. */
+  encoding?: string;
+  bom: boolean;
+  eol: '\n' | '\r\n' | '\r';
+}
+
+/** A key or boundary as the data spells it: a list when the job has several keys. */
+export type KeyText = string | string[];
