@@ -1,0 +1,44 @@
+import type { Disk, OpenFile } from '../disk';
+import { onDisk } from '../disk-io';
+
+/** The open files of one output. Each is closed exactly once: a second close could hit a reused descriptor. */
+export class OpenFiles {
+  private readonly files = new Map<number, OpenFile>();
+
+  /** `durable` files reach the disk before they are closed. */
+  constructor(
+    private readonly disk: Disk,
+    private readonly durable: boolean,
+  ) {}
+
+  open(location: string, flags: string, name: string): OpenFile {
+    const named = { name, role: 'output' } as const;
+    const file = { ...named, fd: onDisk(named, () => this.disk.open(location, flags)) };
+    this.files.set(file.fd, file);
+    return file;
+  }
+
+  close(file: OpenFile): void {
+    if (!this.files.has(file.fd)) return;
+    onDisk(file, () => {
+      if (this.durable) this.disk.sync(file.fd);
+      this.files.delete(file.fd);
+      this.disk.close(file.fd);
+    });
+  }
+
+  closeAll(): void {
+    for (const file of this.files.values()) this.close(file);
+  }
+
+  abandon(): void {
+    for (const fd of this.files.keys()) {
+      try {
+        this.disk.close(fd);
+      } catch {
+        // Its content is not wanted any more.
+      }
+    }
+    this.files.clear();
+  }
+}

@@ -1,0 +1,60 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { errnoOf } from '../disk-io';
+import { SortError } from '../errors';
+
+/** Where `location` leads once every symbolic link is followed. Its end need not exist yet. */
+export function realLocation(location: string): string {
+  try {
+    return fs.realpathSync.native(location);
+  } catch (cause) {
+    if (errnoOf(cause) !== 'ENOENT' || path.dirname(location) === location) throw cause;
+  }
+  const parent = realLocation(path.dirname(location));
+  const end = path.join(parent, path.basename(location));
+  const isDanglingLink = fs.lstatSync(end, { throwIfNoEntry: false })?.isSymbolicLink();
+  return isDanglingLink ? realLocation(path.resolve(parent, fs.readlinkSync(end))) : end;
+}
+
+/** The status of a path or a descriptor. Undefined for whatever has none, such as the name of an editor's text. */
+function statusOf(source: string | number): fs.BigIntStats | undefined {
+  try {
+    return typeof source === 'number' ? fs.fstatSync(source, { bigint: true }) : fs.statSync(source, { bigint: true });
+  } catch {
+    return undefined;
+  }
+}
+
+/** Whether one of `sources`, each a path or a descriptor, is the regular file at `location`. */
+export function isAmong(location: string, sources: readonly (string | number)[]): boolean {
+  const file = statusOf(location);
+  if (!file?.isFile()) return false;
+  return sources.map(statusOf).some((other) => other?.ino === file.ino && other.dev === file.dev);
+}
+
+/** The names that lead from `outer` down to `inner`, or undefined if it lies elsewhere. */
+function stepsDown(outer: string, inner: string): string[] | undefined {
+  const relative = path.relative(outer, inner);
+  const steps = relative.split(path.sep);
+  return steps[0] === '..' || path.isAbsolute(relative) ? undefined : steps;
+}
+
+/** Refuses an output at the real location `target` that would swallow an input, or be read as one by the next run. */
+export function refuseOverlap(name: string, target: string, inputNames: readonly string[]): void {
+  const isFolder = statusOf(target)?.isDirectory();
+  for (const input of inputNames) {
+    const status = statusOf(input);
+    if (!status || !(isFolder || status.isDirectory())) continue;
+    const source = realLocation(input);
+    if (isFolder && stepsDown(target, source)) {
+      throw new SortError('bad-option', `The output folder ${name} holds the input ${input}. Choose another folder.`);
+    }
+    if (stepsDown(source, target)?.every((step) => !/^[._]/.test(step))) {
+      throw new SortError(
+        'bad-option',
+        `${name} lies inside the input folder ${input}, so a job would read its own output. ` +
+          'Write it elsewhere, or start its name with "_".',
+      );
+    }
+  }
+}

@@ -1,0 +1,89 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import type { Disk } from '../disk';
+import { errnoOf, onDisk } from '../disk-io';
+import { quote, SortError } from '../errors';
+import { LOG_FILE, REPORT_FILE, SKIPPED_FILE, SUCCESS_FILE } from './names';
+import { OpenFiles } from './open-files';
+import { realLocation, refuseOverlap } from './places';
+import type { StagedOutput } from './staged-output';
+import { StagingArea, sweepStaging } from './staging-area';
+
+/** An output folder, written beside its destination and renamed into place whole. Missing parents appear with it. */
+export function stageParts(name: string, overwrite: boolean, inputNames: readonly string[], disk: Disk): StagedOutput {
+  const target = realLocation(name);
+  let parent = path.dirname(target);
+  while (!fs.existsSync(parent)) parent = path.dirname(parent);
+  // The sweep comes first, because it may put an earlier output back.
+  sweepStaging(parent);
+  refuseOverlap(name, target, inputNames);
+  const files = new OpenFiles(disk, mustReplace(name, target, overwrite));
+  const area = StagingArea.create(parent);
+
+  const output: StagedOutput = {
+    create: (file) => files.open(path.join(area.fresh, file), 'wx', path.join(name, file)),
+    close: (file) => files.close(file),
+    commit: () =>
+      onDisk({ name, role: 'output' }, () => {
+        files.closeAll();
+        files.close(output.create(SUCCESS_FILE));
+        // Asked again, since the job may have run for hours.
+        if (mustReplace(name, target, overwrite)) {
+          fs.chmodSync(area.fresh, fs.statSync(target).mode & 0o7777);
+          fs.mkdirSync(area.retired);
+          disk.rename(target, path.join(area.retired, path.basename(target)));
+        }
+        fs.mkdirSync(path.dirname(target), { recursive: true });
+        try {
+          disk.rename(area.fresh, target);
+        } catch (cause) {
+          throw errnoOf(cause) === 'ENOTEMPTY' || errnoOf(cause) === 'EEXIST' ? alreadyExists(name) : cause;
+        }
+        area.remove();
+      }),
+    discard() {
+      files.abandon();
+      area.remove();
+    },
+  };
+  try {
+    fs.mkdirSync(area.fresh);
+  } catch (cause) {
+    area.remove();
+    throw cause;
+  }
+  return output;
+}
+
+function alreadyExists(name: string): SortError {
+  return new SortError('output-exists', `The output folder ${name} already exists. Choose another, or remove it.`);
+}
+
+/** Whether an earlier output stands at `target`. Throws if what stands there may not be replaced. */
+function mustReplace(name: string, target: string, overwrite: boolean): boolean {
+  const status = fs.statSync(target, { throwIfNoEntry: false });
+  if (!status) return false;
+  if (!status.isDirectory()) {
+    throw new SortError('output-exists', `${name} already exists and is not a folder. Choose another name.`);
+  }
+  if (!overwrite) throw alreadyExists(name);
+  const foreign = fs.readdirSync(target, { withFileTypes: true }).find((entry) => !isJobFile(entry));
+  if (foreign) {
+    throw new SortError(
+      'output-exists',
+      `${name} holds ${quote(foreign.name)}, which no job wrote, so the folder is not replaced. ` +
+        'Move that away, or choose another folder.',
+    );
+  }
+  fs.accessSync(target, fs.constants.W_OK);
+  return true;
+}
+
+/** Our own files, and the `.NAME.crc` that Hadoop puts beside each. */
+function isJobFile(entry: fs.Dirent): boolean {
+  const name = entry.name.replace(/^\.(.+)\.crc$/, '$1');
+  return (
+    entry.isFile() &&
+    (/^part-r-\d{5}$/.test(name) || [REPORT_FILE, LOG_FILE, SKIPPED_FILE, SUCCESS_FILE].includes(name))
+  );
+}
