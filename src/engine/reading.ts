@@ -12,8 +12,13 @@ export interface Field {
 
 /** How the data spells its values. What the sample did not show is absent, and a value that needs it is an error. */
 export interface Spelling {
-  decimal?: '.' | ',';
-  dateOrder?: 'dmy' | 'mdy';
+  /** Absent, `1.234` still reads as a fraction. With `either`, each value must show its own mark. */
+  decimal?: '.' | ',' | 'either';
+  /** Only sign, digits, point and exponent make a number: `1,000` and `$5` are unreadable. */
+  plain?: boolean;
+  /** Words may follow a number, as in `12 apples`. */
+  labelled?: boolean;
+  dateOrder?: 'dmy' | 'mdy' | 'ymd';
   locale?: string;
 }
 

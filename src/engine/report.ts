@@ -18,8 +18,10 @@ const reading: z.ZodMiniType<Reading> = z.object({
       type: z.enum(KEY_TYPE_NAMES),
       descending: z.boolean(),
       spelling: z.object({
-        decimal: z.optional(z.enum(['.', ','])),
-        dateOrder: z.optional(z.enum(['dmy', 'mdy'])),
+        decimal: z.optional(z.enum(['.', ',', 'either'])),
+        plain: z.optional(z.boolean()),
+        labelled: z.optional(z.boolean()),
+        dateOrder: z.optional(z.enum(['dmy', 'mdy', 'ymd'])),
         locale: z.optional(z.string()),
       }),
     }),
