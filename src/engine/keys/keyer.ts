@@ -1,0 +1,206 @@
+import { Bytes, Column } from '../bytes';
+import { quote, SortError } from '../errors';
+import type { FieldLocator } from '../input/format';
+import { createFormat } from '../input/formats';
+import type { Key, KeyText, Reading } from '../reading';
+import { Batch } from '../sort/batch';
+import type { KeyEncoder } from './key-type';
+import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from './order';
+import { CollatedOrder, FRAME_BYTES } from './order-collated';
+import { KEY_TYPES } from './types';
+
+/** Stands for an unreadable value. It is never inverted, so it sorts last in either direction. */
+export const UNREADABLE = 0xff;
+
+export const PARTITION_PREFIX_BYTES = 2;
+
+/** What a job adds around its keys. */
+export interface KeyExtras {
+  /** Room in front for the partition number. */
+  prefixed?: boolean;
+  /** A last byte: 1 if any value was unreadable, so that `unique` can spare the record. */
+  flagged?: boolean;
+}
+
+interface Component {
+  key: Key;
+  locate: FieldLocator;
+  encode: KeyEncoder;
+  inverted: boolean;
+  /** The field in each record of the batch at hand. */
+  values: Column;
+}
+
+/** Turns records into keys that one `order` sorts, whatever their types, directions and number. */
+export class Keyer {
+  readonly order: KeyOrder;
+  /** Whole lines as text need no encoding and no copy. */
+  readonly recordIsKey: boolean;
+  readonly flagged: boolean;
+  private readonly components: Component[];
+  private readonly prefixBytes: number;
+  private readonly framed: boolean;
+  private readonly single = new Batch();
+
+  constructor(
+    readonly reading: Reading,
+    extras: KeyExtras = {},
+  ) {
+    const format = createFormat(reading);
+    this.components = reading.keys.map((key) => ({
+      key,
+      locate: format.locator(key.field),
+      encode: KEY_TYPES[key.type](key.spelling),
+      inverted: key.descending && key.type !== 'locale',
+      values: new Column(),
+    }));
+    this.prefixBytes = extras.prefixed ? PARTITION_PREFIX_BYTES : 0;
+    this.framed = reading.keys.some(({ type }) => type === 'locale');
+    this.recordIsKey = !extras.prefixed && isWholeLineAsText(reading);
+    this.flagged = Boolean(extras.flagged) && !this.recordIsKey;
+    if (this.framed) this.order = new CollatedOrder(reading.keys, this.prefixBytes);
+    else this.order = this.recordIsKey && reading.keys[0].descending ? REVERSE_BYTE_ORDER : BYTE_ORDER;
+  }
+
+  /** Sets `batch.keys` and `batch.unreadable` for `batch.records`. Errors carry the record's `offset`. */
+  encode(batch: Batch): void {
+    const { records, encodedKeys: keys, unreadable } = batch;
+    unreadable.length = 0;
+    batch.keys = this.recordIsKey ? records : keys;
+    if (this.recordIsKey) return;
+    this.locate(records);
+    keys.clear();
+    keys.reserve(records.count);
+    const { start, end, bytes } = keys;
+    let index = 0;
+    try {
+      for (; index < records.count; index++) {
+        start[index] = bytes.length;
+        if (!this.encodeRecord(index, bytes)) unreadable.push(index);
+        end[index] = bytes.length;
+      }
+    } catch (error) {
+      throw error instanceof SortError ? SortError.from({ ...error.failure, offset: records.start[index] }) : error;
+    }
+    keys.count = records.count;
+  }
+
+  /** Each key's field in the records that were last encoded. */
+  values(component: number): Column {
+    return this.components[component].values;
+  }
+
+  /** A record's key as the data spells it. */
+  textOf(record: Uint8Array): KeyText {
+    this.locate(this.hold(record).records);
+    return joinText(this.components.map(({ values }) => values.at(0).toString()));
+  }
+
+  /** A record's key as a boundary: unreadable values are all alike, and spelled as empty. */
+  boundaryOf(record: Uint8Array): KeyText {
+    const texts = [this.textOf(record)].flat();
+    return joinText(texts.map((text, i) => (this.encodeValue(this.components[i], text, new Bytes()) ? text : '')));
+  }
+
+  /** A copy of a record's encoded key. */
+  keyOf(record: Uint8Array): Uint8Array {
+    const batch = this.hold(record);
+    this.encode(batch);
+    return new Uint8Array(batch.keys.at(0));
+  }
+
+  /**
+   * Encodes a typed key, without the extras. It may give only the first few keys' values, and then sorts before every
+   * key that starts with them. An empty value stands for the unreadable ones; any other that does not fit is an error.
+   */
+  encodeText(text: KeyText): Uint8Array {
+    const texts = [text].flat();
+    if (texts.length === 0 || texts.length > this.components.length) {
+      const message = `${JSON.stringify(texts)} has ${texts.length} values, but the job has ${this.components.length} key(s).`;
+      throw new SortError('bad-boundaries', message, { option: 'boundaries' });
+    }
+    if (this.recordIsKey) return Buffer.from(texts[0]);
+    const key = new Bytes();
+    texts.forEach((value, i) => {
+      const component = this.components[i];
+      if (this.encodeValue(component, value, key) || value === '') return;
+      const message = `${quote(value)} does not fit the key, which is read as ${component.key.type}.`;
+      throw new SortError('bad-boundaries', message, { option: 'boundaries' });
+    });
+    return key.content();
+  }
+
+  /** Compares two encoded keys. */
+  compare(a: Uint8Array, b: Uint8Array): number {
+    const viewOf = (key: Uint8Array): DataView => new DataView(key.buffer, key.byteOffset, key.length);
+    return this.order.compare(viewOf(a), 0, a.length, viewOf(b), 0, b.length);
+  }
+
+  private hold(record: Uint8Array): Batch {
+    this.single.clear();
+    this.single.add(record);
+    return this.single;
+  }
+
+  private locate(records: Column): void {
+    for (const { locate, values } of this.components) {
+      values.bytes = records.bytes;
+      values.count = 0;
+      locate(records, values);
+    }
+  }
+
+  private encodeRecord(index: number, key: Bytes): boolean {
+    const { components } = this;
+    let readable = true;
+    if (this.prefixBytes > 0) appendZeros(key, this.prefixBytes);
+    for (let i = 0; i < components.length; i++) {
+      const component = components[i];
+      const { values } = component;
+      if (!this.encodeComponent(component, values.bytes, values.start[index], values.end[index], key)) readable = false;
+    }
+    if (this.flagged) appendByte(key, readable ? 0 : 1);
+    return readable;
+  }
+
+  private encodeValue(component: Component, text: string, key: Bytes): boolean {
+    const source = Bytes.from(text);
+    return this.encodeComponent(component, source, 0, source.length, key);
+  }
+
+  private encodeComponent(component: Component, source: Bytes, start: number, end: number, key: Bytes): boolean {
+    if (this.framed) appendZeros(key, FRAME_BYTES);
+    const from = key.length;
+    const readable = component.encode(source, start, end, key);
+    if (!readable) appendByte(key, UNREADABLE);
+    else if (component.inverted) invert(key, from);
+    if (this.framed) key.view.setInt32(from - FRAME_BYTES, key.length - from);
+    return readable;
+  }
+}
+
+function isWholeLineAsText({ format, keys }: Reading): boolean {
+  const [{ field, type }] = keys;
+  const wholeRecord = field.position === undefined && field.path === undefined;
+  return (format === 'lines' || format === 'numbers') && keys.length === 1 && type === 'text' && wholeRecord;
+}
+
+function joinText(texts: string[]): KeyText {
+  return texts.length === 1 ? texts[0] : texts;
+}
+
+function appendByte(key: Bytes, byte: number): void {
+  key.reserve(1);
+  key.buffer[key.length++] = byte;
+}
+
+/** Appends up to four zeros. */
+function appendZeros(key: Bytes, count: number): void {
+  key.reserve(count);
+  key.view.setInt32(key.length, 0);
+  key.length += count;
+}
+
+function invert({ view, length }: Bytes, from: number): void {
+  for (let at = from; at < length; at += 4) view.setInt32(at, ~view.getInt32(at, true), true);
+}
