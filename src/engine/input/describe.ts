@@ -1,0 +1,44 @@
+import { formatKeySpec } from '../keys/spec';
+import type { FormatName, JobOptions } from '../options';
+import type { Key, Reading } from '../reading';
+
+const FORMAT_LABELS: Record<FormatName, string> = {
+  numbers: 'numbers',
+  lines: 'lines',
+  csv: 'CSV',
+  jsonl: 'JSON Lines',
+  log: 'log entries',
+  paragraphs: 'paragraphs',
+};
+
+/** Every guess in one line: "Read as CSV, `;`, header, key `price` as number". */
+export function describeReading({ format, delimiter, header, encoding, keys }: Reading): string {
+  const facts = [FORMAT_LABELS[format]];
+  if (delimiter !== undefined) facts.push(delimiter === '\t' ? 'tab' : `\`${delimiter}\``);
+  if (header !== undefined) facts.push(header ? 'header' : 'no header');
+  if (encoding !== undefined) facts.push(encoding);
+  return `Read as ${facts.join(', ')}, ${keys.map(describeKey).join(', then ')}`;
+}
+
+function describeKey({ field, type, descending, spelling }: Key): string {
+  const details = [
+    spelling.decimal === ',' && 'decimal comma',
+    spelling.dateOrder && (spelling.dateOrder === 'dmy' ? 'day first' : 'month first'),
+    type === 'locale' && spelling.locale,
+    descending && 'descending',
+  ].filter(Boolean);
+  const subject = field.position === undefined && !field.path ? 'whole record' : `key \`${field.name}\``;
+  return `${subject} as ${type}${details.length > 0 ? ` (${details.join(', ')})` : ''}`;
+}
+
+/** The options that pin the guesses. Lay them over the job's own, whose `locale` still applies. */
+export function readingOptions({ format, keys, hashField, delimiter, header, encoding }: Reading): JobOptions {
+  return {
+    format,
+    keys: keys.map(({ field, type, descending }) => formatKeySpec({ field: field.name, type, descending })),
+    ...(hashField && { hashField: hashField.name }),
+    ...(delimiter !== undefined && { delimiter: delimiter === '\t' ? 'tab' : delimiter }),
+    ...(header !== undefined && { header }),
+    ...(encoding !== undefined && { encoding }),
+  };
+}

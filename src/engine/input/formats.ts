@@ -1,0 +1,47 @@
+import type { Column } from '../bytes';
+import { SortError } from '../errors';
+import { MAX_RECORD_BYTES } from '../limits';
+import type { FormatName } from '../options';
+import type { Reading } from '../reading';
+import type { Format } from './format';
+import { Csv } from './formats/csv';
+import { jsonl } from './formats/jsonl';
+import { lines } from './formats/lines';
+import { log } from './formats/log';
+import { numbers } from './formats/numbers';
+import { paragraphs } from './formats/paragraphs';
+
+export type Layout = Pick<Reading, 'format' | 'delimiter'>;
+
+const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
+  numbers: () => numbers,
+  lines: () => lines,
+  csv: ({ delimiter }) => new Csv(delimiter),
+  jsonl: () => jsonl,
+  log: () => log,
+  paragraphs: () => paragraphs,
+};
+
+/** The format of a reading, with the limit on a record's size enforced. */
+export function createFormat(layout: Layout): Format {
+  const format = FORMATS[layout.format](layout);
+  return {
+    blankLineBetween: format.blankLineBetween,
+    cut: (bytes, from, to, newline) => format.cut(bytes, from, to, newline),
+    locator: (field) => format.locator(field),
+    scan(records, from, to, newline) {
+      const first = records.count;
+      const lineEnds = format.scan(records, from, to, newline);
+      if (to - from > MAX_RECORD_BYTES) refuseLongRecords(records, first);
+      return lineEnds;
+    },
+  };
+}
+
+function refuseLongRecords({ start, end, count }: Column, first: number): void {
+  for (let i = first; i < count; i++) {
+    if (end[i] - start[i] <= MAX_RECORD_BYTES) continue;
+    const message = `This record is longer than the limit of ${MAX_RECORD_BYTES / 2 ** 20} MiB. Split it, or check the format.`;
+    throw new SortError('limit', message, { offset: start[i] });
+  }
+}

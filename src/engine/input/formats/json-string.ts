@@ -1,0 +1,67 @@
+import type { Bytes } from '../../bytes';
+import { findEitherOrControl, isDigit, QUOTE } from '../search';
+
+export const BACKSLASH = 0x5c;
+const U = 0x75;
+
+/** What each one-letter escape stands for; 0 for a letter that is not one. */
+const ESCAPED = new Uint8Array(256);
+for (const [index, letter] of Buffer.from('"\\/bfnrt').entries()) ESCAPED[letter] = '"\\/\b\f\n\r\t'.charCodeAt(index);
+
+/** The quote that closes the string whose text starts at `at`. If the string is broken, the complement of where. */
+export function closingQuote(buffer: Buffer, view: DataView, at: number, end: number): number {
+  for (;;) {
+    at = findEitherOrControl(view, at, end, QUOTE, BACKSLASH);
+    if (at === end) return ~at;
+    if (buffer[at] === QUOTE) return at;
+    if (buffer[at] !== BACKSLASH || at + 1 === end) return ~at;
+    if (ESCAPED[buffer[at + 1]] !== 0) at += 2;
+    else if (buffer[at + 1] === U && at + 6 <= end && codeUnit(buffer, at + 2) >= 0) at += 6;
+    else return ~at;
+  }
+}
+
+/** Appends the text of a string that `closingQuote` accepted, as UTF-8. Half a surrogate pair becomes U+FFFD. */
+export function appendUnescaped(bytes: Bytes, at: number, end: number): void {
+  bytes.reserve(end - at);
+  const { buffer } = bytes;
+  let { length } = bytes;
+  while (at < end) {
+    if (buffer[at] !== BACKSLASH) {
+      buffer[length++] = buffer[at++];
+    } else if (buffer[at + 1] !== U) {
+      buffer[length++] = ESCAPED[buffer[at + 1]];
+      at += 2;
+    } else {
+      let point = codeUnit(buffer, at + 2);
+      at += 6;
+      if (point >> 11 === 0x1b) {
+        const low = at < end && buffer[at] === BACKSLASH && buffer[at + 1] === U ? codeUnit(buffer, at + 2) : 0;
+        const paired = point >> 10 === 0x36 && low >> 10 === 0x37;
+        point = paired ? 0x10000 + ((point & 0x3ff) << 10) + (low & 0x3ff) : 0xfffd;
+        if (paired) at += 6;
+      }
+      length = writeUtf8(buffer, length, point);
+    }
+  }
+  bytes.length = length;
+}
+
+function writeUtf8(buffer: Buffer, at: number, point: number): number {
+  const following = point < 0x80 ? 0 : point < 0x800 ? 1 : point < 0x10000 ? 2 : 3;
+  buffer[at++] = following === 0 ? point : (0xff80 >> following) | (point >> (6 * following));
+  for (let shift = 6 * following - 6; shift >= 0; shift -= 6) buffer[at++] = 0x80 | ((point >> shift) & 0x3f);
+  return at;
+}
+
+/** The value of four hex digits, or -1. */
+function codeUnit(buffer: Buffer, at: number): number {
+  let unit = 0;
+  for (let i = at; i < at + 4; i++) {
+    const letter = buffer[i] | 0x20;
+    if (isDigit(buffer[i])) unit = (unit << 4) | (buffer[i] & 15);
+    else if (letter >= 0x61 && letter <= 0x66) unit = (unit << 4) | (letter - 0x57);
+    else return -1;
+  }
+  return unit;
+}

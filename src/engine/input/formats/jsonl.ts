@@ -1,0 +1,50 @@
+import type { Column } from '../../bytes';
+import type { Field } from '../../reading';
+import type { FieldLocator, Format, Newline } from '../format';
+import { findByte, QUOTE, skipBlanks } from '../search';
+import { prepareValues } from './fields';
+import { JsonPath } from './json-path';
+import { appendUnescaped, BACKSLASH } from './json-string';
+import { lines } from './lines';
+
+/** A JSON value on each line. Its locators check the lines, since finding a field takes the same walk. */
+export const jsonl: Format = { ...lines, scan: scanFilledLines, locator };
+
+function scanFilledLines(records: Column, from: number, to: number, newline: Newline): number {
+  let kept = records.count;
+  const lineEnds = lines.scan(records, from, to, newline);
+  const { start, end, count } = records;
+  for (let i = kept; i < count; i++) {
+    if (skipBlanks(records.bytes.buffer, start[i], end[i]) === end[i]) continue;
+    start[kept] = start[i];
+    end[kept++] = end[i];
+  }
+  records.count = kept;
+  return lineEnds;
+}
+
+function locator({ path = [] }: Field): FieldLocator {
+  const finder = new JsonPath(path);
+  return (records, values) => locate(records, values, finder);
+}
+
+function locate(records: Column, values: Column, finder: JsonPath): void {
+  prepareValues(records, values);
+  const { bytes } = records;
+  for (let i = 0; i < records.count; i++) {
+    finder.find(bytes, records.start[i], records.end[i]);
+    let { start, end } = finder;
+    if (start < end && bytes.buffer[start] === QUOTE) {
+      start++;
+      end--;
+      if (findByte(bytes.view, start, end, BACKSLASH) < end) {
+        const copy = bytes.length;
+        appendUnescaped(bytes, start, end);
+        start = copy;
+        end = bytes.length;
+      }
+    }
+    values.start[i] = start;
+    values.end[i] = end;
+  }
+}

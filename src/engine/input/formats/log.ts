@@ -1,0 +1,62 @@
+import type { Bytes, Column } from '../../bytes';
+import type { Field } from '../../reading';
+import type { FieldLocator, Format, Newline } from '../format';
+import { afterLastLine, CR, findByte, findEither, LF, lineStart, textEnd } from '../search';
+import { prepareValues, wordLocator } from './fields';
+import { STAMP_WINDOW, StampFinder } from './stamp';
+
+export const TIMESTAMP: Field = { name: 'timestamp', path: ['timestamp'] };
+
+/** A stamped line and the unstamped ones under it are a record. Lines above an input's first stamp join its entry. */
+export const log: Format = {
+  blankLineBetween: false,
+  cut: startOfLastEntry,
+  scan: scanEntries,
+  locator: (field): FieldLocator => (field.path ? locateStamps : wordLocator(field)),
+};
+
+const stamp = new StampFinder();
+
+function startOfLastEntry(bytes: Bytes, from: number, to: number, newline: Newline): number {
+  const unfinished = afterLastLine(bytes, from, to, newline);
+  let last = to - unfinished >= STAMP_WINDOW && stamp.find(bytes, unfinished, to) ? unfinished : from;
+  for (let end = unfinished; end > from;) {
+    const start = lineStart(bytes.buffer, from, end - 1, newline);
+    if (stamp.find(bytes, start, end - 1)) {
+      // It takes a stamp further up to show that what lies above the last one is an entry of its own.
+      if (last > from) return last;
+      last = start;
+    }
+    end = start;
+  }
+  return from;
+}
+
+function scanEntries(records: Column, from: number, to: number, newline: Newline): number {
+  const { bytes } = records;
+  const { buffer, view } = bytes;
+  let lineEnds = 0;
+  let sawStamp = false;
+  for (let start = from; start < to;) {
+    const end = findByte(view, start, to, newline);
+    const stamped = stamp.find(bytes, start, end);
+    if (start === from || (stamped && sawStamp)) records.push(start, textEnd(buffer, start, end));
+    else records.end[records.count - 1] = textEnd(buffer, start, end);
+    sawStamp ||= stamped;
+    if (end < to) lineEnds++;
+    start = end + 1;
+  }
+  return lineEnds;
+}
+
+function locateStamps(records: Column, values: Column): void {
+  prepareValues(records, values);
+  const { bytes } = records;
+  for (let i = 0; i < records.count; i++) {
+    const end = records.end[i];
+    let start = records.start[i];
+    while (start < end && !stamp.find(bytes, start, end)) start = findEither(bytes.view, start, end, LF, CR) + 1;
+    values.start[i] = start < end ? stamp.start : end;
+    values.end[i] = start < end ? stamp.end : end;
+  }
+}

@@ -1,0 +1,160 @@
+import { findByte, isDigit, skipDigits, SPACE } from '../search';
+import type { Bytes } from '../../bytes';
+
+// Finds a log line's time stamp by its shape. Reading it is the `date` key type's job. Each `…End` function returns
+// where its part ends if one starts at `at`, else NONE; given NONE, it returns NONE, so that they chain.
+
+/** A stamp lies within this many bytes of its line's start, so the rest of a line never decides whether it has one. */
+export const STAMP_WINDOW = 256;
+
+const NONE = -1;
+const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z] = Buffer.from('+,-./:<>[]TZ');
+
+/** Three letters as one number, in lower case. */
+function trigram(buffer: Buffer, at: number): number {
+  return (buffer[at] << 16) | (buffer[at + 1] << 8) | buffer[at + 2] | 0x202020;
+}
+
+function trigrams(words: string): Set<number> {
+  return new Set(words.split(' ').map((word) => trigram(Buffer.from(word), 0)));
+}
+
+const MONTHS = trigrams('jan feb mar apr may jun jul aug sep oct nov dec');
+const WEEKDAYS = trigrams('mon tue wed thu fri sat sun');
+const ZONES = trigrams('utc gmt');
+const LEVELS = trigrams('trace debug info notice warn error severe fatal critical');
+
+export class StampFinder {
+  /** The stamp that `find` last found. */
+  start = 0;
+  end = 0;
+
+  /** Whether the line in `[start, end)` is stamped. */
+  find({ buffer, view }: Bytes, start: number, end: number): boolean {
+    if (start === end || buffer[start] <= SPACE) return false;
+    if (end > start + STAMP_WINDOW) end = start + STAMP_WINDOW;
+    if (this.take(start, stampEnd(buffer, start, end))) return true;
+    const at = prefixEnd(buffer, start, end);
+    if (at > start && this.take(at, stampEnd(buffer, at, end))) return true;
+    // A web server writes the client and the user first.
+    const bracket = findByte(view, start, end, OPEN);
+    return bracket < end && this.take(bracket + 1, webStampEnd(buffer, bracket + 1, end));
+  }
+
+  private take(start: number, end: number): boolean {
+    this.start = start;
+    this.end = end;
+    return end !== NONE;
+  }
+}
+
+/** Passes what may stand before a stamp: syslog's `<34>1 `, a level such as `[INFO] `, and a bracket. */
+function prefixEnd(buffer: Buffer, at: number, end: number): number {
+  const priority = byteEnd(buffer, digitsEnd(buffer, byteEnd(buffer, at, end, LESS), end, 1, 3), end, GREATER);
+  if (priority !== NONE) return Math.max(priority, spacesEnd(buffer, digitsEnd(buffer, priority, end, 1, 1), end));
+  at = optional(buffer, at, end, OPEN);
+  if (at + 3 > end || !LEVELS.has(trigram(buffer, at))) return at;
+  while (at < end && isLetter(buffer[at])) at++;
+  while (at < end && (buffer[at] === SPACE || buffer[at] === COLON || buffer[at] === CLOSE)) at++;
+  return optional(buffer, at, end, OPEN);
+}
+
+function stampEnd(buffer: Buffer, at: number, end: number): number {
+  if (at >= end) return NONE;
+  return isDigit(buffer[at]) ? numericStampEnd(buffer, at, end) : syslogStampEnd(buffer, at, end);
+}
+
+/** `2025-05-01T08:00:03.250+02:00`, `2025/05/01 08:00:03`, `01.05.2025 8:00 PM`. */
+function numericStampEnd(buffer: Buffer, start: number, end: number): number {
+  let at = digitsEnd(buffer, start, end, 1, 4);
+  if (at === NONE || at === end) return NONE;
+  const separator = buffer[at];
+  if (separator !== MINUS && separator !== SLASH && separator !== DOT) return NONE;
+  const yearFirst = at - start === 4;
+  at = byteEnd(buffer, digitsEnd(buffer, at + 1, end, 1, 2), end, separator);
+  at = yearFirst ? digitsEnd(buffer, at, end, 1, 2) : digitsEnd(buffer, at, end, 4, 4);
+  if (at === NONE || at === end || (buffer[at] !== T && buffer[at] !== SPACE)) return NONE;
+  return zoneEnd(buffer, timeEnd(buffer, at + 1, end), end);
+}
+
+/** `May  1 08:00:03`, and with a weekday and a year, Apache's `Thu May 01 08:00:03.250 2025`. */
+function syslogStampEnd(buffer: Buffer, start: number, end: number): number {
+  const afterWeekday = spacesEnd(buffer, nameEnd(buffer, start, end, WEEKDAYS), end);
+  let at = spacesEnd(buffer, nameEnd(buffer, Math.max(start, afterWeekday), end, MONTHS), end);
+  at = timeEnd(buffer, spacesEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end), end);
+  if (afterWeekday === NONE) return at;
+  at = zoneEnd(buffer, at, end);
+  return Math.max(at, digitsEnd(buffer, spacesEnd(buffer, at, end), end, 4, 4));
+}
+
+/** `01/May/2025:08:00:03 +0200`. */
+function webStampEnd(buffer: Buffer, at: number, end: number): number {
+  at = byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, SLASH);
+  at = byteEnd(buffer, nameEnd(buffer, at, end, MONTHS), end, SLASH);
+  at = digitsEnd(buffer, at, end, 4, 4);
+  at = Math.max(byteEnd(buffer, at, end, COLON), byteEnd(buffer, at, end, SPACE));
+  return zoneEnd(buffer, timeEnd(buffer, at, end), end);
+}
+
+function timeEnd(buffer: Buffer, at: number, end: number): number {
+  at = digitsEnd(buffer, byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, COLON), end, 2, 2);
+  if (at === NONE) return NONE;
+  const seconds = digitsEnd(buffer, byteEnd(buffer, at, end, COLON), end, 2, 2);
+  if (seconds !== NONE) {
+    const fraction = digitsEnd(buffer, byteEnd(buffer, seconds, end, DOT), end, 1, 12);
+    at = fraction !== NONE ? fraction : Math.max(seconds, digitsEnd(buffer, byteEnd(buffer, seconds, end, COMMA), end, 3, 9));
+  }
+  if (at + 3 > end || buffer[at] !== SPACE || (buffer[at + 2] | 0x20) !== 0x6d) return at;
+  const half = buffer[at + 1] | 0x20;
+  return (half === 0x61 || half === 0x70) && endsWord(buffer, at + 3, end) ? at + 3 : at;
+}
+
+/** Passes a zone if there is one: `Z`, `+02`, `+02:00`, ` -0700` or ` UTC`. */
+function zoneEnd(buffer: Buffer, at: number, end: number): number {
+  if (at === NONE || at === end) return at;
+  if (buffer[at] === Z) return at + 1;
+  const spaced = optional(buffer, at, end, SPACE);
+  const named = nameEnd(buffer, spaced, end, ZONES);
+  const sign = Math.max(spaced, named);
+  if (sign < end && (buffer[sign] === PLUS || buffer[sign] === MINUS)) {
+    const hours = digitsEnd(buffer, sign + 1, end, 2, 2);
+    const minutes = digitsEnd(buffer, byteEnd(buffer, hours, end, COLON), end, 2, 2);
+    const offset = Math.max(minutes, digitsEnd(buffer, sign + 1, end, 4, 4), sign === at ? hours : NONE);
+    // No zone is more than 14 hours off: anything else is the message's first number.
+    if (offset !== NONE && (buffer[sign + 1] & 15) * 10 + (buffer[sign + 2] & 15) <= 14) return offset;
+  }
+  return Math.max(at, named);
+}
+
+function digitsEnd(buffer: Buffer, at: number, end: number, least: number, most: number): number {
+  if (at === NONE) return NONE;
+  const after = skipDigits(buffer, at, end);
+  return after - at >= least && after - at <= most ? after : NONE;
+}
+
+function byteEnd(buffer: Buffer, at: number, end: number, byte: number): number {
+  return at !== NONE && at < end && buffer[at] === byte ? at + 1 : NONE;
+}
+
+function optional(buffer: Buffer, at: number, end: number, byte: number): number {
+  return at < end && buffer[at] === byte ? at + 1 : at;
+}
+
+/** One space, or the two that pad a day of the month. */
+function spacesEnd(buffer: Buffer, at: number, end: number): number {
+  at = byteEnd(buffer, at, end, SPACE);
+  return at === NONE ? NONE : optional(buffer, at, end, SPACE);
+}
+
+function nameEnd(buffer: Buffer, at: number, end: number, names: Set<number>): number {
+  const found = at !== NONE && at + 3 <= end && endsWord(buffer, at + 3, end) && names.has(trigram(buffer, at));
+  return found ? at + 3 : NONE;
+}
+
+function endsWord(buffer: Buffer, at: number, end: number): boolean {
+  return at === end || !isLetter(buffer[at]);
+}
+
+function isLetter(byte: number): boolean {
+  return (byte | 0x20) >= 0x61 && (byte | 0x20) <= 0x7a;
+}

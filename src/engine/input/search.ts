@@ -1,0 +1,109 @@
+import type { Bytes } from '../bytes';
+import type { Newline } from './format';
+
+// The searches that the formats share. Each returns `end` when it finds nothing. They test four bytes at a time, which
+// beats a call into `indexOf` at the length of a record, and may look (but never answer) up to three bytes past `end`.
+
+export const TAB = 9;
+export const LF = 10;
+export const CR = 13;
+export const SPACE = 32;
+export const QUOTE = 34;
+
+const ONES = 0x01010101;
+const HIGH_BITS = 0x80808080 | 0;
+
+/** Flags the first byte of `word` that is below `limit` (at most 128). Flags after the first may be false. */
+function bytesBelow(word: number, limit: number): number {
+  return (word - Math.imul(limit, ONES)) & ~word & HIGH_BITS;
+}
+
+function bytesEqual(word: number, byte: number): number {
+  return bytesBelow(word ^ Math.imul(byte, ONES), 1);
+}
+
+function firstFlagged(flags: number, at: number, end: number): number {
+  const found = at + ((31 - Math.clz32(flags & -flags)) >> 3);
+  return found < end ? found : end;
+}
+
+export function findByte(view: DataView, at: number, end: number, byte: number): number {
+  for (; at < end; at += 4) {
+    const flags = bytesEqual(view.getInt32(at, true), byte);
+    if (flags !== 0) return firstFlagged(flags, at, end);
+  }
+  return end;
+}
+
+export function findEither(view: DataView, at: number, end: number, one: number, other: number): number {
+  for (; at < end; at += 4) {
+    const word = view.getInt32(at, true);
+    const flags = bytesEqual(word, one) | bytesEqual(word, other);
+    if (flags !== 0) return firstFlagged(flags, at, end);
+  }
+  return end;
+}
+
+export function findEitherOrControl(view: DataView, at: number, end: number, one: number, other: number): number {
+  for (; at < end; at += 4) {
+    const word = view.getInt32(at, true);
+    const flags = bytesEqual(word, one) | bytesEqual(word, other) | bytesBelow(word, SPACE);
+    if (flags !== 0) return firstFlagged(flags, at, end);
+  }
+  return end;
+}
+
+export function findBlank(view: DataView, at: number, end: number): number {
+  while (at < end) {
+    const flags = bytesBelow(view.getInt32(at, true), SPACE + 1);
+    if (flags === 0) {
+      at += 4;
+      continue;
+    }
+    at = firstFlagged(flags, at, end);
+    if (at === end || isBlank(view.getUint8(at))) return at;
+    at++;
+  }
+  return end;
+}
+
+/** A space, a tab, a line end or a page break. */
+export function isBlank(byte: number): boolean {
+  return byte <= SPACE && (byte === SPACE || (byte >= TAB && byte <= CR));
+}
+
+export function isDigit(byte: number): boolean {
+  return byte >= 0x30 && byte <= 0x39;
+}
+
+export function skipBlanks(buffer: Buffer, at: number, end: number): number {
+  while (at < end && isBlank(buffer[at])) at++;
+  return at;
+}
+
+export function skipDigits(buffer: Buffer, at: number, end: number): number {
+  while (at < end && isDigit(buffer[at])) at++;
+  return at;
+}
+
+/** Where a line's text ends, given where its newline byte is: a CR before that belongs to the line end. */
+export function textEnd(buffer: Buffer, start: number, end: number): number {
+  return end > start && buffer[end - 1] === CR ? end - 1 : end;
+}
+
+/** Just past the last newline in the range, else `from`. A native call: for use per split, not per record. */
+export function afterLastLine(bytes: Bytes, from: number, to: number, newline: Newline): number {
+  return from + bytes.buffer.subarray(from, to).lastIndexOf(newline) + 1;
+}
+
+/** Where the line that holds `at` starts, at `from` or later. */
+export function lineStart(buffer: Buffer, from: number, at: number, newline: Newline): number {
+  while (at > from && buffer[at - 1] !== newline) at--;
+  return at;
+}
+
+export function countLines(bytes: Uint8Array, newline: Newline): number {
+  let count = 0;
+  for (let at = bytes.indexOf(newline); at >= 0; at = bytes.indexOf(newline, at + 1)) count++;
+  return count;
+}
