@@ -16,8 +16,14 @@ export function realLocation(location: string): string {
   return isDanglingLink ? realLocation(path.resolve(parent, fs.readlinkSync(end))) : end;
 }
 
+/** The closest of the folders above `location` that exists. */
+export function nearestFolder(location: string): string {
+  const parent = path.dirname(location);
+  return parent === location || fs.existsSync(parent) ? parent : nearestFolder(parent);
+}
+
 /** The status of a path or a descriptor. Undefined for whatever has none, such as the name of an editor's text. */
-function statusOf(source: string | number): fs.BigIntStats | undefined {
+export function statusOf(source: string | number): fs.BigIntStats | undefined {
   try {
     return typeof source === 'number' ? fs.fstatSync(source, { bigint: true }) : fs.statSync(source, { bigint: true });
   } catch {
@@ -39,6 +45,10 @@ function stepsDown(outer: string, inner: string): string[] | undefined {
   return steps[0] === '..' || path.isAbsolute(relative) ? undefined : steps;
 }
 
+export function isWithin(inner: string, outer: string): boolean {
+  return stepsDown(outer, inner) !== undefined;
+}
+
 /** Refuses an output at the real location `target` that would swallow an input, or be read as one by the next run. */
 export function refuseOverlap(name: string, target: string, inputNames: readonly string[]): void {
   const isFolder = statusOf(target)?.isDirectory();
@@ -46,7 +56,7 @@ export function refuseOverlap(name: string, target: string, inputNames: readonly
     const status = statusOf(input);
     if (!status || !(isFolder || status.isDirectory())) continue;
     const source = realLocation(input);
-    if (isFolder && stepsDown(target, source)) {
+    if (isFolder && isWithin(source, target)) {
       throw new SortError('bad-option', `The output folder ${name} holds the input ${input}. Choose another folder.`);
     }
     if (stepsDown(source, target)?.every((step) => !/^[._]/.test(step))) {

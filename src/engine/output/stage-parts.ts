@@ -5,15 +5,14 @@ import { errnoOf, onDisk } from '../disk-io';
 import { quote, SortError } from '../errors';
 import { LOG_FILE, REPORT_FILE, SKIPPED_FILE, SUCCESS_FILE } from './names';
 import { OpenFiles } from './open-files';
-import { realLocation, refuseOverlap } from './places';
+import { nearestFolder, realLocation, refuseOverlap } from './places';
 import type { StagedOutput } from './staged-output';
 import { StagingArea, sweepStaging } from './staging-area';
 
 /** An output folder, written beside its destination and renamed into place whole. Missing parents appear with it. */
 export function stageParts(name: string, overwrite: boolean, inputNames: readonly string[], disk: Disk): StagedOutput {
   const target = realLocation(name);
-  let parent = path.dirname(target);
-  while (!fs.existsSync(parent)) parent = path.dirname(parent);
+  const parent = nearestFolder(target);
   // The sweep comes first, because it may put an earlier output back.
   sweepStaging(parent);
   refuseOverlap(name, target, inputNames);

@@ -1,14 +1,13 @@
-import fs from 'node:fs';
+import path from 'node:path';
 import type { Disk } from '../disk';
 import { diskError, onDisk } from '../disk-io';
 import type { Job, Output } from '../job';
-import { isAmong } from './places';
+import { isAmong, nearestFolder, realLocation, statusOf } from './places';
 import { stageFile } from './stage-file';
 import { stageParts } from './stage-parts';
 import { stageDescriptor, stageDevice } from './stage-stream';
 import type { StagedOutput } from './staged-output';
-
-export { sweepStaging } from './staging-area';
+import { sweepStaging } from './staging-area';
 
 const STDIN = 0;
 const STDOUT = 1;
@@ -25,10 +24,32 @@ export function stageOutput(output: Output, inputNames: readonly string[], disk:
     if (output.kind === 'parts') return stageParts(name, output.overwrite ?? false, inputNames, disk);
     const fd = descriptorNamed(name);
     if (fd !== undefined) return stageDescriptor(fd, name);
-    const status = fs.statSync(name, { throwIfNoEntry: false });
-    if (status?.isDirectory() || /[/]$/.test(name)) throw diskError({ code: 'EISDIR' }, named);
-    return status && !status.isFile() ? stageDevice(name, disk) : stageFile(name, inputNames, disk);
+    if (statusOf(name)?.isDirectory() || !name.endsWith(path.basename(name))) {
+      throw diskError({ code: 'EISDIR' }, named);
+    }
+    return isStream(output) ? stageDevice(name, disk) : stageFile(name, inputNames, disk);
   });
+}
+
+/** Removes what killed jobs staged beside `output`. It never throws, and spares the files of live jobs. */
+export function sweepStaged(output: Output): void {
+  if (output.kind === 'stdout') return;
+  try {
+    sweepStaging(nearestFolder(realLocation(output.kind === 'parts' ? output.dir : output.path)));
+  } catch {
+    // Nothing can have been staged on a path that cannot be followed.
+  }
+}
+
+/** Whether the output is written directly, as standard output, a device or a named pipe is, and so is never staged. */
+export function isStream(output: Output): boolean {
+  if (output.kind !== 'file') return output.kind === 'stdout';
+  return descriptorNamed(output.path) !== undefined || statusOf(output.path)?.isFile() === false;
+}
+
+/** The files and folders that a job was given. */
+export function inputPaths({ inputs }: Job): string[] {
+  return inputs.flatMap((input) => (input.kind === 'file' ? [input.path] : []));
 }
 
 /** Whether the job's one output file is also read by it, under any name or as standard input. */

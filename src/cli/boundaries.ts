@@ -1,0 +1,82 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { nodeDisk } from '../engine/disk';
+import { onDisk, readFully, writeFully } from '../engine/disk-io';
+import { quote, SortError } from '../engine/errors';
+import type { Job } from '../engine/job';
+import { isWithin, realLocation } from '../engine/output/places';
+import { inputPaths, isReplacingInput, stageOutput } from '../engine/output/stage';
+import type { StagedOutput } from '../engine/output/staged-output';
+import {
+  type BoundaryFileKind,
+  checkExportable,
+  exportBoundaries,
+  importBoundaries,
+  MAX_BOUNDARY_FILE_BYTES,
+  parseJsonBoundaries,
+} from '../engine/partition/partition-file';
+import type { KeyText, Reading } from '../engine/reading';
+import type { Report } from '../engine/report';
+
+export function boundariesFromFlag(list: string): KeyText[] {
+  const boundaries = /^\s*\[/.test(list) ? parseJsonBoundaries(list) : list.split(',').map((key) => key.trim());
+  if (boundaries) return boundaries;
+  throw new SortError('bad-boundaries', `${quote(list)} is not a JSON list of keys, such as ["a", "m"].`, {
+    option: 'boundaries',
+  });
+}
+
+export function boundariesFromFile(name: string): KeyText[] {
+  const named = { name, role: 'input' } as const;
+  // One byte past the limit shows that a file is too large. Pages that are never written cost nothing.
+  const bytes = Buffer.allocUnsafe(MAX_BOUNDARY_FILE_BYTES + 1);
+  const fd = onDisk(named, () => fs.openSync(name, 'r'));
+  try {
+    return importBoundaries(
+      bytes.subarray(0, readFully(nodeDisk, { ...named, fd }, bytes, 0, bytes.length, null)),
+      name,
+    );
+  } finally {
+    fs.closeSync(fd);
+  }
+}
+
+/** The file of `--export-boundaries`. It is staged before the job, so that a bad place costs no sort. */
+export class BoundaryExport {
+  private readonly kind: BoundaryFileKind;
+  private readonly staged: StagedOutput;
+
+  constructor(
+    private readonly name: string,
+    asLong: boolean,
+    private readonly job: Job,
+  ) {
+    const isHadoop = path.extname(name).toLowerCase() === '.lst';
+    if (asLong && !isHadoop) throw new SortError('bad-option', '--export-long is only for a file that ends in .lst.');
+    this.kind = isHadoop ? (asLong ? 'hadoop-long' : 'hadoop') : 'json';
+    const output = { kind: 'file', path: name } as const;
+    const isInOutput = onDisk(
+      { name, role: 'output' },
+      () => job.output.kind === 'parts' && isWithin(realLocation(name), realLocation(job.output.dir)),
+    );
+    if (isInOutput || isReplacingInput({ ...job, output })) {
+      const problem = isInOutput ? 'lies in the output folder' : 'is an input';
+      throw new SortError('bad-option', `${name} ${problem}. Give --export-boundaries another place.`);
+    }
+    this.staged = stageOutput(output, inputPaths(job), nodeDisk);
+  }
+
+  check(reading: Reading): void {
+    checkExportable(this.job.options, reading, this.kind);
+  }
+
+  write(report: Report): void {
+    const bytes = exportBoundaries(report, this.kind);
+    writeFully(nodeDisk, this.staged.create(this.name), bytes, 0, bytes.length, 0);
+    this.staged.commit();
+  }
+
+  discard(): void {
+    this.staged.discard();
+  }
+}

@@ -1,0 +1,27 @@
+import { CommanderError } from 'commander';
+import { describeFailure, toFailure } from '../engine/errors';
+import { flagOf } from './flags';
+import { createProgram } from './program';
+import { say } from './terminal';
+
+const FAILED = 2;
+
+/** Tells the user, once, and returns the exit code. */
+function report(error: unknown): number {
+  // Commander has printed the help, the version or its own complaint.
+  if (error instanceof CommanderError) return error.exitCode === 0 ? 0 : FAILED;
+  const failure = toFailure(error);
+  if (failure.code === 'closed-pipe') return 0;
+  say(`total-sort: ${describeFailure(failure, flagOf)}`);
+  return FAILED;
+}
+
+process.on('uncaughtException', (error) => process.exit(report(error)));
+
+// Every write was synchronous, so nothing is lost by not waiting for idle threads to wind down.
+createProgram()
+  .parseAsync()
+  .then(
+    () => process.exit(),
+    (error) => process.exit(report(error)),
+  );

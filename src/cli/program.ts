@@ -1,0 +1,88 @@
+import { Command, Option } from 'commander';
+import { version } from '../../package.json';
+import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine/options';
+import { type Flags, flagsFor } from './flags';
+import { sortCommand } from './sort-command';
+import { writeError, writeOut } from './terminal';
+
+const READING_OPTIONS: OptionName[] = ['format', 'keys', 'unique', 'delimiter', 'header', 'locale', 'encoding'];
+const TUNING_OPTIONS = OPTION_NAMES.filter((name) => ![...READING_OPTIONS, ...PARTITION_OPTIONS].includes(name));
+
+const SORT_EXAMPLES = `
+Examples:
+  total-sort names.txt
+  total-sort sales.csv --key region --key price:number:desc --output sorted.csv
+  total-sort numbers.txt --boundaries 50,100,150 --parts out
+  total-sort events.jsonl.gz --key user.id --memory 256m --parts by-user
+  total-sort verify out numbers.txt
+
+Exit codes: 0 on success, 1 when verify finds a fault, 2 on any error.`;
+
+const VERIFY_EXAMPLES = `
+A folder with a _report.json is read as that says. The reading options are for one without.
+
+Examples:
+  total-sort verify out
+  total-sort verify out numbers.txt
+  total-sort verify hadoop-output --key 1:number`;
+
+function addGroup(command: Command, heading: string, flags: Option[]): void {
+  for (const flag of flags) command.addOption(flag.helpGroup(heading));
+}
+
+const quiet = (): Option => new Option('-q, --quiet', 'Print nothing but errors and faults.');
+
+/** Where commander would end the process, it throws a `CommanderError`. `verify` sets `process.exitCode` on a fault. */
+export function createProgram(): Command {
+  const program = new Command('total-sort')
+    .usage('[options] [INPUT...] [--output FILE | --parts DIR]')
+    .description('Sorts lines, numbers, tables, JSON Lines and logs of any size, into one text or a folder of parts.')
+    .argument('[INPUT...]', 'Files, .gz files or folders. - or none reads standard input.')
+    .enablePositionalOptions()
+    .exitOverride()
+    .configureOutput({
+      writeOut,
+      writeErr: writeError,
+      outputError: (text, write) =>
+        write(
+          `${text
+            .trim()
+            .replace(/^error:/, 'total-sort:')
+            .replace('\n', ' ')} (see total-sort --help)\n`,
+        ),
+    })
+    .helpOption('-h, --help', 'Show this help.')
+    .addHelpText('after', SORT_EXAMPLES)
+    .action(sortCommand);
+
+  addGroup(program, 'Output (standard output by default):', [
+    new Option('-o, --output <file>', 'Write one file, replaced atomically. It may be an input.').conflicts('parts'),
+    new Option('--parts <dir>', 'Write a new folder of parts, with a merge log and a report.'),
+    new Option('--overwrite', "Let --parts replace an earlier job's folder."),
+  ]);
+  addGroup(program, 'Reading:', flagsFor(READING_OPTIONS));
+  addGroup(program, 'Partitioning (with --parts):', [
+    ...flagsFor(PARTITION_OPTIONS),
+    new Option('--boundaries-file <file>', 'Take the boundaries from JSON or a _partition.lst.').conflicts(
+      'boundaries',
+    ),
+    new Option('--export-boundaries <file>', 'Save the boundaries: for Hadoop if the name ends in .lst, else as JSON.'),
+    new Option('--export-long', 'Export whole numbers as LongWritable, even if they fit IntWritable.'),
+  ]);
+  addGroup(program, 'Tuning:', flagsFor(TUNING_OPTIONS));
+  program.addOption(quiet()).version(version, '-V, --version', 'Show the version.');
+
+  const verify = program
+    .command('verify')
+    .description("Check an output folder's order, counts and checksums.")
+    .argument('<DIR>', 'The output folder.')
+    .argument('[INPUT...]', 'The inputs, to check that the folder holds exactly their records.')
+    .addOption(quiet())
+    .addHelpText('after', VERIFY_EXAMPLES)
+    .action(async (dir: string, inputNames: string[]) => {
+      const { verifyCommand } = await import('./verify-command');
+      await verifyCommand(dir, inputNames, verify.optsWithGlobals<Flags>());
+    });
+  addGroup(verify, 'Reading:', flagsFor(READING_OPTIONS));
+  return program;
+}

@@ -1,0 +1,24 @@
+const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
+
+/**
+ * Runs `work`, and aborts it on a signal. Once it has cleaned up, the process dies of that signal, which is how a shell
+ * knows to stop a loop or a script too. A second signal does not wait.
+ */
+export async function untilSignalled(work: (signal: AbortSignal) => Promise<void>): Promise<void> {
+  const controller = new AbortController();
+  let received: NodeJS.Signals | undefined;
+  const stopListening = (): void => STOP_SIGNALS.forEach((name) => process.off(name, abort));
+  const abort = (name: NodeJS.Signals): void => {
+    received = name;
+    stopListening();
+    controller.abort();
+  };
+  STOP_SIGNALS.forEach((name) => process.on(name, abort));
+  try {
+    await work(controller.signal);
+  } finally {
+    stopListening();
+    // Windows can receive SIGHUP but not send it.
+    if (received) process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : received);
+  }
+}

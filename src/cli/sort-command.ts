@@ -1,0 +1,68 @@
+import fs from 'node:fs';
+import { SortError } from '../engine/errors';
+import type { Job, JobEvent, Output } from '../engine/job';
+import { PARTITION_OPTIONS } from '../engine/options';
+import { isStream } from '../engine/output/stage';
+import { runJob } from '../engine/run-job';
+import { BoundaryExport } from './boundaries';
+import { flagOf, type Flags, inputsOf, jobOptions } from './flags';
+import { ProgressBar } from './progress-bar';
+import { untilSignalled } from './signals';
+import { summarize } from './summary';
+import { say } from './terminal';
+
+const ONLY_FOR_PARTS = [...PARTITION_OPTIONS, 'boundariesFile', 'exportBoundaries', 'overwrite'] as (keyof Flags)[];
+
+export async function sortCommand(inputNames: string[], flags: Flags): Promise<void> {
+  const output = outputOf(flags);
+  const job: Job = { inputs: inputsOf(inputNames.length > 0 ? inputNames : ['-']), output, options: jobOptions(flags) };
+  // A write to a stream can block for ever, and no handler would run meanwhile. Nothing is staged, so nothing is left.
+  if (isStream(output)) await sort(job, flags);
+  else await untilSignalled((signal) => sort(job, flags, signal));
+}
+
+function outputOf(flags: Flags): Output {
+  const refuse = (message: string): SortError => new SortError('bad-option', message);
+  if (flags.exportLong && flags.exportBoundaries === undefined)
+    throw refuse('--export-long needs --export-boundaries.');
+  const unnamed = (['parts', 'output', 'exportBoundaries'] as const).find((name) => flags[name] === '');
+  if (unnamed) throw refuse(`${flagOf(unnamed)} is empty. Give it a path.`);
+  if (flags.parts !== undefined) return { kind: 'parts', dir: flags.parts, overwrite: flags.overwrite };
+  const stray = ONLY_FOR_PARTS.find((name) => flags[name] !== undefined);
+  if (stray) {
+    throw refuse(
+      `${flagOf(stray)} is for a folder of parts, and one text is always one total order. Add --parts DIR, or leave it out.`,
+    );
+  }
+  return flags.output === undefined || flags.output === '-' ? { kind: 'stdout' } : { kind: 'file', path: flags.output };
+}
+
+async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void> {
+  const { exportBoundaries, exportLong = false, quiet } = flags;
+  const toExport = exportBoundaries === undefined ? undefined : new BoundaryExport(exportBoundaries, exportLong, job);
+  // How the input was read is told at the end, so that a failure or a closed pipe adds no noise, unless the wait is long.
+  const untold: string[] = [];
+  const bar = new ProgressBar(() => say(...untold.splice(0)));
+  const sharesScreen = isStream(job.output) && !fs.fstatSync(1).isFile();
+
+  const onEvent = (event: JobEvent): void => {
+    if (event.kind === 'reading') {
+      toExport?.check(event.reading);
+      untold.push(event.summary);
+    } else if (event.kind === 'progress' && !quiet) {
+      // Records, or whatever a pipeline makes of them, are about to appear on the bar's line.
+      if (sharesScreen && event.phase !== 'map') bar.close();
+      else bar.update(event);
+    }
+  };
+
+  try {
+    const report = await runJob(job, { signal, onEvent });
+    bar.close();
+    if (!quiet) say(...untold, ...summarize(report, job.output));
+    toExport?.write(report);
+  } finally {
+    bar.close();
+    toExport?.discard();
+  }
+}

@@ -1,0 +1,86 @@
+import { quote } from '../engine/errors';
+import type { Output } from '../engine/job';
+import { SKIPPED_FILE } from '../engine/output/names';
+import type { KeyText } from '../engine/reading';
+import type { Report, Sighting } from '../engine/report';
+import { flagOf } from './flags';
+
+/** Longer lists are left to the report. */
+const MAX_LISTED = 20;
+const MAX_SIGHTINGS = 3;
+
+/** `toLocaleString` would load ICU's data, which takes longer than a small job. */
+const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
+const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
+
+/** What a finished job has to tell, after how it read its input. */
+export function summarize(report: Report, output: Output): string[] {
+  const { skipped, unreadableKeys, duplicates } = report.records;
+  const fate = output.kind === 'parts' ? `went to ${SKIPPED_FILE}` : 'went to the end';
+  return [
+    ...report.notes,
+    ...sighted(skipped, `${counted(skipped, 'record')} could not be sorted and ${fate}`, report.sightings.skipped),
+    ...sighted(
+      unreadableKeys,
+      `${counted(unreadableKeys, 'record')} with an empty or unreadable key sorted last`,
+      report.sightings.unreadableKeys,
+    ),
+    ...(duplicates > 0 ? [`Left out ${counted(duplicates, 'duplicate')}.`] : []),
+    ...(output.kind === 'parts' ? describeParts(report, output.dir) : []),
+  ];
+}
+
+function sighted(count: number, heading: string, sightings: Sighting[]): string[] {
+  if (count === 0) return [];
+  const first = sightings
+    .slice(0, MAX_SIGHTINGS)
+    .map(({ text, place }) => `  ${place.input}, line ${place.line}: ${quote(text)}`);
+  return [`${heading}${first.length > 0 ? ':' : '.'}`, ...first];
+}
+
+function describeParts(report: Report, dir: string): string[] {
+  const { boundaries, parts, records, skew } = report;
+  const listed = boundaries.slice(0, MAX_LISTED).map(showKey).join(', ');
+  return [
+    ...(listed ? [`Boundaries: ${listed}${boundaries.length > MAX_LISTED ? ', …' : ''}`] : []),
+    ...partsTable(report),
+    `Wrote ${counted(records.written, 'record')} in ${counted(parts.length, 'part')} to ${dir}. ${verdict(report)}`,
+    ...(skew.remedy ? [`${skew.remedy.message} ${asAdvice(skew.remedy.options, report)}`] : []),
+  ];
+}
+
+function partsTable({ parts }: Report): string[] {
+  const width = Math.max(...parts.map((part) => counted(part.records, 'record').length));
+  const rows = parts.slice(0, MAX_LISTED).map(({ name, records, share, firstKey, lastKey }) => {
+    const range = firstKey === null || lastKey === null ? 'empty' : `${showKey(firstKey)} to ${showKey(lastKey)}`;
+    return `  ${name}  ${counted(records, 'record').padStart(width)}  ${(100 * share).toFixed(1).padStart(5)}%  ${range}`;
+  });
+  return parts.length > MAX_LISTED ? [...rows, `  and ${counted(parts.length - MAX_LISTED, 'more part')}`] : rows;
+}
+
+function verdict({ totallyOrdered, overlap }: Report): string {
+  if (totallyOrdered) return 'The output is totally ordered.';
+  const where = overlap
+    ? `: ${overlap.part} ends with ${showKey(overlap.lastKey)}, and ${overlap.nextPart} starts with ${showKey(overlap.firstKey)}`
+    : '';
+  return `The output is not totally ordered${where}.`;
+}
+
+/** A remedy's options as flags to add and to drop. */
+function asAdvice(remedy: Record<string, unknown>, { options }: Report): string {
+  const add: string[] = [];
+  const drop: string[] = [];
+  for (const [name, value] of Object.entries(remedy)) {
+    if (value === true) add.push(flagOf(name));
+    else if (value) add.push(`${flagOf(name)} ${typeof value === 'string' ? value : JSON.stringify(value)}`);
+    else if (options[name as keyof typeof options]) drop.push(flagOf(name));
+  }
+  const clauses = [add.length > 0 && `with ${add.join(' ')}`, drop.length > 0 && `without ${drop.join(' or ')}`];
+  return `Run it ${clauses.filter(Boolean).join(' and ')}.`;
+}
+
+/** Quotes are left off where a key reads clearly without them. */
+function showKey(key: KeyText): string {
+  if (Array.isArray(key)) return `[${key.map(showKey).join(', ')}]`;
+  return /^[\w.:+/-]{1,60}$/.test(key) ? key : quote(key);
+}

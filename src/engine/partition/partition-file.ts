@@ -1,0 +1,147 @@
+import { isUtf8 } from 'node:buffer';
+import { quote, SortError } from '../errors';
+import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../limits';
+import type { JobOptions } from '../options';
+import type { KeyText, Reading } from '../reading';
+import type { Report } from '../report';
+import {
+  badBoundaryFile,
+  DataInput,
+  intBytes,
+  isSequenceFile,
+  readSequenceFile,
+  type SequenceFile,
+  textBytes,
+  writeSequenceFile,
+} from './sequence-file';
+
+const INT = 'org.apache.hadoop.io.IntWritable';
+const LONG = 'org.apache.hadoop.io.LongWritable';
+const TEXT = 'org.apache.hadoop.io.Text';
+
+export const MAX_BOUNDARY_FILE_BYTES = MAX_RECORD_BYTES;
+
+/** `hadoop` writes whole numbers as IntWritable if the job's keys all fit one; `hadoop-long` never does. */
+export type BoundaryFileKind = 'json' | 'hadoop' | 'hadoop-long';
+
+export function exportBoundaries(report: Report, kind: BoundaryFileKind): Uint8Array {
+  checkExportable(report.options, report.reading, kind);
+  if (kind === 'json') return Buffer.from(`${JSON.stringify(report.boundaries, null, 2)}\n`);
+  const boundaries = report.boundaries.flat();
+  const isText = report.reading.keys[0].type === 'text';
+  return writeSequenceFile(isText ? asText(boundaries) : asNumbers(boundaries, kind === 'hadoop' && fitsInt(report)));
+}
+
+/** The refusals that are known before a job runs. */
+export function checkExportable(options: JobOptions, { keys }: Reading, kind: BoundaryFileKind): void {
+  const partitioner = options.partitioner ?? (options.script === undefined ? undefined : 'script');
+  if (partitioner === 'hash' || partitioner === 'script') {
+    throw new SortError('bad-option', `The ${partitioner} partitioner has no boundaries to export.`, {
+      option: 'partitioner',
+    });
+  }
+  if (kind === 'json') return;
+  if (keys.length !== 1) throw notForHadoop(`this job has ${keys.length} keys`);
+  const [{ type, descending }] = keys;
+  if (descending) throw notForHadoop('this key is descending');
+  if (type !== 'number' && type !== 'text') throw notForHadoop(`this key's type is ${type}`);
+}
+
+function notForHadoop(problem: string): SortError {
+  return new SortError(
+    'bad-boundaries',
+    `A _partition.lst holds strictly ascending whole numbers or text for one key, but ${problem}. Export JSON instead.`,
+  );
+}
+
+function wholeNumber(key: KeyText | null): bigint | undefined {
+  const text = String(key).trim();
+  return /^[+-]?\d+$/.test(text) ? BigInt(text) : undefined;
+}
+
+function fitsInt({ boundaries, parts, distribution }: Report): boolean {
+  const ends = parts.flatMap((part) => [part.firstKey, part.lastKey]);
+  return [...boundaries, ...ends, ...distribution.map(({ key }) => key)]
+    .map(wholeNumber)
+    .every((value) => value === undefined || BigInt.asIntN(32, value) === value);
+}
+
+function asNumbers(boundaries: string[], asInt: boolean): SequenceFile {
+  const keys = boundaries.map((boundary, index) => {
+    const value = wholeNumber(boundary);
+    if (value === undefined) throw notForHadoop(`the boundary ${quote(boundary)} is not a plain whole number`);
+    if (BigInt.asIntN(64, value) !== value) throw notForHadoop(`the boundary ${quote(boundary)} needs over 64 bits`);
+    if (index > 0 && value === wholeNumber(boundaries[index - 1])) throw repeated(boundary);
+    if (asInt) return intBytes(Number(value));
+    const bytes = Buffer.alloc(8);
+    bytes.writeBigInt64BE(value);
+    return bytes;
+  });
+  return { keyClass: asInt ? INT : LONG, keys };
+}
+
+function asText(boundaries: string[]): SequenceFile {
+  const keys = boundaries.map((boundary, index) => {
+    // A report cannot spell bytes that are not UTF-8, and their stand-in sorts elsewhere.
+    if (/[\uFFFD\p{Surrogate}]/u.test(boundary)) throw notForHadoop(`the boundary ${quote(boundary)} is not UTF-8`);
+    if (boundary === boundaries[index - 1]) throw repeated(boundary);
+    return textBytes(boundary);
+  });
+  return { keyClass: TEXT, keys };
+}
+
+function repeated(boundary: string): SortError {
+  return notForHadoop(`the boundary ${quote(boundary)} repeats`);
+}
+
+/** The boundaries in a JSON list, a `_report.json` or a `_partition.lst`. The content decides which; `name` is for messages. */
+export function importBoundaries(content: Uint8Array, name: string): KeyText[] {
+  if (content.length > MAX_BOUNDARY_FILE_BYTES) {
+    throw badBoundaryFile(name, `it is larger than ${MAX_BOUNDARY_FILE_BYTES / 2 ** 20} MiB`);
+  }
+  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
+  if (isSequenceFile(bytes)) return fromHadoop(readSequenceFile(bytes, name), name);
+  const boundaries = isUtf8(bytes) ? parseJsonBoundaries(new TextDecoder().decode(bytes)) : undefined;
+  if (!boundaries) throw badBoundaryFile(name, 'it is neither a SequenceFile nor a whole list of keys in UTF-8 JSON');
+  if (boundaries.length >= MAX_PARTITIONS) throw badBoundaryFile(name, `it makes more than ${MAX_PARTITIONS} parts`);
+  return boundaries;
+}
+
+function fromHadoop({ keyClass, keys }: SequenceFile, name: string): string[] {
+  if (![INT, LONG, TEXT].includes(keyClass)) {
+    throw badBoundaryFile(name, `its keys are ${quote(keyClass)}, not IntWritable, LongWritable or Text`);
+  }
+  return keys.map((bytes) => {
+    const key = new DataInput(bytes, name);
+    const value = keyClass === INT ? key.int() : keyClass === LONG ? key.take(8).readBigInt64BE() : key.counted();
+    if (!key.done) key.fail();
+    if (Buffer.isBuffer(value) && !isUtf8(value)) key.fail('one of its keys is not UTF-8');
+    return value.toString();
+  });
+}
+
+/** An escape, a quote, or what would be a number outside a string. */
+const JSON_TOKEN = /\\.|"|-?\d[\d.eE+-]*/g;
+
+/** A JSON list of keys, or a report's. Numbers keep their digits, which `JSON.parse` alone would round. */
+export function parseJsonBoundaries(json: string): KeyText[] | undefined {
+  let parsed: unknown;
+  try {
+    JSON.parse(json);
+    let inString = false;
+    parsed = JSON.parse(
+      json.replace(JSON_TOKEN, (token) => {
+        if (token === '"') inString = !inString;
+        return inString || token === '"' ? token : `"${token}"`;
+      }),
+    );
+  } catch {
+    return undefined;
+  }
+  const list = Array.isArray(parsed) ? parsed : (parsed as { boundaries?: unknown } | null)?.boundaries;
+  return Array.isArray(list) && list.every(isKeyText) ? list : undefined;
+}
+
+function isKeyText(value: unknown): value is KeyText {
+  return typeof value === 'string' || (Array.isArray(value) && value.every((part) => typeof part === 'string'));
+}
