@@ -102,7 +102,10 @@ function timeEnd(buffer: Buffer, at: number, end: number): number {
   const seconds = digitsEnd(buffer, byteEnd(buffer, at, end, COLON), end, 2, 2);
   if (seconds !== NONE) {
     const fraction = digitsEnd(buffer, byteEnd(buffer, seconds, end, DOT), end, 1, 12);
-    at = fraction !== NONE ? fraction : Math.max(seconds, digitsEnd(buffer, byteEnd(buffer, seconds, end, COMMA), end, 3, 9));
+    at =
+      fraction !== NONE
+        ? fraction
+        : Math.max(seconds, digitsEnd(buffer, byteEnd(buffer, seconds, end, COMMA), end, 3, 9));
   }
   if (at + 3 > end || buffer[at] !== SPACE || (buffer[at + 2] | 0x20) !== 0x6d) return at;
   const half = buffer[at + 1] | 0x20;

@@ -1,0 +1,116 @@
+import { SortError } from '../../errors';
+import { guessKey, isMissing } from '../../keys/guess';
+import { type KeySpec, parseKeySpec } from '../../keys/spec';
+import type { JobOptions } from '../../options';
+import type { Field, Key, Reading } from '../../reading';
+import { createFormat } from '../formats';
+import { TIMESTAMP } from '../formats/log';
+import type { Head } from '../read/head';
+import type { InputQueue } from '../read/input-queue';
+import { findPreamble } from '../read/preamble';
+import { countLines } from '../search';
+import { readRows } from './delimiter';
+import { type Fields, resolveField, tableFields } from './fields';
+import { JsonFields } from './json-fields';
+import { type GuessedLayout, guessLayout } from './layout';
+import { Sample, SampleRecords } from './sample';
+
+/** Every job pays for the first sample. The second is for when the first leaves a key in doubt. */
+const FIRST_LOOK = { bytes: 32 * 1024, records: 500 };
+const CLOSER_LOOK = { bytes: 4 * 2 ** 20, records: Infinity };
+
+/** A reading, and what it was guessed from. */
+export interface Guess {
+  reading: Reading;
+  records: SampleRecords;
+  /** The fields that hold one value each. */
+  fields: Field[];
+  /** Whether a longer sample might settle something. */
+  inDoubt: boolean;
+}
+
+export async function guessReading(queue: InputQueue, options: JobOptions, replacing?: boolean): Promise<Guess> {
+  const sample = await Sample.take(queue, FIRST_LOOK.bytes);
+  try {
+    const guess = guessFrom(sample, FIRST_LOOK.records, queue, options, replacing);
+    if (!guess.inDoubt || (sample.whole && guess.records.count <= FIRST_LOOK.records)) return guess;
+  } catch (error) {
+    // A field that the first records lack may turn up in later ones.
+    if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
+  }
+  return guessFrom(await Sample.take(queue, CLOSER_LOOK.bytes), CLOSER_LOOK.records, queue, options, replacing);
+}
+
+function guessFrom(sample: Sample, most: number, queue: InputQueue, options: JobOptions, replacing?: boolean): Guess {
+  const specs = options.keys?.map(parseKeySpec) ?? [];
+  const hashField = options.hashField?.toString();
+  const named = [...specs.map(({ field }) => field), hashField ?? '0'].filter((field) => !/^0+$/.test(field));
+  const layout = guessLayout(sample, { options, fields: named, listed: queue.listed, replacing });
+  const { format, delimiter, columns } = layout;
+
+  const preambleEnd = (head: Head): number =>
+    format === 'csv' ? (findPreamble(head, layout, head.whole)?.end ?? head.bytes.length) : 0;
+  const records = new SampleRecords(sample, createFormat(layout), preambleEnd);
+  const json = format === 'jsonl' ? new JsonFields() : undefined;
+  if (json) for (const line of records.texts(most / 5)) json.add(line);
+  const known = json ? [...json.fields.values()] : knownFields(layout, sample);
+  const fields: Fields = { format, known, empty: records.count === 0 && !columns };
+  // A broken line is better news than a field that seems to be missing.
+  if (json && known.length === 0) records.values({ name: '0' }, most);
+
+  let inDoubt = false;
+  const keys = (specs.length > 0 ? specs : [defaultKey(layout)]).map((spec): Key => {
+    const field = resolveField(spec.field, fields, 'keys', columns);
+    const values = records.values(field, most).filter((value) => !isMissing(value));
+    if (field === TIMESTAMP && values.length === 0 && sample.heads.length > 0) throw noStamps();
+    const implied = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
+    const type = spec.type === 'auto' ? implied : spec.type;
+    const { descending } = spec;
+    if (json?.isNumeric(field) && values.length > 0 && (type === 'auto' || type === 'number')) {
+      return { field, type: 'number', descending, spelling: { decimal: '.' } };
+    }
+    const hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
+    const key = { field, descending, ...guessKey(values, hints) };
+    inDoubt ||= isInDoubt(key, type, values);
+    return key;
+  });
+
+  const first = sample.heads.at(0);
+  const preamble = first?.bytes.subarray(0, preambleEnd(first));
+  const reading: Reading = {
+    ...layout,
+    ...(json && { columns: known.map(({ name }) => name).slice(0, 100) }),
+    keys,
+    ...(hashField !== undefined && { hashField: resolveField(hashField, fields, 'hashField', columns) }),
+    preambleLines: first && preamble?.length ? countLines(preamble.subarray(0, -1), first.input.newline) + 1 : 0,
+    ...(queue.first?.encoding && { encoding: queue.first.encoding }),
+    bom: queue.first?.bom ?? false,
+    eol: sample.heads.find(({ input }) => input.eol)?.input.eol ?? '\n',
+  };
+  return { reading, records, fields: known.filter(({ name }) => !json?.containers.has(name)), inDoubt };
+}
+
+function defaultKey({ format }: GuessedLayout): KeySpec {
+  const field = format === 'csv' ? '1' : format === 'log' ? TIMESTAMP.name : '0';
+  return { field, type: 'auto', descending: false };
+}
+
+function knownFields({ format, delimiter, columns = [] }: GuessedLayout, { heads }: Sample): Field[] {
+  if (format === 'log') return [TIMESTAMP];
+  if (delimiter === undefined) return [];
+  const widths = heads.slice(0, 1).flatMap((head) => readRows(head, delimiter).cells.map(({ length }) => length));
+  return tableFields(columns, Math.max(0, ...widths));
+}
+
+/** A key with no values yet, or with only values such as `1,234` and `01/02/2026`, which read two ways. */
+function isInDoubt({ type, spelling }: Key, asked: KeySpec['type'], values: string[]): boolean {
+  if (values.length === 0) return asked === 'auto' || asked === 'number' || asked === 'date';
+  if (type === 'date') return !spelling.dateOrder && values.some((value) => /^\s*\d\d?[-/.]\d\d?[-/.]/.test(value));
+  return spelling.decimal === 'either';
+}
+
+function noStamps(): SortError {
+  const message =
+    'No line starts with a time stamp, such as 2025-05-01T08:00:03Z, so there are no log entries to sort.';
+  return new SortError('bad-option', message, { option: 'format' });
+}

@@ -1,0 +1,88 @@
+import { Column } from '../../bytes';
+import type { Field } from '../../reading';
+import type { Format } from '../format';
+import { Head } from '../read/head';
+import type { InputQueue } from '../read/input-queue';
+
+/** A guess looks into this many inputs at most. */
+const MAX_INPUTS = 64;
+
+/** The start of a job's input: that of the first file and, where that is short, of the ones after it. */
+export class Sample {
+  private constructor(
+    readonly heads: readonly Head[],
+    /** Whether there is nothing more to look at. */
+    readonly whole: boolean,
+  ) {}
+
+  static async take(queue: InputQueue, length: number): Promise<Sample> {
+    const heads: Head[] = [];
+    for (let left = length; left > 0 && heads.length < MAX_INPUTS;) {
+      if (heads.length === queue.ahead.length && !(await queue.openNext())) return new Sample(heads, true);
+      const head = await Head.of(queue.ahead[heads.length].input, left);
+      heads.push(head);
+      left = head.whole ? left - head.bytes.length : 0;
+    }
+    return new Sample(heads, false);
+  }
+
+  /** The lines of its first few thousand bytes, blank ones aside. */
+  firstLines(): string[] {
+    const lines: string[] = [];
+    for (const { bytes, whole } of this.heads) {
+      let length = 4096;
+      if (bytes.indexOf('\n') > length / 8) length = bytes.length;
+      const own = bytes.toString('utf8', 0, length).split(/\r\n?|\n/, 2000);
+      if (own.length > 1 && (!whole || length < bytes.length)) own.pop();
+      lines.push(...own.filter((line) => line.trim() !== ''));
+      if (lines.length >= 50) break;
+    }
+    return lines;
+  }
+}
+
+/** A sample cut into records. */
+export class SampleRecords {
+  private readonly parts: { head: Head; records: Column }[];
+
+  /** `startOf` says where a head's records start. */
+  constructor(
+    sample: Sample,
+    private readonly format: Format,
+    startOf: (head: Head) => number = () => 0,
+  ) {
+    this.parts = sample.heads.map((head) => ({ head, records: head.records(format, startOf(head)) }));
+  }
+
+  get count(): number {
+    return this.parts.reduce((sum, { records }) => sum + records.count, 0);
+  }
+
+  /** A field's values: all of them, or `most` at even steps. */
+  values(field: Field, most = Infinity): string[] {
+    const step = this.stepFor(most);
+    const locate = this.format.locator(field);
+    const texts: string[] = [];
+    for (const { head, records } of this.parts) {
+      const chosen = new Column(records.bytes);
+      const values = new Column(records.bytes);
+      for (let i = 0; i < records.count; i += step) chosen.push(records.start[i], records.end[i]);
+      head.placing(() => locate(chosen, values));
+      const { buffer } = values.bytes;
+      for (let i = 0; i < values.count; i++) texts.push(buffer.toString('utf8', values.start[i], values.end[i]));
+    }
+    return texts;
+  }
+
+  /** The records as text: all of them, or `most` at even steps. */
+  *texts(most: number): Generator<string> {
+    const step = this.stepFor(most);
+    for (const { records } of this.parts) {
+      for (let i = 0; i < records.count; i += step) yield records.at(i).toString();
+    }
+  }
+
+  private stepFor(most: number): number {
+    return Math.ceil(this.count / most) || 1;
+  }
+}

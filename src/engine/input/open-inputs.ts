@@ -1,0 +1,48 @@
+import type { Disk } from '../disk';
+import { SortError } from '../errors';
+import type { Input } from '../job';
+import type { JobOptions } from '../options';
+import type { Reading } from '../reading';
+import { guessReading } from './guess/reading';
+import type { InputSet } from './input-set';
+import { InputQueue } from './read/input-queue';
+import { listInputs } from './read/list';
+import { SplitReader } from './read/split-reader';
+
+export interface OpenOptions {
+  /** The output replaces an input, so `numbers` is never guessed. */
+  replacing?: boolean;
+  /** Read like this, and guess nothing. */
+  reading?: Reading;
+  /** Ends a wait for a pipe. */
+  signal?: AbortSignal;
+}
+
+/** Checks that the inputs exist, and makes every guess from their start. The caller closes the result. */
+export async function openInputs(
+  inputs: readonly Input[],
+  options: JobOptions,
+  disk: Disk,
+  { replacing, reading, signal }: OpenOptions = {},
+): Promise<InputSet> {
+  const encoding = reading ? reading.encoding : options.encoding;
+  const queue = new InputQueue(listInputs(inputs), { disk, encoding, signal });
+  try {
+    return await SplitReader.open(reading ?? (await guessReading(queue, options, replacing)).reading, queue);
+  } catch (error) {
+    queue.close();
+    throw error;
+  }
+}
+
+/** The inputs' size as stored. Undefined if one is a stream, or cannot be found: `openInputs` reports that. */
+export function storedBytes(inputs: readonly Input[]): number | undefined {
+  try {
+    const listed = listInputs(inputs);
+    if (listed.some(({ kind }) => kind === 'stdin' || kind === 'pipe')) return undefined;
+    return listed.reduce((sum, { bytes }) => sum + bytes, 0);
+  } catch (error) {
+    if (error instanceof SortError) return undefined;
+    throw error;
+  }
+}

@@ -1,0 +1,48 @@
+import { nodeDisk } from '../disk';
+import type { Input } from '../job';
+import { guessType } from '../keys/guess';
+import type { JobOptions, KeyTypeName } from '../options';
+import type { Field, Reading } from '../reading';
+import { WHOLE_RECORD } from './guess/fields';
+import { guessReading } from './guess/reading';
+import { InputQueue } from './read/input-queue';
+import { listInputs } from './read/list';
+
+export interface ColumnPreview {
+  /** As a key names it. */
+  field: string;
+  type: KeyTypeName;
+  /** A few distinct values. */
+  samples: string[];
+}
+
+const MAX_COLUMNS = 500;
+const WORDS = 12;
+
+/** The fields that a user can sort by, in the order that records hold them. Keys in `options` play no part. */
+export async function previewColumns(
+  inputs: readonly Input[],
+  options: JobOptions,
+): Promise<{ reading: Reading; columns: ColumnPreview[] }> {
+  const queue = new InputQueue(listInputs(inputs), { disk: nodeDisk, encoding: options.encoding });
+  try {
+    const { reading, records, fields } = await guessReading(
+      queue,
+      { ...options, keys: undefined, hashField: undefined },
+      true,
+    );
+    const preview = (field: Field): ColumnPreview => {
+      const values = records.values(field, 100);
+      return { field: field.name, type: guessType(values), samples: [...new Set(values.filter(Boolean))].slice(0, 5) };
+    };
+    const columns = fields.slice(0, MAX_COLUMNS).map(preview);
+    if (reading.format === 'csv' || columns.length > (reading.format === 'log' ? 1 : 0)) return { reading, columns };
+
+    const words = Array.from({ length: WORDS }, (_, index) => preview({ name: `${index + 1}`, position: index + 1 }));
+    const present = words.filter(({ samples }) => samples.length > 0);
+    const worthListing = reading.format !== 'jsonl' && present.length > 1;
+    return { reading, columns: [...columns, preview(WHOLE_RECORD), ...(worthListing ? present : [])] };
+  } finally {
+    queue.close();
+  }
+}

@@ -1,0 +1,46 @@
+import { SortError } from '../../errors';
+import { UTF8 } from '../encoding';
+import type { Listed } from './list';
+import { type OpenSettings, openText, type TextInput } from './text-input';
+
+/** Opens a job's inputs in turn. A guess may look ahead into several, but only the last of them is ever still open. */
+export class InputQueue {
+  /** The inputs that are opened and not yet read, without the empty ones. */
+  readonly ahead: { index: number; input: TextInput }[] = [];
+  /** The first that is not empty, else the first. The output takes its encoding and its byte order mark. */
+  first?: TextInput;
+  private opened = 0;
+
+  constructor(
+    readonly listed: readonly Listed[],
+    private readonly settings: OpenSettings,
+  ) {}
+
+  get allOpened(): boolean {
+    return this.opened === this.listed.length;
+  }
+
+  /** Adds the next input that is not empty to `ahead`. False if there is none. */
+  async openNext(): Promise<boolean> {
+    while (!this.allOpened) {
+      const index = this.opened++;
+      const input = await openText(this.listed[index], this.settings);
+      if (!this.first || (this.first.empty && !input.empty)) this.first = input;
+      if (input.empty) continue;
+      this.ahead.push({ index, input });
+      if (input.encoding !== this.first.encoding) throw conflict(this.first, input);
+      return true;
+    }
+    return false;
+  }
+
+  close(): void {
+    for (const { input } of this.ahead.splice(0)) input.text.close();
+    this.opened = this.listed.length;
+  }
+}
+
+function conflict(...inputs: TextInput[]): SortError {
+  const [one, other] = inputs.map(({ listed, encoding = UTF8 }) => `${listed.name} is in ${encoding}`);
+  return new SortError('bad-input', `${one}, but ${other}. Save them in one encoding.`, { option: 'encoding' });
+}

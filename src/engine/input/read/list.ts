@@ -1,0 +1,53 @@
+import fs from 'node:fs';
+import path from 'node:path';
+import { onDisk } from '../../disk-io';
+import { SortError } from '../../errors';
+import type { Input } from '../../job';
+import type { InputFile } from '../input-set';
+
+/** One input, with folders expanded. `stats` is how a file looked when the job began. */
+export type Listed = InputFile &
+  (
+    | { kind: 'file'; stats: fs.Stats; encoding?: string }
+    | { kind: 'pipe'; encoding?: string }
+    | { kind: 'stdin' }
+    | { kind: 'text'; text: string; firstLine?: number }
+  );
+
+/** Looks at every input without reading any, so that a missing one is reported before the work starts. */
+export function listInputs(inputs: readonly Input[]): Listed[] {
+  return inputs.flatMap((input): Listed[] => {
+    if (input.kind === 'stdin') return [{ kind: 'stdin', name: 'standard input', bytes: 0 }];
+    if (input.kind === 'text') return [{ ...input, bytes: Buffer.byteLength(input.text) }];
+    const name = path.resolve(input.path);
+    const stats = statInput(name);
+    return stats.isDirectory() ? listFolder(name, input.encoding) : [listFile(name, stats, input.encoding)];
+  });
+}
+
+export function statInput(name: string): fs.Stats {
+  return onDisk({ name, role: 'input' }, () => fs.statSync(name));
+}
+
+function listFile(name: string, stats: fs.Stats, encoding?: string): Listed {
+  return stats.isFile()
+    ? { kind: 'file', name, bytes: stats.size, stats, encoding }
+    : { kind: 'pipe', name, bytes: 0, encoding };
+}
+
+function listFolder(folder: string, encoding?: string): Listed[] {
+  return onDisk({ name: folder, role: 'input' }, () => fs.readdirSync(folder))
+    .filter((entry) => !/^[._]/.test(entry))
+    .sort()
+    .map((entry) => {
+      const name = path.join(folder, entry);
+      const stats = statInput(name);
+      if (stats.isFile()) return listFile(name, stats, encoding);
+      throw new SortError('bad-input', `${folder} holds ${entry}, which is not a file. Name the files to sort.`);
+    });
+}
+
+/** An input's name without `.gz`, and then its ending in lower case, such as `.csv`. */
+export function endingOf({ name }: InputFile): string {
+  return path.extname(name.toLowerCase().replace(/\.gz$/, ''));
+}

@@ -1,0 +1,117 @@
+import type { Disk } from '../../disk';
+import { SortError } from '../../errors';
+import { MAX_RECORD_BYTES } from '../../limits';
+import type { Reading } from '../../reading';
+import { canonicalEncoding, findBom, UTF8 } from '../encoding';
+import type { Newline } from '../format';
+import { CR, LF } from '../search';
+import { decode } from './decode';
+import { gunzip, isGzip } from './gunzip';
+import type { Listed } from './list';
+import { Lookahead } from './lookahead';
+import { openSource } from './source';
+
+export interface OpenSettings {
+  disk: Disk;
+  /** Overrides the editor's. */
+  encoding?: string;
+  signal?: AbortSignal;
+}
+
+/** One open input as UTF-8 (or as bytes that pass through), just past its byte order mark. */
+export interface TextInput {
+  listed: Listed;
+  /** Of the input as stored, before it is inflated and decoded. */
+  stored: Lookahead;
+  text: Lookahead;
+  empty: boolean;
+  encoding?: string;
+  bom: boolean;
+  /** Absent when the input has no line end. */
+  eol?: Reading['eol'];
+  newline: Newline;
+  /** The line that `text` is at before it is read. */
+  firstLine: number;
+}
+
+const HEAD_BYTES = 4000;
+
+export async function openText(listed: Listed, { disk, encoding: chosen, signal }: OpenSettings): Promise<TextInput> {
+  const { name } = listed;
+  const stored = new Lookahead(openSource(listed, disk, signal));
+  let text = stored;
+  try {
+    if (isGzip(await text.peek(HEAD_BYTES)) || (listed.kind !== 'text' && /\.gz$/i.test(name))) {
+      text = new Lookahead(await gunzip(text, name));
+    }
+    const head = await text.peek(HEAD_BYTES);
+    const bom = findBom(head);
+    const encoding = listed.kind === 'text' ? UTF8 : encodingOf(listed, chosen, bom?.encoding);
+    if (encoding === UTF8 && listed.kind !== 'text') refuseNonText(head, name);
+    text.skip(bom?.length ?? 0);
+    if (encoding !== UTF8) text = new Lookahead(await decode(text, encoding, name));
+    const eol = await findLineEnd(text);
+    return {
+      listed,
+      stored,
+      text,
+      empty: text.ahead.length === 0,
+      encoding: encoding === UTF8 ? undefined : encoding,
+      bom: bom !== undefined,
+      eol,
+      newline: eol === '\r' ? CR : LF,
+      firstLine: (listed.kind === 'text' && listed.firstLine) || 1,
+    };
+  } catch (error) {
+    text.close();
+    throw error;
+  }
+}
+
+function encodingOf(listed: Listed, chosen?: string, marked?: string): string {
+  if (chosen === undefined) {
+    return marked ?? canonicalEncoding(('encoding' in listed && listed.encoding) || UTF8);
+  }
+  const encoding = canonicalEncoding(chosen, marked);
+  if (marked === undefined || marked === encoding) return encoding;
+  const message = `${listed.name} starts with the byte order mark of ${marked}, but is to be read as ${encoding}.`;
+  throw new SortError('bad-input', message, { option: 'encoding' });
+}
+
+/** Cutting these at line feeds would wreck them without a word. */
+function refuseNonText(head: Buffer, name: string): void {
+  if (!head.includes(0)) return;
+  const start = head.toString('latin1');
+  if (start.startsWith('PK\x03\x04')) {
+    throw new SortError('bad-input', `${name} is a zip archive or a workbook. Unpack it, or save it as CSV.`);
+  }
+  if (/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start) && /\n\0|\0\n/.test(start)) {
+    throw new SortError('ambiguous', `${name} looks like UTF-16 without a byte order mark.`, {
+      option: 'encoding',
+      choices: [
+        head[0] === 0 ? { value: 'utf16be', label: 'big-endian' } : { value: 'utf16le', label: 'little-endian' },
+      ],
+    });
+  }
+}
+
+/** The first line's ending. CR alone ends lines only where LF never does; a spreadsheet's quoted cells may hold LF. */
+async function findLineEnd(text: Lookahead): Promise<Reading['eol'] | undefined> {
+  for (let length = HEAD_BYTES; ; length *= 8) {
+    const head = await text.peek(Math.min(length, MAX_RECORD_BYTES + HEAD_BYTES));
+    const all = text.seesEnd || length > MAX_RECORD_BYTES;
+    const lf = head.indexOf(LF);
+    const cr = head.indexOf(CR);
+    if (cr < 0 && lf < 0) {
+      if (all) return undefined;
+      continue;
+    }
+    if (cr < 0) return '\n';
+    const unquoted = head.toString('latin1').replace(/"[^"]*"/g, '');
+    const first = /\r?\n/.exec(unquoted)?.[0] as Reading['eol'] | undefined;
+    if (first) return first;
+    // Any stray CR in a long first line would pass for a line end, so look a good way further.
+    if (all || head.length - cr > 64 * HEAD_BYTES)
+      return unquoted.includes('\r') ? '\r' : head[lf - 1] === CR ? '\r\n' : '\n';
+  }
+}
