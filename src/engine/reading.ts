@@ -18,7 +18,11 @@ export interface Spelling {
   plain?: boolean;
   /** Words may follow a number, as in `12 apples`. */
   labelled?: boolean;
+  /** In sizes, `MB` is a million bytes and not 1,024². */
+  metric?: boolean;
   dateOrder?: 'dmy' | 'mdy' | 'ymd';
+  /** Among dates without a year, January to June come after December. */
+  spansNewYear?: boolean;
   locale?: string;
 }
 

@@ -21,6 +21,8 @@ const reading: z.ZodMiniType<Reading> = z.object({
         decimal: z.optional(z.enum(['.', ',', 'either'])),
         plain: z.optional(z.boolean()),
         labelled: z.optional(z.boolean()),
+        metric: z.optional(z.boolean()),
+        spansNewYear: z.optional(z.boolean()),
         dateOrder: z.optional(z.enum(['dmy', 'mdy', 'ymd'])),
         locale: z.optional(z.string()),
       }),

@@ -7,8 +7,8 @@ export interface Amount {
   numeral: string;
   /** Such as `e-2`, or empty. */
   exponent: string;
-  /** It has a currency, a percent sign, parentheses or a trailing minus. */
-  decorated: boolean;
+  /** It has only a sign, digits, a point and an exponent. */
+  plain: boolean;
 }
 
 /** Decorated and grouped numbers are short. The bound keeps the patterns' backtracking small. */
@@ -46,6 +46,6 @@ export function splitAmount(text: string): Amount | undefined {
     negative,
     numeral,
     exponent: after.includes('%') ? `e${BigInt(exponent.slice(1)) - 2n}` : exponent,
-    decorated: !/^[-+]?#$/.test(frame),
+    plain: /^[-+]?#$/.test(frame) && /^\d*(?:\.\d*)?$/.test(numeral),
   };
 }

@@ -7,6 +7,8 @@ export const DOT = 0x2e;
 export const SLASH = 0x2f;
 export const ZERO = 0x30;
 export const COLON = 0x3a;
+export const OPEN_BRACKET = 0x5b;
+export const CLOSE_BRACKET = 0x5d;
 /** Or it into a letter to get its lower case. */
 export const LOWER = 0x20;
 
@@ -24,7 +26,8 @@ export function skipDigits(bytes: Uint8Array, from: number, end: number): number
   return from;
 }
 
-export function isAscii(bytes: Uint8Array, start: number, end: number): boolean {
-  while (start < end && bytes[start] < 0x80) start++;
-  return start === end;
+export function valueOfDigits(bytes: Uint8Array, start: number, end: number): number {
+  let value = 0;
+  for (let i = start; i < end; i++) value = 10 * value + bytes[i] - ZERO;
+  return value;
 }

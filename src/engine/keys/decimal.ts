@@ -1,13 +1,13 @@
 import type { Bytes } from '../bytes';
-import { LOWER, MINUS, PLUS, skipDigits, ZERO } from './ascii';
+import { LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
 
 // A number is 0.DIGITS × 10^exponent. Its first byte holds the sign and the exponent. Each later byte holds two
 // digits, doubled, plus one if more follow. A negative number is its magnitude mirrored.
-const NAUGHT = 0x80;
+export const NAUGHT = 0x80;
 /** These two are followed by the exponent in eight bytes. Between them lie the ordinary exponents. */
-const TINY = 0x81;
-const HUGE = 0xfe;
-const EXPONENT_ZERO = 0xbe;
+export const TINY = 0x81;
+export const HUGE = 0xfe;
+export const EXPONENT_ZERO = 0xbe;
 const TWO_ZEROS = 1;
 
 /** Past this, a sum of exponents would not be exact in a double. */
@@ -83,10 +83,9 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
 /** The value of `e-12`, or NaN. */
 function readExponent(bytes: Uint8Array, start: number, end: number): number {
   const sign = bytes[start + 1];
-  let i = start + (sign === MINUS || sign === PLUS ? 2 : 1);
+  const i = start + (sign === MINUS || sign === PLUS ? 2 : 1);
   if ((bytes[start] | LOWER) !== 0x65 || i >= end || skipDigits(bytes, i, end) < end) return NaN;
-  let value = 0;
-  for (; i < end; i++) value = 10 * value + bytes[i] - ZERO;
+  const value = valueOfDigits(bytes, i, end);
   if (value >= MAX_EXPONENT) return NaN;
   return sign === MINUS ? -value : value;
 }

@@ -3,10 +3,10 @@ import type { KeyType } from './key-type';
 
 /** Ends a text. Inside one, 0x00 and 0x01 are written as `ESCAPE` and the byte plus one. */
 export const END = 0x00;
-export const ESCAPE = 0x01;
+const ESCAPE = 0x01;
 
 /** Nonzero if one of the word's four bytes needs an escape. */
-export function needsEscape(word: number): number {
+function needsEscape(word: number): number {
   return (word - 0x02020202) & ~word & 0x80808080;
 }
 

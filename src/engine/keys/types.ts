@@ -1,6 +1,25 @@
 import type { KeyTypeName } from '../options';
+import { date } from './date';
+import { ip } from './ip';
 import type { KeyType } from './key-type';
+import { length } from './length';
+import { locale } from './locale';
+import { natural } from './natural';
+import { nocase } from './nocase';
 import { number } from './number';
+import { size } from './size';
 import { text } from './text';
+import { version } from './version';
 
-export const KEY_TYPES = { text, number } as Record<KeyTypeName, KeyType>;
+export const KEY_TYPES: Record<KeyTypeName, KeyType> = {
+  text,
+  nocase,
+  natural,
+  locale,
+  number,
+  size,
+  date,
+  version,
+  ip,
+  length,
+};

@@ -1,0 +1,74 @@
+import type { Bytes } from '../bytes';
+import { quote, SortError } from '../errors';
+import { ZERO } from './ascii';
+import { type DateOrder, dayInOrder, dayOf, needsOrder, NO_SUCH_DAY, possibleOrders } from './calendar';
+import { DateScanner } from './date-scanner';
+import type { KeyType } from './key-type';
+import { ignoringPadding } from './padding';
+
+const MINUTES_A_DAY = 24 * 60;
+/** Keeps the first byte of a key above zero, whatever the offset. The year 9999 stays below 0xff. */
+const DAY_BIAS = 2 ** 17;
+
+const CHOICES: Record<DateOrder, { value: string; label: string }> = {
+  dmy: { value: 'en-GB', label: 'day/month/year' },
+  mdy: { value: 'en-US', label: 'month/day/year' },
+  ymd: { value: 'en-CA', label: 'year/month/day' },
+};
+
+export const date: KeyType = ({ dateOrder, spansNewYear = false }) => {
+  const scanned = new DateScanner();
+  return ignoringPadding((source, start, end, key) => {
+    if (!scanned.scan(source.buffer, start, end)) return false;
+    // A time on its own may be a duration.
+    if (scanned.hour > 24 && (scanned.count > 0 || scanned.month > 0)) return false;
+    let day: number;
+    if (needsOrder(scanned)) {
+      day = dateOrder ? dayInOrder(scanned, dateOrder) : NO_SUCH_DAY;
+      if (day === NO_SUCH_DAY) day = dayInOnlyOrder(scanned, dateOrder, source.buffer.toString('utf8', start, end));
+    } else {
+      day = dayOf(scanned, spansNewYear);
+    }
+    if (day === NO_SUCH_DAY) return false;
+    writeInstant(day, scanned, source.buffer, key);
+    return true;
+  });
+};
+
+/** For a date that the key's order, if there is one, does not explain. */
+function dayInOnlyOrder(scanned: DateScanner, known: DateOrder | undefined, value: string): number {
+  const orders = possibleOrders(scanned);
+  if (orders.length === 0) return NO_SUCH_DAY;
+  // Those who put the year first have no rule for a year of four digits that comes last.
+  if (known && !(known === 'ymd' && scanned.widths[2] === 4)) {
+    throw new SortError(
+      'bad-input',
+      `${quote(value)} does not fit the order ${CHOICES[known].label} that this key is read in. ` +
+        'Spell all its dates one way, or sort it as text.',
+    );
+  }
+  const days = new Set(orders.map((order) => dayInOrder(scanned, order)));
+  if (days.size === 1) return dayInOrder(scanned, orders[0]);
+  throw new SortError('ambiguous', `The data does not show which number in ${quote(value)} is the day.`, {
+    option: 'locale',
+    choices: orders.map((order) => CHOICES[order]),
+  });
+}
+
+/** Five bytes of seconds, then the fraction: two digits a byte, doubled, plus one if more follow. */
+function writeInstant(day: number, time: DateScanner, bytes: Uint8Array, key: Bytes): void {
+  const minutes = (day + DAY_BIAS) * MINUTES_A_DAY + 60 * Math.max(time.hour, 0) - time.offsetMinutes;
+  const seconds = 60 * minutes + time.seconds;
+  let { fractionStart: i, fractionEnd: end } = time;
+  while (end > i && bytes[end - 1] === ZERO) end--;
+
+  key.reserve((end - i) >> 1);
+  const out = key.buffer;
+  let at = key.length;
+  out[at] = seconds / 2 ** 32;
+  key.view.setUint32(at + 1, seconds);
+  at += 5;
+  for (; i + 2 < end; i += 2) out[at++] = 20 * (bytes[i] - ZERO) + 2 * (bytes[i + 1] - ZERO) + 1;
+  out[at] = (i < end ? 20 * (bytes[i] - ZERO) : 0) + (i + 1 < end ? 2 * (bytes[i + 1] - ZERO) : 0);
+  key.length = at + 1;
+}
