@@ -1,5 +1,6 @@
 import { quote } from '../engine/errors';
 import type { Output } from '../engine/job';
+import { counted } from '../engine/output/counted';
 import { SKIPPED_FILE } from '../engine/output/names';
 import type { KeyText } from '../engine/reading';
 import type { Report, Sighting } from '../engine/report';
@@ -8,10 +9,6 @@ import { flagOf } from './flags';
 /** Longer lists are left to the report. */
 const MAX_LISTED = 20;
 const MAX_SIGHTINGS = 3;
-
-/** `toLocaleString` would load ICU's data, which takes longer than a small job. */
-const figure = (count: number): string => String(count).replace(/\B(?=(\d{3})+$)/g, ',');
-const counted = (count: number, noun: string): string => `${figure(count)} ${noun}${count === 1 ? '' : 's'}`;
 
 /** What a finished job has to tell, after how it read its input. */
 export function summarize(report: Report, output: Output): string[] {
