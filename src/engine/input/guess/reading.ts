@@ -1,5 +1,5 @@
 import { SortError } from '../../errors';
-import { guessKey, isMissing } from '../../keys/guess';
+import { guessKey, type Hints, isMissing } from '../../keys/guess';
 import { type KeySpec, parseKeySpec } from '../../keys/spec';
 import type { JobOptions } from '../../options';
 import type { Field, Key, Reading } from '../../reading';
@@ -63,13 +63,13 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
     const field = resolveField(spec.field, fields, 'keys', columns);
     const values = records.values(field, most).filter((value) => !isMissing(value));
     if (field === TIMESTAMP && values.length === 0 && sample.heads.length > 0) throw noStamps();
-    const implied = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
+    const implied: Hints['type'] = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
     const type = spec.type === 'auto' ? implied : spec.type;
     const { descending } = spec;
     if (json?.isNumeric(field) && values.length > 0 && (type === 'auto' || type === 'number')) {
       return { field, type: 'number', descending, spelling: { decimal: '.' } };
     }
-    const hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
+    const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
     const key = { field, descending, ...guessKey(values, hints) };
     inDoubt ||= isInDoubt(key, type, values);
     return key;
@@ -106,7 +106,8 @@ function knownFields({ format, delimiter, columns = [] }: GuessedLayout, { heads
 function isInDoubt({ type, spelling }: Key, asked: KeySpec['type'], values: string[]): boolean {
   if (values.length === 0) return asked === 'auto' || asked === 'number' || asked === 'date';
   if (type === 'date') return !spelling.dateOrder && values.some((value) => /^\s*\d\d?[-/.]\d\d?[-/.]/.test(value));
-  return spelling.decimal === 'either';
+  if (type !== 'number' || spelling.plain) return false;
+  return spelling.decimal ? spelling.decimal === 'either' : values.some((value) => /\d,\d{3}/.test(value));
 }
 
 function noStamps(): SortError {

@@ -14,7 +14,7 @@ export async function decode(source: Source, encoding: string, name: string): Pr
   function checked(text: string, last: boolean): Buffer {
     const back = iconv.encode(text.toWellFormed(), encoding);
     const utf8 = Buffer.from(text);
-    if (!back.equals(last ? owed : owed.subarray(0, back.length))) {
+    if (!(last ? owed : owed.subarray(0, back.length)).equals(back)) {
       const same = owed.findIndex((byte, at) => byte !== back[at]);
       line += iconv.decode(owed.subarray(0, same), encoding).split('\n').length - 1;
       const message = `This line holds bytes that are not valid ${encoding}, or that would not be written back the same.`;

@@ -95,23 +95,27 @@ function refuseNonText(head: Buffer, name: string): void {
   }
 }
 
-/** The first line's ending. CR alone ends lines only where LF never does; a spreadsheet's quoted cells may hold LF. */
+const QUOTED_CELL = /(?<=^|[\r\n\t,;|]) *(?:"[^"]*(?:"|$))+/g;
+
+/** The first line's ending. CR alone ends lines only where LF never does, outside a spreadsheet's quoted cells. */
 async function findLineEnd(text: Lookahead): Promise<Reading['eol'] | undefined> {
   for (let length = HEAD_BYTES; ; length *= 8) {
     const head = await text.peek(Math.min(length, MAX_RECORD_BYTES + HEAD_BYTES));
-    const all = text.seesEnd || length > MAX_RECORD_BYTES;
-    const lf = head.indexOf(LF);
     const cr = head.indexOf(CR);
-    if (cr < 0 && lf < 0) {
-      if (all) return undefined;
-      continue;
+    if (cr < 0 && head.includes(LF)) return '\n';
+    // A stray CR in a long first line would pass for a line end, so it takes a good look past it to say so.
+    const seenEnough = text.seesEnd || length > MAX_RECORD_BYTES || (cr >= 0 && head.length - cr > 32 * HEAD_BYTES);
+    if (cr >= 0) {
+      const whole = head.toString('latin1');
+      const eol = lineEndIn(whole.replace(QUOTED_CELL, '"')) ?? (seenEnough ? lineEndIn(whole) : undefined);
+      if (eol && (eol !== '\r' || seenEnough)) return eol;
     }
-    if (cr < 0) return '\n';
-    const unquoted = head.toString('latin1').replace(/"[^"]*"/g, '');
-    const first = /\r?\n/.exec(unquoted)?.[0] as Reading['eol'] | undefined;
-    if (first) return first;
-    // Any stray CR in a long first line would pass for a line end, so look a good way further.
-    if (all || head.length - cr > 64 * HEAD_BYTES)
-      return unquoted.includes('\r') ? '\r' : head[lf - 1] === CR ? '\r\n' : '\n';
+    if (seenEnough) return undefined;
   }
+}
+
+function lineEndIn(text: string): Reading['eol'] | undefined {
+  const lf = text.indexOf('\n');
+  if (lf >= 0) return text[lf - 1] === '\r' ? '\r\n' : '\n';
+  return text.includes('\r') ? '\r' : undefined;
 }

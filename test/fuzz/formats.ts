@@ -1,0 +1,141 @@
+import assert from 'node:assert/strict';
+import { parse } from 'csv-parse/sync';
+import fc from 'fast-check';
+import { FORMAT_NAMES } from '../../src/engine/options';
+import { failureOf, readAll, readAs, text } from '../unit/input/read-all';
+
+const madeOf = (pieces: string[], maxLength: number) =>
+  fc.string({ unit: fc.constantFrom(...pieces), maxLength, size: 'max' });
+
+/** Every size for a short text, and for a longer one every small size and a spread of the rest. */
+function splitSizes(content: string): number[] {
+  const sizes = [];
+  for (let size = 1; size <= Buffer.byteLength(content) + 1; size += 1 + (size >> 5)) sizes.push(size);
+  return sizes;
+}
+
+const POSITIONS = [1, 2, 3, 4].map((position) => ({ name: `${position}`, position }));
+const firstCells = (row: string[]) => POSITIONS.map((_, i) => row[i] ?? '');
+
+const table = fc
+  .tuple(fc.constantFrom(',', ';', '\t', '|'), fc.constantFrom('\n', '\r\n', '\r'), fc.boolean())
+  .chain(([delimiter, eol, ended]) => {
+    const quoted = madeOf(['a', 'é', '""', delimiter, '\n', eol, ' '], 5).map((inner) => `"${inner}"`);
+    const bare = madeOf(['a', '1', 'é', ' b', 'c"'], 3);
+    const padding = fc.constantFrom('', '', ' ');
+    const cell = fc.tuple(padding, fc.oneof(quoted, bare), padding).map((parts) => parts.join(''));
+    const row = fc.array(cell, { minLength: 1, maxLength: 4 }).map((cells) => cells.join(delimiter));
+    // The first row shows the line end, whatever the quoted cells hold.
+    return fc.array(row, { maxLength: 6 }).map((rows) => {
+      const content = ['first', ...rows].join(eol) + (ended ? eol : '');
+      return { delimiter, eol, rows: ['first', ...rows].filter((line) => !/^ *$/.test(line)), content };
+    });
+  });
+
+const JSON_PIECES = [...'{}[]",:.-+eE019 \t\\u/na', '"a"', '"a":', 'true', 'false', 'null', '\\u00e9', '\x01', 'é'];
+const name = fc.constantFrom('"a"', '"b"', '"\\u0061"', '"0"', '"ab"', '""', '"a\\\\"');
+const string = madeOf(['x', 'é', '😀', '\\n', '\\"', '\\\\', '\\/', '\\u20ac', '\\ud83d', '\\ude00', '\\u0041'], 5);
+const { json } = fc.letrec<{ json: string }>((tie) => ({
+  json: fc.oneof(
+    { maxDepth: 4 },
+    fc.constantFrom('0', '-12', '3.5', 'true', 'false', 'null'),
+    string.map((inner) => `"${inner}"`),
+    fc.array(tie('json'), { maxLength: 3 }).map((items) => `[${items.join(', ')}]`),
+    {
+      weight: 3,
+      arbitrary: fc
+        .array(fc.tuple(name, tie('json')), { maxLength: 4 })
+        .map((members) => `{${members.map((member) => member.join(' : ')).join(',')} }`),
+    },
+  ),
+}));
+const damagedJson = fc
+  .tuple(json, fc.nat(), fc.nat(2), madeOf(JSON_PIECES, 2))
+  .map(([line, at, cut, extra]) => [...line].toSpliced(at % line.length, cut, extra).join(''));
+const PATHS = [[], ['a'], ['0'], ['a\\'], ['a', 'b'], ['b', '1'], ['a', '0', 'a']];
+
+function valueAt(value: unknown, path: string[]): unknown {
+  for (const step of path) value = typeof value === 'object' ? (value as Record<string, unknown>)?.[step] : undefined;
+  return value;
+}
+
+function isJson(line: string): boolean {
+  try {
+    JSON.parse(line);
+    return true;
+  } catch {
+    return false;
+  }
+}
+
+const STAMPS = ['2025-05-01T08:00:03Z', 'May  1 08:00:03', '2025/05/01 08:00:03,250'];
+const LOOSE_PIECES = [...STAMPS, ...'\n\n\n\r \t",;1a{}', '\r\n', '""', 'x'.repeat(260), '1,5', '{"a":1}', 'sep=;'];
+
+export const properties = {
+  'CSV rows and cells are those of csv-parse, at every split size': fc.asyncProperty(
+    table,
+    async ({ delimiter, eol, rows, content }) => {
+      const options = { delimiter, record_delimiter: eol, relax_column_count: true, relax_quotes: true };
+      const cells = parse(content, { ...options, trim: true, skip_empty_lines: true });
+      for (const size of splitSizes(content)) {
+        const found = await readAs(content, { format: 'csv', delimiter }, size, POSITIONS);
+        assert.deepEqual(found.records, rows);
+        assert.deepEqual(found.values, cells.map(firstCells));
+      }
+    },
+  ),
+
+  'JSON values are those of JSON.parse, at every split size': fc.asyncProperty(
+    fc.array(json, { maxLength: 3 }),
+    async (lines) => {
+      const content = lines.join('\r\n \n');
+      const fields = PATHS.map((path) => ({ name: path.join('.'), path }));
+      for (const size of splitSizes(content)) {
+        const { records, values } = await readAs(content, { format: 'jsonl' }, size, fields);
+        assert.deepEqual(records, lines);
+        lines.forEach((line, row) =>
+          PATHS.forEach((path, column) => {
+            const expected = valueAt(JSON.parse(line), path) ?? '';
+            if (typeof expected === 'string') assert.equal(values[row][column], expected.toWellFormed());
+            else assert.deepEqual(JSON.parse(values[row][column]), expected);
+          }),
+        );
+      }
+    },
+  ),
+
+  'a JSON line is refused exactly when JSON.parse refuses it': fc.asyncProperty(
+    fc.oneof(damagedJson, madeOf(JSON_PIECES, 6)).filter((line) => line.trim() !== ''),
+    fc.constantFrom(...PATHS),
+    async (line, path) => {
+      const failure = await failureOf(readAs(line, { format: 'jsonl' }, 1000, [{ name: 'path', path }]));
+      assert.equal(failure?.code, isJson(line) ? undefined : 'bad-input');
+    },
+  ),
+
+  'any text gives the same records, or is refused, at every split size': fc.asyncProperty(
+    fc.constantFrom(...FORMAT_NAMES),
+    madeOf(LOOSE_PIECES, 14),
+    async (format, content) => {
+      const outcome = async (size: number) => {
+        const reading = readAs(content, { format, delimiter: ',' }, size, POSITIONS);
+        if (await failureOf(reading)) return 'refused';
+        const { records, values, lineEnds } = await reading;
+        return { records, values, lineEnds };
+      };
+      const whole = await outcome(2 ** 20);
+      for (const size of splitSizes(content.slice(0, 100))) assert.deepEqual(await outcome(size), whole);
+    },
+  ),
+
+  'whatever is guessed, no text is lost': fc.asyncProperty(
+    fc.constantFrom('a.txt', 'a.csv', 'a.tsv', 'a.log'),
+    madeOf(LOOSE_PIECES, 30),
+    async (fileName, content) => {
+      const reading = readAll([text(content, fileName)]);
+      if (await failureOf(reading)) return;
+      const { preamble, records } = await reading;
+      assert.equal((preamble + records.join('')).replace(/\s/g, ''), content.replace(/\s/g, ''));
+    },
+  ),
+};

@@ -1,0 +1,160 @@
+import { describe, expect, test } from 'vitest';
+import { nodeDisk } from '../../../src/engine/disk';
+import { describeReading, readingOptions } from '../../../src/engine/input/describe';
+import { openInputs } from '../../../src/engine/input/open-inputs';
+import { previewColumns } from '../../../src/engine/input/preview';
+import type { JobOptions } from '../../../src/engine/options';
+import { failureOf, readAll, text } from './read-all';
+
+const read = (name: string, content: string, options?: JobOptions) => readAll([text(content, name)], options);
+const STAMP = '2025-05-01 08:00:03';
+
+test.each<[string, string, JobOptions, string]>([
+  ['a', '3 1 2\n-4.5\n', {}, 'numbers, whole record as number'],
+  ['a', '1,5\n2,25\n3,75\n', {}, 'numbers, whole record as number (decimal comma)'],
+  ['a', 'x y 3\n', { boundaries: [5] }, 'numbers, whole record as number'],
+  ['a', '3 1\n2 4\n', { keys: ['2:desc'] }, 'lines, key `2` as number (descending)'],
+  ['a', 'pear\nlime\n', {}, 'lines, whole record as text'],
+  ['a', '', {}, 'lines, whole record as text'],
+  ['a', '"oak",\n"elm",\n"ash",\n', {}, 'lines, whole record as text'],
+  ['a', '\tx = 1;\n\ty = 2;\n', {}, 'lines, whole record as text'],
+  ['a', 'Well, yes\nno\nmaybe\nOh, no\n', {}, 'lines, whole record as text'],
+  ['a', '{"a":1,"b":2}\n{"a":3,"b":4}\n', {}, 'lines, whole record as text'],
+  ['a', '{"a":1,"b":2}\n{"a":3,"b":4}\n', { keys: ['B'] }, 'JSON Lines, key `b` as number'],
+  ['a', 'k\tz\nj\tm\n', {}, 'CSV, tab, no header, key `1` as text'],
+  ['a', 'id|n\nx|1\ny|2\n', {}, 'CSV, `|`, header, key `id` as text'],
+  ['a', 'name,town\nx,y\n', { keys: ['TOWN'] }, 'CSV, `,`, header, key `town` as text'],
+  ['a', 'price\n3\n1\n', { keys: ['price'] }, 'CSV, `,`, header, key `price` as number'],
+  ['a', `${STAMP},250 up\n${STAMP},251 down\n`, {}, 'log entries, key `timestamp` as date'],
+  ['a', `time,n\n${STAMP},2\n${STAMP},3\n`, {}, 'CSV, `,`, header, key `time` as date'],
+  ['a.log.1', `a\nb\nc\n${STAMP} up\n`, {}, 'log entries, key `timestamp` as date'],
+  ['a.csv', 'name,town\nx,y\n', {}, 'CSV, `,`, header, key `name` as text'],
+  ['a.csv', 'name,town\nx,y\n', { header: false }, 'CSV, `,`, no header, key `1` as text'],
+  ['a.csv', 'x,1\ny,2\n', {}, 'CSV, `,`, no header, key `1` as text'],
+  ['a.csv', 'x,N/A,1\ny,2,2\n', {}, 'CSV, `,`, no header, key `1` as text'],
+  ['a.csv', '1,5;2,5\n3,25;4,5\n', {}, 'CSV, `;`, no header, key `1` as number (decimal comma)'],
+  ['a.csv', 'price\n1,5\n2\n3,25\n', {}, 'CSV, `;`, header, key `price` as number (decimal comma)'],
+  ['a.csv', 'id,tags\n1,a;b;c\n2,d;e;f\n', {}, 'CSV, `,`, header, key `id` as number'],
+  ['a.csv', 'sep=|\na,b|c\n1,2|3\n', { keys: ['c'] }, 'CSV, `|`, header, key `c` as number'],
+  ['a.csv', 'land,2024\nx,1\ny,2\n', { keys: ['2024'], header: true }, 'CSV, `,`, header, key `2024` as number'],
+  ['a.csv', ',n\n0,5\n1,6\n', {}, 'CSV, `,`, header, key `1` as number'],
+  ['a.csv', '', { keys: ['price'] }, 'CSV, `,`, no header, key `price` as text'],
+  ['A.TSV', 'a,b\tc\nd,e\tf\n', {}, 'CSV, tab, header, key `a,b` as text'],
+  ['a.jsonl', '{"a":{"b":1.234}}\n', { keys: ['a.b'] }, 'JSON Lines, key `a.b` as number'],
+])('%s holding %j with %j is read as %s', async (name, content, options, summary) => {
+  const { reading } = await read(name, content, options);
+  expect(describeReading(reading)).toBe(`Read as ${summary}`);
+  expect((await read(name, content, readingOptions(reading))).reading).toEqual(reading);
+});
+
+test('replacing an input keeps its lines whole', async () => {
+  const { reading } = await openInputs([text('10\n9\n')], {}, nodeDisk, { replacing: true });
+  expect(describeReading(reading)).toBe('Read as lines, whole record as number');
+});
+
+describe('title rows', () => {
+  const BODY = 'x,1,a\ny,2,b\nz,3,c\n';
+
+  test.each([
+    'Sales\nid,n,note\n',
+    'Sales,,\n,,\nid,n,note\n',
+    '# one\n# two\n\nid,n,note\n',
+    'Account:,12345\nid,n,note\n',
+    'Sales, by town, 2025\n\nid,n,note\n',
+    'sep=,\nid,n,note\n',
+    '\n"i\nd",n,note\n',
+  ])('%j stays on top', async (top) => {
+    for (const keys of [undefined, ['n']]) {
+      const { preamble, records, reading } = await read('a.csv', top + BODY, { keys });
+      expect([preamble, records.length, reading.preambleLines]).toEqual([top, 3, top.split('\n').length - 1]);
+    }
+  });
+
+  test('a short first row of data is not a title', async () => {
+    expect((await read('a.csv', `w\n${BODY}`)).records).toHaveLength(4);
+  });
+
+  test("later files' titles are set aside, and their headers may be spelled otherwise", async () => {
+    const second = text('May\r\n\r\n"ID", n ,Note\r\nw,4,d', 'b.csv');
+    const { preamble, records, set } = await readAll([text(`id,n,note\n${BODY}`, 'a.csv'), second]);
+    expect([preamble, records.length]).toEqual(['id,n,note\n', 4]);
+    expect(set.strayRows).toEqual([{ bytes: Buffer.from('May'), place: { input: 'b.csv', line: 1 } }]);
+  });
+
+  test.each([1, 5000])('a header that differs names its file, after %i rows', async (rows) => {
+    const inputs = [text(`id,n,note\n${BODY.repeat(rows)}`, 'a.csv'), text(`n,id,note\n${BODY}`, 'b.csv')];
+    expect((await failureOf(readAll(inputs)))?.place).toEqual({ input: 'b.csv', line: 1 });
+  });
+});
+
+describe('fields', () => {
+  test.each([
+    ['a.csv', 'id,n\nx,1\n', 'price', /no column "price". The columns are "id", "n"/],
+    ['a.csv', 'id,n\nx,1\n', '3', /no column "3"/],
+    ['a.csv', 'id,n\nx,1\n', 'n:numbr', /"numbr" is not valid/],
+    ['a.csv', 'n,n\n1,1\n', 'n', /Columns 1 and 2/],
+    ['a.jsonl', '{"a":{"b":1}}\n', 'b', /The fields are "a", "a.b"/],
+  ])('%s holding %j has no key %s', async (name, content, key, message) => {
+    expect(await failureOf(read(name, content, { keys: [key] }))).toMatchObject({
+      option: 'keys',
+      message: expect.stringMatching(message),
+    });
+  });
+
+  test('a JSON name may hold a dot, and a row of JSON counts from 1', async () => {
+    expect((await read('a.jsonl', '{"log.level":"warn"}', { keys: ['log.level'] })).values).toEqual([['warn']]);
+    expect((await read('a.jsonl', '["x","y"]', { keys: ['1'] })).values).toEqual([['x']]);
+  });
+
+  test('the hash field is found like a key', async () => {
+    expect((await read('a.csv', 'id,n\nx,1\n', { hashField: 'N' })).reading.hashField).toEqual({
+      name: 'n',
+      position: 2,
+    });
+  });
+
+  test.each([
+    ['a.csv', `id,k\n${'x,\n'.repeat(20_000)}x,10\nx,9\n`, { type: 'number' }],
+    ['a.csv', `k,id\n${'01/02/2026,x\n'.repeat(9000)}13/02/2026,x\n`, { spelling: { dateOrder: 'dmy' } }],
+    ['a.csv', `k\tid\n${'1,234\tx\n'.repeat(9000)}1,5\tx\n`, { spelling: { decimal: ',' } }],
+    ['a.jsonl', `${'{"a":1}\n'.repeat(9000)}{"k":2}\n`, { type: 'number' }],
+  ])('what the start of %s leaves open, later rows settle (%#)', async (name, content, key) => {
+    expect((await read(name, content, { keys: ['k'] })).reading.keys).toMatchObject([key]);
+  });
+});
+
+describe('logs', () => {
+  test.each([
+    ['', '2025-05-01T08:00:03.250+02:00', ' up'],
+    ['', '2025-05-01 08:00:03,250', ' - up'],
+    ['', '2025/05/01 08:00:03', ' [error] up'],
+    ['', '2025-05-01 08:00:03 UTC', ' [12] LOG: up'],
+    ['', '2025-05-01 08:00:03', ' -5000 points'],
+    ['', '05/21/2025 8:00:03 PM', ' up'],
+    ['[', '2025-05-01 08:00:03 -0700', '] up'],
+    ['[INFO] ', '2025-05-01 08:00:03', ' up'],
+    ['', 'May  1 08:00:03', ' host cron: up'],
+    ['<34>', 'May 11 08:00:03', ' host up'],
+    ['<34>1 ', '2025-05-01T08:00:03Z', ' host up'],
+    ['[', 'Thu May 01 08:00:03.250 2025', '] [core:error] up'],
+    ['::1 - ann [', '01/May/2025:08:00:03 +0200', '] "GET / HTTP/1.1" 200 5'],
+  ])('the stamp in %j %j %j is found', async (before, stamp, after) => {
+    const entry = `${before}${stamp}${after}\n  ${STAMP} indented\n\nCaused by: x`;
+    const { records, values } = await read('a', `banner\n${entry}\n${entry}\n${entry}\n`, { format: 'log' });
+    expect(records).toEqual([`banner\n${entry}`, entry, entry]);
+    expect(values).toEqual([[stamp], [stamp], [stamp]]);
+  });
+
+  test('a text without stamps is not passed off as one sorted entry', async () => {
+    expect((await failureOf(read('a', 'b\na\n', { format: 'log' })))?.option).toBe('format');
+  });
+});
+
+test.each([
+  ['a.csv', 'id,day\nx,01/02/2026\ny,03/04/2026\n', ['id text x,y', 'day date 01/02/2026,03/04/2026']],
+  ['a.jsonl', '{"a":{"b":1},"c":"x"}\n', ['a.b number 1', 'c text x']],
+  ['a.txt', '3 x\n1 y\n', ['0 text 3 x,1 y', '1 number 3,1', '2 text x,y']],
+])('the columns of %s are previewed', async (name, content, expected) => {
+  const { columns } = await previewColumns([text(content, name)], { keys: ['stale'] });
+  expect(columns.map(({ field, type, samples }) => `${field} ${type} ${samples.join()}`)).toEqual(expected);
+});
