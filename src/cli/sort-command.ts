@@ -48,7 +48,7 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
   const onEvent = (event: JobEvent): void => {
     if (event.kind === 'reading') {
       toExport?.check(event.reading);
-      untold.push(event.summary);
+      untold.push(`${event.summary}.`);
     } else if (event.kind === 'progress' && !quiet) {
       // Records, or whatever a pipeline makes of them, are about to appear on the bar's line.
       if (sharesScreen && event.phase !== 'map') bar.close();
@@ -61,6 +61,9 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
     bar.close();
     if (!quiet) say(...untold, ...summarize(report, job.output));
     toExport?.write(report);
+  } catch (error) {
+    if (!(error instanceof SortError) || error.code !== 'output-exists' || flags.overwrite) throw error;
+    throw new SortError(error.code, `${error.message} --overwrite replaces an earlier job's output.`);
   } finally {
     bar.close();
     toExport?.discard();

@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import zlib from 'node:zlib';
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { exportBoundaries, importBoundaries } from '../../src/engine/partition/partition-file';
 import { intBytes, textBytes, writeSequenceFile } from '../../src/engine/partition/sequence-file';
-import { reportWith } from '../fuzz/partition-file';
+import { properties, reportWith } from '../fuzz/partition-file';
 
 const FIXTURES = new URL('../fixtures/hadoop/partition-files/', import.meta.url);
 
@@ -127,3 +128,5 @@ test.each([
   ['a file of data', Buffer.concat([Buffer.from('SEQ\x06'), textBytes('K'), textBytes('V')]), /of data/],
   ['Snappy blocks', blockFile([['a']], 'SnappyCodec'), /SnappyCodec/],
 ])('%s is refused', (_, content, message) => expect(() => read(content)).toThrow(message));
+
+test.each(Object.entries(properties))('%s', (_, property) => fc.assert(property, { seed: 1 }));

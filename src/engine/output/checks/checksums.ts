@@ -1,9 +1,9 @@
-import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
 import type { OpenFile } from '../../disk';
 import { onDisk, readFully } from '../../disk-io';
 import type { PartReport } from '../../report';
+import { statusOf } from '../places';
 import { Fault } from './fault';
 import { type Reader, STEP_BYTES } from './reader';
 
@@ -41,15 +41,11 @@ export async function checkAgainstReport(name: string, expected: PartReport, rea
   }
 }
 
-/** Hadoop and Spark write `.NAME.crc` beside a file on a local disk. */
-export function hadoopChecksumsOf(name: string): string | undefined {
-  const sums = path.join(path.dirname(name), `.${path.basename(name)}.crc`);
-  return fs.statSync(sums, { throwIfNoEntry: false })?.isFile() ? sums : undefined;
-}
-
-/** That file holds a magic word, a block size, and a CRC-32 for each block. */
-export function checkAgainstHadoop(name: string, sumsName: string, reader: Reader): Promise<void> {
-  return withFile(sumsName, reader, async (readSums) => {
+/** On a local disk Hadoop and Spark write `.NAME.crc` beside a file: a magic word, a block size, and each block's CRC-32. */
+export async function checkAgainstHadoop(name: string, reader: Reader): Promise<void> {
+  const sumsName = path.join(path.dirname(name), `.${path.basename(name)}.crc`);
+  if (!statusOf(sumsName)?.isFile()) return;
+  await withFile(sumsName, reader, async (readSums) => {
     const header = readSums(HADOOP_HEADER_BYTES);
     const isHadoop = header.length === HADOOP_HEADER_BYTES && header.toString('latin1', 0, 4) === HADOOP_MAGIC;
     const blockBytes = isHadoop ? header.readInt32BE(4) : 0;

@@ -1,11 +1,13 @@
 import { SortError } from '../../errors';
 import type { InputSet } from '../../input/input-set';
+import { storedBytes } from '../../input/open-inputs';
 import type { Input } from '../../job';
 import { Keyer } from '../../keys/keyer';
 import type { Reading } from '../../reading';
 import { Batch } from '../../sort/batch';
 import { Fault } from './fault';
 import { Fingerprint, FingerprintSet } from './fingerprint';
+import type { Readings } from './foreign';
 import { INPUT, Ledger, OUTPUT, type Side } from './ledger';
 import type { Identity } from './order';
 import { fileInputs, type Reader, type Stretch } from './reader';
@@ -13,11 +15,10 @@ import { fileInputs, type Reader, type Stretch } from './reader';
 /** As many as a set of 64 MiB holds. A `unique` job with more keys has its inputs read once for each share of them. */
 const KEYS_PER_READING = 5_000_000;
 
-export interface Comparison {
+export interface Comparison extends Readings {
   inputs: Input[];
   parts: string[];
   skipped?: string;
-  reading: Reading;
   unique?: Identity;
   /** The number of records in the parts. */
   records: number;
@@ -33,7 +34,7 @@ export async function checkContent(
 ): Promise<void> {
   const { inputs, unique, records, foreign } = comparison;
   const shares = unique ? Math.max(1, Math.ceil(records / keysPerReading)) : 1;
-  const readsOnce = inputs.some((input) => input.kind === 'stdin');
+  const readsOnce = storedBytes(inputs) === undefined;
   if (readsOnce && shares > 1) {
     throw new SortError('limit', 'A unique job this large needs its inputs read several times. Give them as files.');
   }
@@ -62,12 +63,16 @@ function enterAll(ledger: Ledger, stretch: Stretch, side: Side, byLine: boolean)
 /** A log's banner sorts with the entry below it, but in the output reads as the tail of the entry above. */
 const regroups = ({ format }: Reading): boolean => format === 'log';
 
-async function enterOutput(ledger: Ledger, { parts, skipped, reading }: Comparison, reader: Reader): Promise<void> {
+async function enterOutput(
+  ledger: Ledger,
+  { parts, skipped, ofParts: reading }: Comparison,
+  reader: Reader,
+): Promise<void> {
   for (const part of parts) {
     await reader.read(fileInputs([part]), reading, (stretch) => enterAll(ledger, stretch, OUTPUT, regroups(reading)));
   }
   if (skipped === undefined) return;
-  const asLines: Reading = { ...reading, format: 'lines', header: undefined, preambleLines: 0 };
+  const asLines: Reading = { ...reading, format: 'lines' };
   await reader.read(fileInputs([skipped]), asLines, (stretch) => enterAll(ledger, stretch, OUTPUT, true));
 }
 
@@ -78,7 +83,7 @@ async function enterInputs(
   shares: number,
   reader: Reader,
 ): Promise<void> {
-  const { inputs, reading, unique } = comparison;
+  const { inputs, ofInputs: reading, unique } = comparison;
   const visit = unique
     ? firstOfEachKey(ledger, comparison, share, shares)
     : (stretch: Stretch) => enterAll(ledger, stretch, INPUT, regroups(reading));
@@ -98,7 +103,7 @@ function enterStrayRows(ledger: Ledger, { strayRows }: InputSet): void {
 /** A visitor that enters what a `unique` job keeps, of the keys that fall to `share`. */
 function firstOfEachKey(
   ledger: Ledger,
-  { reading, unique, records }: Comparison,
+  { ofInputs: reading, unique, records }: Comparison,
   share: number,
   shares: number,
 ): (stretch: Stretch) => void {

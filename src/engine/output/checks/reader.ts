@@ -38,7 +38,7 @@ export class Reader {
 
   /** Shows `visit` every record of `inputs`, and returns them closed. Errors with an offset get their place. */
   async read(inputs: Input[], reading: Reading, visit: (stretch: Stretch) => void): Promise<InputSet> {
-    const source = await openInputs(inputs, { reading }, this.disk);
+    const source = await openInputs(inputs, {}, this.disk, { reading, signal: this.context.signal });
     try {
       const format = createFormat(reading);
       const batch = new Batch();
