@@ -18,7 +18,7 @@ const MAX_LENGTH = 1000;
 const CODES =
   'AED|ARS|AUD|BDT|BGN|BRL|CAD|CHF|CLP|CNY|COP|CZK|DKK|EGP|EUR|GBP|HKD|HUF|IDR|ILS|INR|ISK|JPY|KES|KRW|MXN|MYR|' +
   'NGN|NOK|NZD|PEN|PHP|PKR|PLN|QAR|RMB|RON|RSD|RUB|SAR|SEK|SGD|THB|TRY|TWD|UAH|USD|VND|ZAR';
-const CURRENCY = `(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20c0\u0e3f\uffe5\u0080]|${CODES}|(?:kr|Kr|Fr|Rs|Rp|руб)\\.?|zł|Kč|Ft|lei|円|元)`;
+const CURRENCY = `(?:[A-Z]{0,3}[$¢-¥\u20a0-\u20c0\u0e3f\uffe5\u0080](?:\\s?(?:US|CA|AU|GB))?|${CODES}|(?:kr|Kr|Fr|Rs|Rp|руб)\\.?|zł|Kč|Ft|lei|円|元)`;
 const SIGN = '[-+\u2212\u2013\u0096]';
 const AMOUNT = new RegExp(
   `^(?<before>(?:(?:${CURRENCY}|${SIGN}|\\()\\s*){0,3})(?<numeral>${NUMERAL})(?<exponent>[eE][-+]?\\d+)?` +
@@ -41,11 +41,12 @@ export function splitAmount(text: string): Amount | undefined {
   const { before, numeral, exponent = '', after } = parts;
   const frame = `${before}#${after}`.replace(/[\u2212\u2013\u0096]/g, '-');
   const negative = SIGNS.get(frame.replace(NOT_SIGNS, ''));
-  if (negative === undefined) return undefined;
+  const percent = after.includes('%');
+  if (negative === undefined || (percent && exponent)) return undefined;
   return {
     negative,
     numeral,
-    exponent: after.includes('%') ? `e${BigInt(exponent.slice(1)) - 2n}` : exponent,
+    exponent: percent ? 'e-2' : exponent,
     plain: /^[-+]?#$/.test(frame) && /^\d*(?:\.\d*)?$/.test(numeral),
   };
 }

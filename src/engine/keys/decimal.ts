@@ -22,8 +22,10 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
   const bytes = source.buffer;
   const out = key.buffer;
   const sign = bytes[start];
-  const flip = sign === MINUS ? 0xff : 0;
-  const first = sign === MINUS || sign === PLUS ? start + 1 : start;
+  // No branch on the sign: in mixed data it could not be predicted.
+  const negative = +(sign === MINUS);
+  const flip = -negative & 0xff;
+  const first = start + negative + +(sign === PLUS);
 
   let i = first;
   let pointAt = -1;
@@ -36,13 +38,16 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
 
   const head = key.length;
   let at = head + 1;
-  for (const view = source.view; i + 4 <= end; i += 4) {
-    const digits = view.getInt32(i, true) ^ 0x30303030;
+  // Four digits at a time. What lies past the end counts as zeros, which add nothing after the last digit.
+  for (const view = source.view; i < end;) {
+    const count = Math.min(end - i, 4);
+    const digits = (view.getInt32(i, true) ^ 0x30303030) & (-1 >>> (32 - 8 * count));
     if ((digits | (digits + 0x06060606)) & 0xf0f0f0f0) break;
     const pairs = Math.imul(digits & 0x000f000f, 20) + ((digits >> 7) & 0x001e001e) + 0x00010001;
     out[at] = pairs ^ flip;
     out[at + 1] = (pairs >> 16) ^ flip;
-    at += 2;
+    at += (count + 1) >> 1;
+    i += count;
   }
   let half = 0;
   for (; i < end; i++) {
@@ -75,7 +80,7 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
   out[at - 1] ^= 1;
   key.length = at;
   const lead = EXPONENT_ZERO + exponent;
-  if (lead > TINY && lead < HUGE) out[head] = flip ? -lead : lead;
+  if (lead > TINY && lead < HUGE) out[head] = (lead ^ flip) + negative;
   else insertWideExponent(key, head, exponent, flip);
   return true;
 }

@@ -6,7 +6,7 @@ import type { Hints } from './guess';
 import { dateOrderOf } from './language';
 
 /** Spares the scanner the values that cannot need an order. */
-const THREE_NUMBERS = /(?<![\d:])\d\d?[-/. ] ?\d\d?[-/. ] ?\d\d(?![\d]?:)/;
+const THREE_NUMBERS = /(?<![\d:])\d\d?[-/. ] ?\d\d?[-/. ] ?\d\d(?!\d?:)/;
 
 function scan(value: string, date: DateScanner): boolean {
   const bytes = Buffer.from(value.trim());
@@ -19,7 +19,7 @@ function guessOrder(values: string[], locale: string | undefined): DateOrder | u
   const local = locale === undefined ? undefined : dateOrderOf(locale);
   let orders = DATE_ORDERS;
   let dotted = false;
-  for (const value of new Set(values)) {
+  for (const value of values) {
     if (!THREE_NUMBERS.test(value) || !scan(value, date) || !needsOrder(date)) continue;
     const possible = possibleOrders(date, local === 'ymd');
     const left = orders.filter((order) => possible.includes(order));

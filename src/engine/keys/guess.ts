@@ -16,9 +16,9 @@ export interface Hints {
   words?: boolean;
 }
 
-/** Enough to judge nine in ten. Guessing runs before any code is warm, at a few microseconds a value. */
-const TYPE_SAMPLE_SIZE = 200;
-const MISSING = /^\s*(?:#?n\/a|na|nan|null|none|\\N|[-–—])?\s*$/i;
+/** So many values settle a clear case. Guessing runs before any code is warm, at several microseconds a value. */
+const GLANCE = 90;
+const MISSING = /^(?:#?n\/a|na|nan|null|none|\\N|[-–—])?$/i;
 /** `2.4.15` could be a day in April, but is far more often a version. */
 const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
 
@@ -30,7 +30,7 @@ const SPELLING_GUESSES: Partial<Record<KeyTypeName, (values: string[], hints: Hi
 
 /** Whether it is empty, or a stand-in such as `N/A`, and so says nothing of its column's type. */
 export function isMissing(value: string): boolean {
-  return MISSING.test(value);
+  return MISSING.test(value.trim());
 }
 
 const encoders: Partial<Record<KeyTypeName, KeyEncoder>> = {};
@@ -51,18 +51,28 @@ export function fitsType(value: string, type: KeyTypeName): boolean {
 }
 
 /** Some of the values, from all over. Steps of the golden ratio never fall in with a pattern in the data. */
-function thin(values: string[]): string[] {
-  if (values.length <= TYPE_SAMPLE_SIZE) return values;
-  return Array.from({ length: TYPE_SAMPLE_SIZE }, (_, i) => values[Math.floor(((i * 0.618034) % 1) * values.length)]);
+function glanceAt(values: string[]): string[] {
+  return Array.from({ length: GLANCE }, (_, i) => values[Math.floor(((i * 0.618034) % 1) * values.length)]);
+}
+
+/** Counts no further than one past `limit`. */
+function countMisfits(values: string[], fits: (value: string) => boolean, limit: number): number {
+  let misfits = 0;
+  for (const value of values) if (!fits(value) && ++misfits > limit) break;
+  return misfits;
 }
 
 function nineInTen(values: string[], fits: (value: string) => boolean): boolean {
-  let misfits = 0;
-  return values.length > 0 && values.every((value) => fits(value) || 10 * ++misfits <= values.length);
+  if (values.length > GLANCE) {
+    const misfits = countMisfits(glanceAt(values), fits, GLANCE / 3);
+    if (misfits === 0 || misfits > GLANCE / 3) return misfits === 0;
+  }
+  const allowed = values.length / 10;
+  return values.length > 0 && countMisfits(values, fits, allowed) <= allowed;
 }
 
 export function guessType(samples: string[]): 'number' | 'date' | 'text' {
-  const values = thin(samples.filter((value) => !isMissing(value)));
+  const values = samples.filter((value) => !isMissing(value));
   if (nineInTen(values, isNumber)) return 'number';
   return nineInTen(values, (value) => !LIKELY_VERSION.test(value) && fitsType(value, 'date')) ? 'date' : 'text';
 }

@@ -13,7 +13,7 @@ export const nocase: KeyType = () => {
   return (source, start, end, key) => {
     const head = key.length;
     writeText(source, start, end, key);
-    if (lowerAscii(key, head)) return true;
+    if (lowerAscii(key, head) || foldOthers(key, head)) return true;
 
     key.length = head;
     const letters = fold(lettersOf(source, start, end));
@@ -22,7 +22,7 @@ export const nocase: KeyType = () => {
   };
 };
 
-/** Lowers the key from `from` on, a word at a time. Returns false, with the bytes spoilt, unless all are ASCII. */
+/** Lowers A to Z in the key from `from` on, a word at a time. Returns whether all was ASCII. */
 function lowerAscii(key: Bytes, from: number): boolean {
   const { view, length } = key;
   view.setInt32(length, 0);
@@ -31,8 +31,38 @@ function lowerAscii(key: Bytes, from: number): boolean {
     const word = view.getInt32(i, true);
     seen |= word;
     // The two sums set a byte's top bit from `A` on, and past `Z`.
-    const capitals = (word + 0x3f3f3f3f) & ~(word + 0x25252525) & 0x80808080;
+    const low = word & 0x7f7f7f7f;
+    const capitals = (low + 0x3f3f3f3f) & ~(low + 0x25252525) & ~word & 0x80808080;
     view.setInt32(i, word | (capitals >>> 2), true);
   }
   return (seen & 0x80808080) === 0;
+}
+
+/** The characters met so far, as their two or three bytes in one number, folded. 0 where that takes the whole text. */
+const foldedCharacters = new Map<number, number>();
+/** What is invalid, or may join the character before it: marks and Hangul's letters. */
+const NEEDS_CONTEXT = /[\p{M}\u1100-\u11ff\ufffd]/u;
+
+/** Folds the characters past ASCII where they lie, four times as fast as through a string. Returns false if one cannot be. */
+function foldOthers({ buffer, view, length }: Bytes, from: number): boolean {
+  for (let i = from; i < length; i++) {
+    if (buffer[i] < 0x80) continue;
+    const width = buffer[i] < 0xe0 ? 2 : 3;
+    const character = view.getUint32(i) >>> (32 - 8 * width);
+    const folded = foldedCharacters.get(character) ?? foldCharacter(buffer.subarray(i, i + width));
+    if (folded === 0) return false;
+    buffer[i] = folded >> (8 * width - 8);
+    view.setUint16(i + width - 2, folded);
+    i += width - 1;
+  }
+  return true;
+}
+
+function foldCharacter(bytes: Buffer): number {
+  const character = bytes.toString();
+  const result = Buffer.from(fold(character));
+  const fits = result.length === bytes.length && !NEEDS_CONTEXT.test(character);
+  const folded = fits ? result.readUIntBE(0, bytes.length) : 0;
+  foldedCharacters.set(bytes.readUIntBE(0, bytes.length), folded);
+  return folded;
 }

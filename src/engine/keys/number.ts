@@ -1,18 +1,16 @@
-import { isUtf8 } from 'node:buffer';
-import { Bytes } from '../bytes';
 import type { Spelling } from '../reading';
-import { splitAmount } from './amount';
 import { COMMA, DOT, skipDigits, SPACE, TAB } from './ascii';
 import { NO_POINT, writeDecimal } from './decimal';
 import type { KeyEncoder, KeyType } from './key-type';
-import { readNumeral } from './numeral';
 import { ignoringPadding } from './padding';
+import { Respeller } from './respeller';
 
 export const number: KeyType = (spelling) => {
   const point = pointOf(spelling);
+  const respeller = new Respeller(spelling);
   const writeAnySpelling: KeyEncoder = (source, start, end, key) => {
     if (writeDecimal(source, start, end, key, point)) return true;
-    const plain = respellBytes(source, start, end, spelling);
+    const plain = respeller.respell(source.buffer, start, end);
     return plain !== undefined && writeDecimal(plain, 0, plain.length, key, DOT);
   };
   const writeUnusual = ignoringPadding(spelling.labelled ? ignoringLabel(writeAnySpelling) : writeAnySpelling);
@@ -34,25 +32,4 @@ function ignoringLabel(encode: KeyEncoder): KeyEncoder {
     const grouped = bytes[cut] === SPACE && skipDigits(bytes, cut + 1, end) === cut + 4;
     return (cut < end && !grouped && encode(source, start, cut, key)) || encode(source, start, end, key);
   };
-}
-
-/** A number in any spelling, as JavaScript spells it (`-1234.5e2`), or undefined if it is unreadable. */
-function respellNumber(text: string, spelling: Spelling): string | undefined {
-  const amount = splitAmount(text);
-  if (!amount || (spelling.plain && !amount.plain)) return undefined;
-  const digits = readNumeral(amount.numeral, spelling.decimal);
-  return digits && `${amount.negative ? '-' : ''}${digits}${amount.exponent}`;
-}
-
-const respelled = new Bytes();
-
-/** `respellNumber` on bytes. The result is overwritten by the next call. */
-export function respellBytes(source: Bytes, start: number, end: number, spelling: Spelling): Bytes | undefined {
-  const value = source.buffer.subarray(start, end);
-  const plain = respellNumber(value.toString(isUtf8(value) ? 'utf8' : 'latin1'), spelling);
-  if (plain === undefined) return undefined;
-  respelled.length = 0;
-  respelled.reserve(plain.length);
-  respelled.length = respelled.buffer.write(plain);
-  return respelled;
 }

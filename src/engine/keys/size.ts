@@ -2,8 +2,9 @@ import { Bytes } from '../bytes';
 import { DOT, isDigit, isLetter, LOWER, MINUS, PLUS, SPACE, ZERO } from './ascii';
 import { writeDecimal } from './decimal';
 import type { KeyType } from './key-type';
-import { pointOf, respellBytes } from './number';
+import { pointOf } from './number';
 import { ignoringPadding } from './padding';
+import { Respeller } from './respeller';
 
 /** The longest unit is `bytes`. */
 const MAX_UNIT_LETTERS = 5;
@@ -36,6 +37,7 @@ function unitsByName(metric: boolean): Map<number, Unit> {
 export const size: KeyType = (spelling) => {
   const units = unitsByName(spelling.metric ?? false);
   const point = pointOf(spelling);
+  const respeller = new Respeller(spelling);
   const product = new Bytes();
 
   return ignoringPadding((source, start, end, key) => {
@@ -46,7 +48,7 @@ export const size: KeyType = (spelling) => {
     if (cut > start && bytes[cut - 1] === SPACE) cut--;
     if (!unit || cut === start) return false;
     if (writeProduct(bytes, start, cut, point, unit, product, key)) return true;
-    const plain = respellBytes(source, start, cut, spelling);
+    const plain = respeller.respell(bytes, start, cut);
     return plain !== undefined && writeProduct(plain.buffer, 0, plain.length, DOT, unit, product, key);
   });
 };

@@ -1,0 +1,69 @@
+import { describe, expect, test } from 'vitest';
+import { keyOf } from '../../fuzz/key-contract';
+import { failureOf, resorted, sortColumn } from './column';
+
+test.each([
+  ['2026-03-05T00:00:00Z', ['2026-03-05', '20260305', '2026/3/5', '2026.03.05', '2026年3月5日', '2026-03-04T24:00']],
+  ['2026-03-05', ['5 March 2026', 'March 5th, 2026', '05-MAR-26', '5. März 2026', 'Thursday, Mar. 5, 2026']],
+  ['2026-03-01', ['2026-03', '03/2026', 'March 2026', 'Mar-26']],
+  ['2026-03-05T12:30Z', ['2026-03-05 12:30 PM', '2026-03-05 12:30\u202fpm', '2026-03-05T13:30+01:00[Europe/Paris]']],
+  ['2026-03-05T00:30Z', ['2026-03-05 12:30 a.m.', '20260305003000', 'Wed, 04 Mar 2026 19:30:00 EST']],
+  ['2000-10-10T20:55:36Z', ['10/Oct/2000:13:55:36 -0700', 'Tue Oct 10 20:55:36 2000', 'Tue Oct 10 22:55:36 CEST 2000']],
+  ['2000-10-10T20:55:36.12Z', ['2000-10-10 20:55:36,120', '[2000-10-10t20:55:36.120000z]']],
+  ['1969-12-25', ['25/12/69', '12/25/69', '25.12.1969']],
+])('spellings of %s', (iso, spellings) => {
+  expect(keyOf('date', iso)).toBeDefined();
+  for (const value of spellings) expect(keyOf('date', value), value).toEqual(keyOf('date', iso));
+});
+
+test('a month in Windows-1252 is read', () => {
+  expect(keyOf('date', Buffer.from('5 d\xe9c. 2026', 'latin1'))).toEqual(keyOf('date', '2026-12-05'));
+});
+
+test.each([
+  '',
+  'soon',
+  '2026-02-29',
+  '2026-01-05 25:00',
+  '2026-01-05 10:60',
+  '2026-01-05 13:00 PM',
+  '13/13/2026',
+  '1.2.3',
+  '2026-01-05 up',
+  '2026-01-05 10:00 XYZ',
+])('%j is unreadable', (value) => expect(keyOf('date', value)).toBeUndefined());
+
+test.each([
+  [['Jan  5 10:00:00', 'Feb 29 09:00:00', 'Dec  1 00:00:00']],
+  [['Dec 30 10:00:00', 'Dec 31 23:59:59', 'Jan  1 00:00:00']],
+  [['12:15 AM', '9:30 AM', '12:00 PM', '1:00 PM']],
+  [['2026-01-05T10:00:00.0000000001Z', '2026-01-05T10:00:00.0000000002Z']],
+  [['0000-01-01T00:00+23:59', '9999-12-31T23:59-23:59']],
+])('dates sort as %j', (dates) => expect(resorted(dates)).toEqual(dates));
+
+describe('the order of day and month', () => {
+  test.each([
+    [['02/01/2026', '13/01/2026', '01/02/2026'], {}],
+    [['01/02/2026', '01/13/2026', '02/01/2026'], {}],
+    [['02.01.2026', '01.02.2026'], {}],
+    [['02/01/2026', '01/02/2026'], { locale: 'en-GB' }],
+    [['01/02/2026', '02/01/2026'], { locale: 'en-US' }],
+    [['01/02/2026', '01/13/2026', '02/01/2026'], { locale: 'de' }],
+    [['25/12/26', '26/01/05'], { locale: 'ja' }],
+  ])('of %j with %j', (dates, hints) => expect(resorted(dates, hints)).toEqual(dates));
+
+  test.each([
+    ['01/02/2026', ['en-GB', 'en-US']],
+    ['26-01-05', ['en-GB', 'en-CA']],
+  ])('of %s is ambiguous, and each choice settles it its own way', (value, locales) => {
+    const { code, option, choices } = failureOf(() => sortColumn([value]));
+    expect([code, option, choices.map((choice) => choice.value)]).toEqual(['ambiguous', 'locale', locales]);
+    const [a, b] = locales.map((locale) => sortColumn([value, '2026-01-04'], { locale }).sorted);
+    expect(a).toEqual(b.toReversed());
+  });
+
+  test('is never changed in silence by values after the sample', () => {
+    expect(failureOf(() => sortColumn(['01/13/2026'], {}, ['13/01/2026'])).message).toMatch(/day\/month\/year/);
+    expect(failureOf(() => sortColumn(['01/02/2026'], {}, ['2026-01-01'])).code).toBe('ambiguous');
+  });
+});
