@@ -1,0 +1,111 @@
+import type { ChartView, PlacedKey } from '../../protocol';
+import { quote, SortError } from '../errors';
+import type { Keyer } from '../keys/keyer';
+import { numberValue } from '../keys/number-value';
+import type { KeyText } from '../reading';
+import { firstNot } from './bisect';
+import { encodeFound, isReadable, isText } from './spelled-keys';
+
+interface Point {
+  key: KeyText;
+  encoded: Uint8Array;
+}
+
+/** A number that rises, or falls, with the key. */
+type Measure = (point: Point) => number;
+
+/** A double holds this many bytes of a key exactly. */
+const MEASURED_BYTES = 6;
+
+/**
+ * Lays a job's keys along the chart's axis, and places boundaries among them. The axis is linear where that spreads
+ * the keys, else logarithmic, else it gives each key the same room: one outlier must not squeeze the rest into a pixel.
+ */
+export class Axis {
+  readonly chart: ChartView;
+  private readonly points: Point[];
+  private readonly locate?: Measure;
+
+  constructor(
+    private readonly keyer: Keyer,
+    keys: readonly KeyText[],
+    boundaries: readonly KeyText[],
+  ) {
+    const found = (key: KeyText): Point => ({ key, encoded: encodeFound(keyer, key) });
+    this.points = keys.map(found);
+    const readable = this.points.filter(({ key }) => isReadable(keyer, key));
+    // The axis reaches out to boundaries that lie beyond the data.
+    const all = [...readable, ...boundaries.filter((key) => isReadable(keyer, key)).map(found)];
+    all.sort((a, b) => keyer.compare(a.encoded, b.encoded));
+
+    const scales = measuresFor(keyer, all).map(([scale, measure]) => ({ scale, locate: normalized(measure, all) }));
+    const chosen = scales.find(({ locate }) => isSpread(readable.map(locate)));
+    this.locate = chosen?.locate;
+    const positions = readable.map((point, rank) => this.locate?.(point) ?? (rank + 0.5) / readable.length);
+    this.chart = { scale: chosen?.scale ?? 'even', positions, boundaries: [] };
+    this.chart.boundaries = boundaries.map((key) => this.placePoint(found(key)));
+  }
+
+  /** Sorts and places typed boundaries. One that does not fit the key, or that is there twice, is an error. */
+  place(keys: readonly KeyText[]): PlacedKey[] {
+    const points = keys.map((key) => ({ key, encoded: this.keyer.encodeText(key) }));
+    points.sort((a, b) => this.keyer.compare(a.encoded, b.encoded));
+    const twice = points.find((point, i) => i > 0 && this.keyer.compare(points[i - 1].encoded, point.encoded) === 0);
+    if (twice) throw new SortError('bad-boundaries', `There is already a boundary at ${quote(String(twice.key))}.`);
+    return points.map((point) => this.placePoint(point));
+  }
+
+  private placePoint(point: Point): PlacedKey {
+    const { positions } = this.chart;
+    const order = (rank: number): number => this.keyer.compare(this.points[rank].encoded, point.encoded);
+    const rank = firstNot(this.points.length, (each) => order(each) < 0);
+    const exact = rank < this.points.length && order(rank) === 0;
+    const [low, high] = [rank === 0 ? 0 : (positions[rank - 1] ?? 1), positions[rank] ?? 1];
+    const measured = this.locate && isReadable(this.keyer, point.key) ? this.locate(point) : NaN;
+    const between = Number.isNaN(measured) ? (low + high) / 2 : Math.max(low, Math.min(high, measured));
+    return { key: point.key, rank, exact, position: exact ? high : between };
+  }
+}
+
+function measuresFor(keyer: Keyer, sorted: readonly Point[]): [ChartView['scale'], Measure][] {
+  const [{ type, descending }] = keyer.reading.keys;
+  if (sorted.length < 2) return [];
+  if (type !== 'number' && type !== 'size') return [['linear', byteMeasure(sorted, isText(keyer))]];
+  const value: Measure = ({ encoded }) => Number(numberValue(descending ? encoded.map((byte) => ~byte) : encoded, 0));
+  return [
+    ['linear', value],
+    ['logarithmic', (point) => Math.asinh(value(point))],
+  ];
+}
+
+/**
+ * Reads the first bytes in which the keys differ as the digits of a number. Text uses few of the 256 byte values,
+ * so there a digit counts only the values that occur in its place.
+ */
+function byteMeasure(sorted: readonly Point[], skipsUnused: boolean): Measure {
+  const [first, last] = [sorted[0].encoded, sorted[sorted.length - 1].encoded];
+  let shared = 0;
+  while (shared < first.length && first[shared] === last[shared]) shared++;
+  const byteAt = ({ encoded }: Point, place: number): number => encoded[shared + place] ?? 0;
+  const alphabets = Array.from({ length: MEASURED_BYTES }, (_, place) => {
+    const used = new Set(sorted.map((point) => byteAt(point, place)));
+    return [...Array(256).keys()].filter((byte) => !skipsUnused || used.has(byte));
+  });
+  const digit = (alphabet: number[], byte: number): number => firstNot(alphabet.length, (i) => alphabet[i] < byte);
+  return (point) =>
+    alphabets.reduce((value, alphabet, place) => value * alphabet.length + digit(alphabet, byteAt(point, place)), 0);
+}
+
+function normalized(measure: Measure, sorted: readonly Point[]): Measure {
+  const [first, last] = [measure(sorted[0]), measure(sorted[sorted.length - 1])];
+  return (point) => (measure(point) - first) / (last - first);
+}
+
+/** Whether positions keep the keys' order, and no fiftieth of the axis holds a third of them. */
+function isSpread(positions: readonly number[]): boolean {
+  const crowd = Math.max(4, Math.floor(positions.length / 3));
+  return positions.every(
+    (position, i) =>
+      position >= (positions[i - 1] ?? 0) && position <= 1 && (i < crowd || position - positions[i - crowd] > 0.02),
+  );
+}

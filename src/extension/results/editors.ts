@@ -1,0 +1,143 @@
+import { createReadStream, existsSync } from 'node:fs';
+import * as vscode from 'vscode';
+import { joinedText } from '../../engine/browse/joined-text';
+import { loadIconv } from '../../engine/input/encoding';
+import type { Served } from './file-system';
+import type { History } from './history';
+import { SCHEME } from './names';
+import type { OpenJob } from './open-job';
+import type { Panel } from './panel';
+import { readStart } from './read-start';
+import { isOneTextAlready, saveAsOneFile, sortedName, sortToFile } from './save';
+
+/** A file system provider must hand a file over whole. Up to this size that is cheap, and extensions can see the text. */
+const MAX_SERVED_BYTES = 50 * 2 ** 20;
+/** What opens unasked of a larger result. */
+const START_BYTES = 2 ** 20;
+const MAX_TABS_UNASKED = 20;
+
+/** Stands for all the parts as one text, wherever a file of the folder can be named. */
+export const WHOLE = 'whole';
+
+/** Opens a job's files in read-only editors, beside the panel. */
+export class Editors {
+  /** The result that opened by itself. The next one takes its place. */
+  private shownUnasked?: vscode.Uri;
+
+  constructor(
+    private readonly panel: Panel,
+    private readonly history: History,
+    private readonly jobOf: (id: string) => Promise<OpenJob>,
+  ) {}
+
+  async serve(uri: vscode.Uri): Promise<Served> {
+    const job = await this.jobOf(jobIdOf(uri) ?? '');
+    const name = new URLSearchParams(uri.query).get('file') ?? '';
+    const bytes = sizeOf(job, name);
+    const limit = bytes > MAX_SERVED_BYTES ? START_BYTES : Infinity;
+    const { encoding } = job.folder.reading;
+    const read = async (): Promise<Uint8Array> => {
+      const stored = await readStart(this.piecesOf(job, name), limit);
+      // The editor is given UTF-8, since it cannot be told an encoding. Only the log is in that already.
+      const isEncoded = encoding !== undefined && !name.endsWith('.log');
+      const text = isEncoded ? Buffer.from((await loadIconv(encoding)).decode(stored, encoding)) : stored;
+      return limit < bytes ? text.subarray(0, text.lastIndexOf('\n') + 1 || undefined) : text;
+    };
+    return { bytes: Math.min(bytes, limit), read };
+  }
+
+  /** Opens the result of a job that has just run: of a very large one, only the start. */
+  async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
+    const name =
+      which === 'whole'
+        ? WHOLE
+        : job.partName(
+            Math.max(
+              0,
+              job.view.parts.findIndex(({ records }) => records),
+            ),
+          );
+    const earlier = this.shownUnasked?.toString();
+    this.shownUnasked = uriOf(job, name);
+    await this.show(job, name, !focus);
+    await closeTabs((uri) => uri.toString() === earlier);
+  }
+
+  async open(job: OpenJob, name: string): Promise<void> {
+    const isBinary = job.view.parts.some((part) => part.name === name && part.content === 'binary');
+    if (sizeOf(job, name) <= MAX_SERVED_BYTES && !isBinary) return this.show(job, name, false);
+    if (name === WHOLE) {
+      const message = 'The whole result is too large to open without saving it.';
+      if (await vscode.window.showInformationMessage(message, 'Save as One File…')) await saveAsOneFile(job);
+      return;
+    }
+    // VS Code reads a file on disk itself, with its own guards, so none of it passes through the extension host.
+    await this.openUri(vscode.Uri.file(job.folder.pathOf(name)));
+    await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
+  }
+
+  async openAllParts(job: OpenJob): Promise<void> {
+    const { parts } = job.view;
+    const question = `Open ${parts.length} editors?`;
+    if (parts.length > MAX_TABS_UNASKED && !(await vscode.window.showWarningMessage(question, { modal: true }, 'Open')))
+      return;
+    for (const { name } of parts) await this.open(job, name);
+  }
+
+  async openUri(uri: vscode.Uri, options: vscode.TextDocumentShowOptions = {}): Promise<void> {
+    await vscode.commands.executeCommand('vscode.open', uri, {
+      viewColumn: this.panel.otherColumn,
+      preview: false,
+      ...options,
+    });
+  }
+
+  /** Closes the editors of jobs that are gone. */
+  closeThose(isGone: (id: string) => Promise<boolean>): Promise<void> {
+    return closeTabs((uri) => isGone(jobIdOf(uri) ?? ''));
+  }
+
+  private async show(job: OpenJob, name: string, preserveFocus: boolean): Promise<void> {
+    const sorted = this.history.pathOf(job.entry.id, WHOLE);
+    if (name === WHOLE && !isOneTextAlready(job) && !existsSync(sorted)) {
+      await sortToFile(job, sorted);
+      await this.history.write(job.entry);
+    }
+    await this.openUri(uriOf(job, name), { preserveFocus });
+  }
+
+  private piecesOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
+    if (name !== WHOLE) return job.folder.read(name);
+    return isOneTextAlready(job) ? joinedText(job.folder) : createReadStream(this.history.pathOf(job.entry.id, WHOLE));
+  }
+}
+
+/** The job that a result editor's URI belongs to. */
+export function jobIdOf({ scheme, query }: vscode.Uri): string | undefined {
+  return (scheme === SCHEME && new URLSearchParams(query).get('job')) || undefined;
+}
+
+function sizeOf({ folder }: OpenJob, name: string): number {
+  const names = name === WHOLE ? folder.recordFiles() : [name];
+  return names.reduce((sum, each) => sum + folder.sizeOf(each), 0);
+}
+
+/** The path is only what the tab and the breadcrumbs show. The query says which file it is. */
+function uriOf(job: OpenJob, name: string): vscode.Uri {
+  const label = name === WHOLE ? sortedName(job) : name;
+  const shown = sizeOf(job, name) > MAX_SERVED_BYTES ? `start of ${label}` : label;
+  return vscode.Uri.from({
+    scheme: SCHEME,
+    path: `/${job.entry.title.replace(/^$|[\\/]/g, '_')}/${shown}`,
+    query: new URLSearchParams({ job: job.entry.id, file: name }).toString(),
+  });
+}
+
+async function closeTabs(isUnwanted: (uri: vscode.Uri) => boolean | Promise<boolean>): Promise<void> {
+  for (const tab of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
+    const uri = tab.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+    if (uri?.scheme !== SCHEME || tab.isPinned || !(await isUnwanted(uri))) continue;
+    // It fails only if the tab has been closed meanwhile.
+    await vscode.window.tabGroups.close(tab, true).then(undefined, () => undefined);
+  }
+}

@@ -1,0 +1,84 @@
+import { SortError, toFailure } from '../../engine/errors';
+import type { Activity } from '../../protocol';
+import { failureMessage, showFailure } from '../failure';
+import type { Panel } from './panel';
+
+type Progress = Partial<Omit<Extract<Activity, { state: 'running' }>, 'state' | 'title'>>;
+
+/** What the user can do about a failure. */
+export interface Remedies {
+  choices: { label: string; retry: () => Promise<unknown> }[];
+  reveal?: () => Promise<void>;
+}
+
+const PAINT_MS = 120;
+
+/** One piece of work as the panel shows it: its progress, then nothing or its failure. */
+export class Attempt {
+  readonly controller = new AbortController();
+  remedies?: Remedies;
+  private progress: Required<Pick<Progress, 'phase'>> & Progress = { phase: 'read' };
+  private timer?: NodeJS.Timeout;
+
+  constructor(
+    private readonly foreground: Foreground,
+    private readonly title: string,
+  ) {}
+
+  /** False once later work has taken the panel. This one still runs to its end. */
+  get isCurrent(): boolean {
+    return this.foreground.current === this;
+  }
+
+  /** Work that ends before the first paint leaves the job on show undisturbed. */
+  report(progress: Progress): void {
+    Object.assign(this.progress, progress);
+    this.timer ??= setTimeout(() => this.paint(), PAINT_MS);
+  }
+
+  paint(): void {
+    this.show({ state: 'running', title: this.title, ...this.progress });
+  }
+
+  succeed(): void {
+    this.show(undefined);
+  }
+
+  /** With `notify`, a failure that the panel cannot show gets a notification. */
+  fail(error: unknown, remedies: Remedies, { notify }: { notify: boolean }): void {
+    this.remedies = remedies;
+    this.show({
+      state: 'failed',
+      title: this.title,
+      cancelled: toFailure(error).code === 'cancelled',
+      message: failureMessage(error),
+      hasPlace: remedies.reveal !== undefined,
+      choices: remedies.choices.map(({ label }) => label),
+    });
+    if (!notify || (this.isCurrent && this.foreground.panel.isVisible)) return;
+    // The choices stay in the panel; a notification's would lead nowhere.
+    void showFailure(
+      new SortError(toFailure(error).code === 'cancelled' ? 'cancelled' : 'bad-input', failureMessage(error)),
+    );
+  }
+
+  private show(activity: Activity | undefined): void {
+    clearTimeout(this.timer);
+    this.timer = undefined;
+    if (this.isCurrent) this.foreground.panel.showActivity(activity);
+  }
+}
+
+/** Several jobs may run at once. The panel follows the one that began last. */
+export class Foreground {
+  current?: Attempt;
+
+  constructor(readonly panel: Panel) {}
+
+  begin(title: string): Attempt {
+    this.current = new Attempt(this, title);
+    if (this.panel.job) this.current.report({});
+    else this.current.paint();
+    return this.current;
+  }
+}

@@ -1,0 +1,46 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { SortError } from '../../engine/errors';
+import { parseOptions } from '../../engine/options';
+import type { JobRequest } from './history';
+import type { OpenJob } from './open-job';
+
+// A report in a folder that the user opened may come from anywhere. No path in it is used without their say.
+
+const MAX_LISTED_INPUTS = 10;
+
+/** The job that a foreign report describes, if the user agrees to everything that it would read and run. */
+export async function confirmForeignJob({ report, entry }: OpenJob): Promise<JobRequest | undefined> {
+  const paths = report?.inputs.map(({ name }) => name) ?? [];
+  if (!report || paths.length === 0 || !paths.every((input) => path.isAbsolute(input))) {
+    throw new SortError(
+      'bad-input',
+      'This folder names no input files, so its job cannot run again. Sort the input itself.',
+    );
+  }
+  // Spills go where this machine's settings put them, and it chooses its own number of threads.
+  const options = parseOptions({ ...report.options, tempDir: null, threads: null });
+  const detail = [
+    ...(options.script === undefined ? [] : [`It runs the script ${oneLine(options.script)}`]),
+    'It reads:',
+    ...paths.slice(0, MAX_LISTED_INPUTS).map(oneLine),
+    ...(paths.length > MAX_LISTED_INPUTS
+      ? [`and ${paths.length - MAX_LISTED_INPUTS} more, listed in _report.json`]
+      : []),
+  ];
+  if (!(await confirm('Run the job that this report describes?', detail.join('\n'), 'Run'))) return undefined;
+  return { title: entry.title, inputs: paths.map((input) => ({ kind: 'file', path: input })), options, open: 'first' };
+}
+
+export function confirmForeignPath(file: string): Promise<boolean> {
+  return confirm('Open the file that this report names?', oneLine(file), 'Open');
+}
+
+async function confirm(question: string, detail: string, action: string): Promise<boolean> {
+  return (await vscode.window.showWarningMessage(question, { modal: true, detail }, action)) === action;
+}
+
+/** A path must not be able to pass for more of the dialog's own text. */
+function oneLine(text: string): string {
+  return text.replace(/\p{C}/gu, '�');
+}

@@ -1,0 +1,141 @@
+import { randomBytes } from 'node:crypto';
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import * as z from 'zod/mini';
+import type { Input } from '../../engine/job';
+import { type JobOptions, parseOptions } from '../../engine/options';
+
+/** What it takes to run a job, or to run it again. */
+export interface JobRequest {
+  title: string;
+  inputs: Input[];
+  options: JobOptions;
+  /** The URI of the document that a text input came from. */
+  source?: string;
+  open: 'whole' | 'first';
+}
+
+const entrySchema = z.object({
+  version: z.literal(1),
+  title: z.string(),
+  createdAt: z.number(),
+  detail: z.string(),
+  /** What the job takes up in our storage. */
+  bytes: z.number(),
+  /** Set for an output folder that the user opened. It is theirs: we keep only its path. */
+  folder: z.optional(z.string()),
+});
+
+export type Entry = z.infer<typeof entrySchema> & { id: string };
+
+const ENTRY_FILE = 'entry.json';
+const REQUEST_FILE = 'request.json';
+const MAX_ENTRIES = 100;
+
+/** When it began, the process that began it, and a random part. Ids sort by age. */
+const ID = /^\d{13}-(\d+)-[0-9a-f]{8}$/;
+
+/**
+ * The jobs kept in the extension's storage, a folder each. Windows share it without a lock: a folder's name says which
+ * process made it, and its entry file, written last and removed first, says that it is complete.
+ */
+export class History {
+  constructor(private readonly root: string) {}
+
+  /** A path inside a job's folder. */
+  pathOf(id: string, ...names: string[]): string {
+    if (!ID.test(id)) throw new Error('That is not a job.');
+    return path.join(this.root, id, ...names);
+  }
+
+  outputOf(entry: Pick<Entry, 'id' | 'folder'>): string {
+    return entry.folder ?? this.pathOf(entry.id, 'output');
+  }
+
+  /** Makes the folder of a new job. Follow it with `finish` or `remove`. */
+  async begin(): Promise<string> {
+    const id = `${Date.now()}-${process.pid}-${randomBytes(4).toString('hex')}`;
+    await fs.mkdir(this.pathOf(id), { recursive: true, mode: 0o700 });
+    return id;
+  }
+
+  async finish(id: string, about: Pick<Entry, 'title' | 'detail' | 'folder'>, request?: JobRequest): Promise<Entry> {
+    if (request) await fs.writeFile(this.pathOf(id, REQUEST_FILE), JSON.stringify(request));
+    return this.write({ ...about, id, version: 1, createdAt: Date.now(), bytes: 0 });
+  }
+
+  /** Stores an entry with the present size of its folder. */
+  async write({ id, ...about }: Entry): Promise<Entry> {
+    const stored = { ...about, bytes: await sizeOf(this.pathOf(id)) };
+    const staged = this.pathOf(id, `${ENTRY_FILE}.${process.pid}`);
+    await fs.writeFile(staged, JSON.stringify(stored));
+    await fs.rename(staged, this.pathOf(id, ENTRY_FILE));
+    return { ...stored, id };
+  }
+
+  /** Undefined if the job is unfinished, gone, damaged, or written by another version. */
+  async entry(id: string): Promise<Entry | undefined> {
+    try {
+      return { ...entrySchema.parse(JSON.parse(await fs.readFile(this.pathOf(id, ENTRY_FILE), 'utf8'))), id };
+    } catch {
+      return undefined;
+    }
+  }
+
+  async request(id: string): Promise<JobRequest> {
+    const request = JSON.parse(await fs.readFile(this.pathOf(id, REQUEST_FILE), 'utf8')) as JobRequest;
+    return { ...request, options: parseOptions(request.options) };
+  }
+
+  /** Newest first. */
+  async list(): Promise<Entry[]> {
+    const entries = await Promise.all((await this.ids()).map((id) => this.entry(id)));
+    return entries.filter((entry) => entry !== undefined).sort((a, b) => b.createdAt - a.createdAt);
+  }
+
+  async remove(id: string): Promise<void> {
+    await fs.rm(this.pathOf(id, ENTRY_FILE), { force: true });
+    await fs.rm(this.pathOf(id), { recursive: true, force: true, maxRetries: 3 });
+  }
+
+  /** Removes the oldest jobs until the rest fit, and what dead processes left. The newest job and `spared` stay. */
+  async trim(limitBytes: number, spared?: string): Promise<void> {
+    let bytes = 0;
+    for (const [age, entry] of (await this.list()).entries()) {
+      bytes += entry.bytes;
+      if (age > 0 && entry.id !== spared && (bytes > limitBytes || age >= MAX_ENTRIES)) await this.remove(entry.id);
+    }
+    for (const id of await this.ids()) if (!isOwnerAlive(id) && !(await this.isFinished(id))) await this.remove(id);
+  }
+
+  /** Removes every job but those that are running, in any window. */
+  async clear(): Promise<void> {
+    for (const id of await this.ids()) if (!isOwnerAlive(id) || (await this.isFinished(id))) await this.remove(id);
+  }
+
+  private isFinished(id: string): Promise<boolean> {
+    return fs.access(this.pathOf(id, ENTRY_FILE)).then(
+      () => true,
+      () => false,
+    );
+  }
+
+  private async ids(): Promise<string[]> {
+    await fs.mkdir(this.root, { recursive: true, mode: 0o700 });
+    return (await fs.readdir(this.root)).filter((name) => ID.test(name));
+  }
+}
+
+function isOwnerAlive(id: string): boolean {
+  try {
+    return process.kill(Number(ID.exec(id)?.[1]), 0);
+  } catch (error) {
+    return (error as NodeJS.ErrnoException).code === 'EPERM';
+  }
+}
+
+async function sizeOf(dir: string): Promise<number> {
+  const names = await fs.readdir(dir, { recursive: true });
+  const statuses = await Promise.all(names.map((name) => fs.lstat(path.join(dir, name))));
+  return statuses.reduce((sum, status) => sum + (status.isFile() ? status.size : 0), 0);
+}

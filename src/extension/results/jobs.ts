@@ -1,0 +1,48 @@
+import * as vscode from 'vscode';
+import type { Survey } from '../../engine/browse/open-folder';
+import { SortError } from '../../engine/errors';
+import { type JobOptions, OPTIONS, PARTITION_OPTIONS, sizeInBytes } from '../../engine/options';
+import type { Report } from '../../engine/report';
+import { jobOptions } from '../settings';
+import type { Entry, History } from './history';
+import { OpenJob } from './open-job';
+
+/** An open job holds its report and its parts' indexes. */
+const MAX_OPEN_JOBS = 4;
+
+/** How the settings would read parts that have no report. Saved keys apply; what shapes or drops records does not. */
+export function readingSettings(): JobOptions {
+  return jobOptions(undefined, {}, [...PARTITION_OPTIONS, 'unique', 'tempDir']);
+}
+
+export function historyLimit(): number {
+  const settings = vscode.workspace.getConfiguration('totalSort');
+  const { data: limit } = OPTIONS.memory.schema.safeParse(settings.get('historyLimit'));
+  return sizeInBytes(limit ?? String(settings.inspect('historyLimit')?.defaultValue));
+}
+
+/** Opens the jobs of the history, and keeps the last few open. */
+export class Jobs {
+  private readonly recent = new Map<string, OpenJob>();
+
+  constructor(private readonly history: History) {}
+
+  async get(id: string, watch?: Omit<Survey, 'options'>): Promise<OpenJob> {
+    const entry = await this.history.entry(id);
+    if (!entry) throw new SortError('bad-input', 'This job is no longer in the history. Run it again from its input.');
+    return this.keep(this.recent.get(id) ?? (await this.open(entry, watch)));
+  }
+
+  /** Reads the job's folder afresh. */
+  async open(entry: Entry, watch?: Omit<Survey, 'options'>, report?: Report): Promise<OpenJob> {
+    const survey = { ...watch, options: readingSettings };
+    return this.keep(await OpenJob.open(entry, this.history.outputOf(entry), survey, report));
+  }
+
+  private keep(job: OpenJob): OpenJob {
+    this.recent.delete(job.entry.id);
+    this.recent.set(job.entry.id, job);
+    for (const id of [...this.recent.keys()].slice(0, -MAX_OPEN_JOBS)) this.recent.delete(id);
+    return job;
+  }
+}

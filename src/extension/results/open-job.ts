@@ -1,0 +1,99 @@
+import { Axis } from '../../engine/browse/axis';
+import { openFolder, type Survey } from '../../engine/browse/open-folder';
+import type { OutputFolder } from '../../engine/browse/output-folder';
+import { SortError } from '../../engine/errors';
+import { LOG_FILE } from '../../engine/output/names';
+import type { Report } from '../../engine/report';
+import type { Answer, JobView, Question } from '../../protocol';
+import type { Entry } from './history';
+import { readStart } from './read-start';
+
+/** The panel shows the start of a longer record or log. An editor shows the rest. */
+const MAX_RECORD_SHOWN = 2000;
+const MAX_LOG_SHOWN = 32 * 2 ** 20;
+
+/** A finished job, or an opened folder, ready to answer the panel's questions. */
+export class OpenJob {
+  readonly view: JobView;
+  private readonly axis?: Axis;
+
+  /** `report` saves reading that of a job which has just run. */
+  static async open(entry: Entry, dir: string, survey: Survey, report?: Report): Promise<OpenJob> {
+    return new OpenJob(entry, await openFolder(dir, survey, report));
+  }
+
+  private constructor(
+    readonly entry: Entry,
+    readonly folder: OutputFolder,
+  ) {
+    const { summary, reading, parts, totallyOrdered, overlap, report } = folder.contents;
+    this.view = {
+      id: entry.id,
+      title: entry.title,
+      folder: entry.folder,
+      summary,
+      reading,
+      parts,
+      totallyOrdered,
+      overlap,
+    };
+    if (!report) return;
+    const keys = report.distribution.map(({ key }) => key);
+    this.axis = new Axis(folder.keyer, keys, report.boundaries);
+    this.view.chart = this.axis.chart;
+    this.view.merged = summarizeMerges(report);
+    // The merges can run to megabytes, so the panel asks for one at a time.
+    this.view.report = Object.assign({ ...report }, { merges: undefined, parts: undefined });
+  }
+
+  get report(): Report | undefined {
+    return this.folder.contents.report;
+  }
+
+  partName(part: number): string {
+    return required(this.view.parts[part]).name;
+  }
+
+  async answer(question: Question): Promise<Answer> {
+    const { folder } = this;
+    switch (question.about) {
+      case 'records': {
+        const reader = folder.reader(this.partName(question.part));
+        const records = await reader.records(question.from, question.count, MAX_RECORD_SHOWN + 1);
+        const shown = (record: Buffer): string =>
+          record.length > MAX_RECORD_SHOWN ? `${record.toString().slice(0, -1)}…` : record.toString();
+        return { about: 'records', records: records.map(shown) };
+      }
+      case 'key':
+        return { about: 'key', found: await folder.find(question.key) };
+      case 'boundaries':
+        return { about: 'boundaries', placed: required(this.axis).place(question.keys) };
+      case 'merge':
+        return { about: 'merge', merge: required(this.report?.merges[question.part]) };
+      case 'log': {
+        const spans = required(this.report).merges.flatMap(({ steps }, part) =>
+          steps.map(({ logLines }, step): [number, number, number, number] => [...logLines, part, step]),
+        );
+        return { about: 'log', text: (await readStart(folder.read(LOG_FILE), MAX_LOG_SHOWN)).toString(), spans };
+      }
+    }
+  }
+}
+
+function summarizeMerges({ merges }: Report): JobView['merged'] {
+  if (merges.length === 0) return undefined;
+  const segments = merges.flatMap((merge) => merge.segments);
+  const steps = merges.flatMap((merge) => merge.steps);
+  const startingWith = (letter: string): number =>
+    segments.reduce((sum, { id, stands = 1 }) => sum + (id.startsWith(letter) ? stands : 0), 0);
+  return {
+    segments: startingWith('m') + startingWith('d'),
+    onDisk: steps.reduce((sum, { op, count }) => sum + (op === 'spill' ? count : 0), startingWith('d')),
+    passes: steps.filter(({ op }) => op === 'pass').length,
+  };
+}
+
+function required<Value>(value: Value | undefined): Value {
+  if (value === undefined) throw new SortError('bad-input', "The job's report does not tell.");
+  return value;
+}

@@ -1,0 +1,103 @@
+import * as vscode from 'vscode';
+import { type Activity, type FromPanel, fromPanel, type JobView, type Tab, type ToPanel } from '../../protocol';
+import { PANEL_TYPE } from './names';
+
+/** The webview, and what it shows. A page that loads or reloads says `ready`, and is then told all of it. */
+export class Panel {
+  job?: JobView;
+  private activity?: Activity;
+  private wantedTab?: Tab;
+  private view?: vscode.WebviewPanel;
+  private isReady = false;
+
+  constructor(
+    private readonly extensionUri: vscode.Uri,
+    private readonly onMessage: (message: FromPanel) => void,
+  ) {}
+
+  get isVisible(): boolean {
+    return this.view?.visible ?? false;
+  }
+
+  /** The editor group in which a file does not cover the panel. */
+  get otherColumn(): vscode.ViewColumn {
+    const own = this.view?.viewColumn;
+    if (own === undefined) return vscode.ViewColumn.One;
+    return own === vscode.ViewColumn.One ? vscode.ViewColumn.Two : own - 1;
+  }
+
+  reveal({ focus }: { focus: boolean }): void {
+    if (this.view) return this.view.reveal(undefined, !focus);
+    const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: !focus };
+    // Kept alive while hidden, so that half-moved boundaries survive a look at another tab.
+    this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, 'Total Sort', where, { retainContextWhenHidden: true }));
+  }
+
+  /** Takes over a new panel, or one that VS Code restored. False if there is one already. */
+  adopt(view: vscode.WebviewPanel): boolean {
+    if (this.view) {
+      view.dispose();
+      return false;
+    }
+    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
+    this.view = view;
+    view.webview.options = { enableScripts: true, localResourceRoots: [dist] };
+    view.webview.html = pageFor(view.webview, dist);
+    view.webview.onDidReceiveMessage((raw) => this.receive(raw));
+    view.onDidDispose(() => {
+      this.view = undefined;
+      this.isReady = false;
+    });
+    return true;
+  }
+
+  showJob(job: JobView | undefined): void {
+    this.job = job;
+    this.post({ kind: 'job', job });
+  }
+
+  showActivity(activity: Activity | undefined): void {
+    this.activity = activity;
+    this.post({ kind: 'activity', activity });
+  }
+
+  showTab(tab: Tab): void {
+    if (this.isReady) this.post({ kind: 'tab', tab });
+    else this.wantedTab = tab;
+  }
+
+  post(message: ToPanel): void {
+    if (this.isReady) void this.view?.webview.postMessage(message);
+  }
+
+  private receive(raw: unknown): void {
+    const { data: message } = fromPanel.safeParse(raw);
+    if (!message) return;
+    if (message.kind === 'panel' && message.action === 'ready') {
+      this.isReady = true;
+      if (this.wantedTab) this.showTab(this.wantedTab);
+      this.wantedTab = undefined;
+      this.showActivity(this.activity);
+      this.showJob(this.job);
+    }
+    this.onMessage(message);
+  }
+}
+
+/** Nothing of a job is in the page's source, and the policy allows only our one script and style sheet. */
+function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
+  const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+  const nonce = crypto.randomUUID();
+  const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'`;
+  return `<!doctype html>
+<html lang="en">
+  <head>
+    <meta charset="utf-8">
+    <meta http-equiv="Content-Security-Policy" content="${policy}">
+    <meta name="viewport" content="width=device-width, initial-scale=1">
+    <title>Total Sort</title>
+    <link rel="stylesheet" nonce="${nonce}" href="${address('webview.css')}">
+  </head>
+  <body><script nonce="${nonce}" src="${address('webview.js')}"></script></body>
+</html>`;
+}

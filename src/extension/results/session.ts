@@ -1,0 +1,187 @@
+import { statSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { SortError, toFailure } from '../../engine/errors';
+import { parseOptions } from '../../engine/options';
+import { LOG_FILE, SKIPPED_FILE } from '../../engine/output/names';
+import type { Verification } from '../../engine/output/verify';
+import type { Changes, FromPanel, JobAction, PanelAction } from '../../protocol';
+import { showFailure } from '../failure';
+import { folderOf, saveOptions } from '../settings';
+import { Editors, jobIdOf, WHOLE } from './editors';
+import { Foreground } from './foreground';
+import { confirmForeignPath } from './foreign';
+import { History } from './history';
+import { Jobs } from './jobs';
+import { SCHEME } from './names';
+import type { OpenJob } from './open-job';
+import { Panel } from './panel';
+import { revealPlace } from './places';
+import { Runner, withScript } from './runner';
+import { exportBoundaries, pathOnDisk, saveAsOneFile, saveParts } from './save';
+import { verifyFolder } from './verify';
+
+const SAVERS = { saveParts, saveAsOneFile, exportBoundaries };
+
+/** This window's panel, history and editors, and what the commands and the panel's messages do with them. */
+export class Session {
+  readonly panel: Panel;
+  readonly editors: Editors;
+  readonly runner: Runner;
+  private readonly history: History;
+  private readonly jobs: Jobs;
+  private readonly foreground: Foreground;
+
+  constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext) {
+    this.history = new History(path.join(globalStorageUri.fsPath, 'jobs'));
+    this.jobs = new Jobs(this.history);
+    this.panel = new Panel(extensionUri, (message) => void this.handle(message).catch(showFailure));
+    this.foreground = new Foreground(this.panel);
+    this.editors = new Editors(this.panel, this.history, (id) => this.jobs.get(id));
+    this.runner = new Runner(this.history, this.jobs, this.foreground, this.editors);
+  }
+
+  /** Takes back a panel after a reload, with the job that it showed. */
+  async restore(view: vscode.WebviewPanel, state: unknown): Promise<void> {
+    if (!this.panel.adopt(view) || this.foreground.current) return;
+    const entry = await this.history.entry(String((state as { job?: unknown } | undefined)?.job));
+    if (entry) void this.runner.show(entry);
+  }
+
+  /** With no job on show, it brings up the newest. */
+  async showPanel(): Promise<void> {
+    this.panel.reveal({ focus: true });
+    const [newest] = await this.history.list();
+    if (newest && !this.foreground.current) await this.runner.show(newest);
+  }
+
+  async showHistory(): Promise<void> {
+    this.panel.reveal({ focus: true });
+    this.panel.showTab('history');
+    await this.runner.refreshHistory();
+  }
+
+  async clearHistory(): Promise<void> {
+    await this.history.clear();
+    await this.runner.refreshHistory();
+  }
+
+  async openOutputFolder(uri?: vscode.Uri): Promise<void> {
+    const dir = await chooseFolder('Open Output Folder', uri);
+    if (!dir) return;
+    this.panel.reveal({ focus: true });
+    this.panel.showTab('overview');
+    await this.runner.openFolder(dir);
+  }
+
+  async verifyOutput(uri?: vscode.Uri): Promise<Verification | undefined> {
+    const shown = this.panel.job;
+    const choices = [
+      { label: 'The job in the panel', description: shown?.title, job: shown?.id },
+      { label: 'Another folder…', job: undefined },
+    ];
+    const picked =
+      uri || !shown
+        ? { job: uri && jobIdOf(uri) }
+        : await vscode.window.showQuickPick(choices, { title: 'Verify Output' });
+    if (picked?.job) return this.verify(await this.jobs.get(picked.job));
+    const dir = picked && (await chooseFolder('Verify Output', uri));
+    return dir ? verifyFolder(dir, path.basename(dir), this.editors) : undefined;
+  }
+
+  /** `uri` is one of a job's results, or else the destination for the job in the panel or the newest. */
+  async save(what: keyof typeof SAVERS, uri?: vscode.Uri): Promise<void> {
+    const id = (uri && jobIdOf(uri)) ?? this.panel.job?.id ?? (await this.history.list()).at(0)?.id;
+    if (!id) throw new SortError('bad-input', 'There is no result yet. Sort something, or open an output folder.');
+    await SAVERS[what](await this.jobs.get(id), uri?.scheme === SCHEME ? undefined : uri);
+  }
+
+  private async handle(message: FromPanel): Promise<unknown> {
+    switch (message.kind) {
+      case 'panel':
+        return this.act(message.action);
+      case 'retry':
+        return this.foreground.current?.remedies?.choices[message.choice]?.retry();
+      case 'job':
+        return this.actOn(message.job, message.action);
+      case 'ask':
+        return this.answer(message);
+      case 'run':
+        return this.runner.runAgain(await this.jobs.get(message.job), message.changes);
+      case 'saveSettings':
+        return this.saveSettings(await this.jobs.get(message.job), message.changes);
+      case 'openPart': {
+        const job = await this.jobs.get(message.job);
+        return this.editors.open(job, job.partName(message.part));
+      }
+      case 'reveal': {
+        const job = await this.jobs.get(message.job);
+        const place = job.report?.sightings[message.list][message.index]?.place;
+        if (!place || (job.entry.folder && !(await confirmForeignPath(place.input)))) return undefined;
+        return revealPlace(this.editors, place, job.entry.folder ? undefined : await this.history.request(message.job));
+      }
+    }
+  }
+
+  private act(action: PanelAction): unknown {
+    const actions: Record<PanelAction, () => unknown> = {
+      ready: () => this.runner.refreshHistory(),
+      cancel: () => this.foreground.current?.controller.abort(),
+      revealFailure: () => this.foreground.current?.remedies?.reveal?.(),
+      clearHistory: () => this.clearHistory(),
+      openFolder: () => this.openOutputFolder(),
+      runSample: () => vscode.commands.executeCommand('totalSort.runSample'),
+    };
+    return actions[action]();
+  }
+
+  private async actOn(id: string, action: JobAction): Promise<unknown> {
+    if (action === 'show' || action === 'remove') {
+      const entry = await this.history.entry(id);
+      if (entry && action === 'show') return this.runner.show(entry);
+      if (entry) await this.history.remove(id);
+      return this.runner.refreshHistory();
+    }
+    const actions: Record<typeof action, (job: OpenJob) => Promise<unknown>> = {
+      ...SAVERS,
+      openAllParts: (job) => this.editors.openAllParts(job),
+      openWhole: (job) => this.editors.open(job, WHOLE),
+      openLog: (job) => this.editors.open(job, LOG_FILE),
+      openSkipped: (job) => this.editors.open(job, SKIPPED_FILE),
+      verify: (job) => this.verify(job),
+    };
+    return actions[action](await this.jobs.get(id));
+  }
+
+  private async answer({ job, ticket, question }: Extract<FromPanel, { kind: 'ask' }>): Promise<void> {
+    try {
+      this.panel.post({ kind: 'answer', ticket, answer: await (await this.jobs.get(job)).answer(question) });
+    } catch (error) {
+      this.panel.post({ kind: 'refusal', ticket, message: toFailure(error).message });
+    }
+  }
+
+  private verify({ folder, entry }: OpenJob): Promise<Verification> {
+    return verifyFolder(folder.dir, entry.title, this.editors);
+  }
+
+  private async saveSettings({ entry }: OpenJob, changes: Changes): Promise<void> {
+    // A script that a foreign report names must not reach the settings, from where it would run unasked.
+    const script = entry.folder ? undefined : (await this.history.request(entry.id)).options.script;
+    const options = await withScript(parseOptions({ ...changes, script }));
+    if (!options) return;
+    await saveOptions({ ...changes, script: options.script });
+    void vscode.window.showInformationMessage(
+      `Saved the partitioner to your ${folderOf() ? 'workspace' : 'user'} settings.`,
+    );
+  }
+}
+
+/** The folder that a command was given, or that holds the file it was given; else one that the user picks. */
+async function chooseFolder(title: string, given?: vscode.Uri): Promise<string | undefined> {
+  const dialog = { title, canSelectFiles: false, canSelectFolders: true, defaultUri: folderOf()?.uri };
+  const uri = given ?? (await vscode.window.showOpenDialog(dialog))?.[0];
+  if (!uri) return undefined;
+  const chosen = pathOnDisk(uri);
+  return statSync(chosen, { throwIfNoEntry: false })?.isFile() ? path.dirname(chosen) : chosen;
+}

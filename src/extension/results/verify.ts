@@ -1,0 +1,33 @@
+import { existsSync } from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { REPORT_FILE } from '../../engine/output/names';
+import type { Verification } from '../../engine/output/verify';
+import { withoutLinks } from '../failure';
+import { runTask } from '../job/run';
+import type { Editors } from './editors';
+import { readingSettings } from './jobs';
+import { revealPlace } from './places';
+
+/** Checks a folder in the job process, and tells the outcome. It reads no input, whatever the report names. */
+export async function verifyFolder(dir: string, title: string, editors: Editors): Promise<Verification> {
+  const hasReport = existsSync(path.join(dir, REPORT_FILE));
+  const request = { dir, inputs: [], options: hasReport ? {} : readingSettings() };
+  const verification = await runTask('verify', request, { title: `Verifying ${title}` });
+  const { summary, notes, fault } = verification;
+  // The path of a job in the extension's storage would mean nothing to the user.
+  const message = withoutLinks(
+    [summary, ...notes]
+      .join(' ')
+      .replaceAll(dir + path.sep, '')
+      .replaceAll(dir, () => title),
+  );
+  if (!fault) void vscode.window.showInformationMessage(message);
+  else {
+    const { place } = fault;
+    void vscode.window
+      .showErrorMessage(message, ...(place ? ['Show the Line'] : []))
+      .then((picked) => (picked && place ? revealPlace(editors, place) : undefined));
+  }
+  return verification;
+}

@@ -1,0 +1,99 @@
+import type { VNode } from 'preact';
+import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
+import type { Activity, HistoryItem, JobView, Tab } from '../protocol';
+import { connect, type News } from './host';
+import { ActivityBanner } from './views/activity';
+import { Heading } from './views/heading';
+import { HistoryView } from './views/history';
+import { MergeView } from './views/merge';
+import { OutputView } from './views/output';
+import { Partitions } from './views/partitions';
+import { Summary } from './views/summary';
+import { Welcome } from './views/welcome';
+import { TABS, Tabs } from './widgets/tabs';
+
+interface State {
+  /** The host has said what there is to show. */
+  isTold: boolean;
+  tab: Tab;
+  job?: JobView;
+  activity?: Activity;
+  items: HistoryItem[];
+  limitBytes: number;
+}
+
+export function App(): VNode {
+  const [state, setState] = useState<State>({ isTold: false, tab: 'overview', items: [], limitBytes: 0 });
+  const update = (news: Partial<State> | News): void => setState((old) => ({ ...old, ...news }));
+  const showTab = (tab: Tab): void => update({ tab });
+  useLayoutEffect(() => {
+    connect((news) => {
+      // A field that is undefined does not survive the trip, so these two are named.
+      if (news.kind === 'job') update({ job: news.job, isTold: true });
+      else update(news.kind === 'activity' ? { activity: news.activity } : news);
+    });
+  }, []);
+
+  const { job, activity, tab } = state;
+  // Another job replaces the views, and with them the control that had the focus.
+  useLayoutEffect(() => {
+    if (document.hasFocus() && document.activeElement === document.body) document.getElementById(`tab-${tab}`)?.focus();
+  }, [job?.id]);
+
+  useLayoutEffect(() => {
+    // For the browser's profiler, and for the benchmark.
+    if (job) requestAnimationFrame(() => performance.mark('job shown'));
+  }, [job?.id]);
+
+  const welcome = state.isTold && !activity && <Welcome />;
+  return (
+    <>
+      <header>
+        <Heading job={job} title={activity?.title} />
+        <Tabs tab={tab} onChange={showTab} />
+      </header>
+      {activity && <ActivityBanner activity={activity} />}
+      {TABS.map((each) => (
+        <TabPanel tab={each} isShown={each === tab} key={each === 'history' ? each : `${each} ${job?.id}`}>
+          {each === 'history' ? (
+            <HistoryView
+              items={state.items}
+              limitBytes={state.limitBytes}
+              current={job?.id}
+              onPick={() => showTab('overview')}
+            />
+          ) : job ? (
+            <JobTab tab={each} job={job} showTab={showTab} />
+          ) : (
+            welcome
+          )}
+        </TabPanel>
+      ))}
+    </>
+  );
+}
+
+/** Is built when it is first shown, and keeps its state from then on. */
+function TabPanel({ tab, isShown, children }: { tab: Tab; isShown: boolean; children: VNode | false }): VNode {
+  const wasShown = useRef(false);
+  wasShown.current ||= isShown;
+  return (
+    <div id={`view-${tab}`} class="view" role="tabpanel" aria-labelledby={`tab-${tab}`} hidden={!isShown}>
+      {wasShown.current && children}
+    </div>
+  );
+}
+
+/** Drawn again only for another job, and not for each step of the progress bar. */
+function JobTab({ tab, job, showTab }: { tab: Tab; job: JobView; showTab: (tab: Tab) => void }): VNode {
+  return useMemo(() => {
+    if (tab === 'merge') return <MergeView job={job} />;
+    if (tab === 'output') return <OutputView job={job} />;
+    return (
+      <>
+        <Summary job={job} showMerge={() => showTab('merge')} />
+        <Partitions job={job} />
+      </>
+    );
+  }, [job]);
+}

@@ -1,0 +1,40 @@
+import type { PartitionerName } from '../../engine/options';
+import type { Changes, JobView, PlacedKey } from '../../protocol';
+
+/** A part with more than this many times the mean's records is marked as skewed. */
+export const SKEWED_RATIO = 1.5;
+
+/** How a job deals records to parts: as it ran, or as the user is changing it. */
+export interface Partitioning {
+  partitioner: PartitionerName;
+  partitions: number;
+  /** For `balanced`, where they are expected. Empty for `hash` and `script`. */
+  boundaries: readonly PlacedKey[];
+  hashField: string;
+  spreadHotKeys: boolean;
+}
+
+export const hasRanges = ({ partitioner }: Partitioning): boolean => ['balanced', 'range'].includes(partitioner);
+
+export function partitioningOf({ report, chart, parts }: JobView): Partitioning {
+  return {
+    partitioner: report?.options.partitioner ?? 'balanced',
+    partitions: parts.length,
+    boundaries: chart?.boundaries ?? [],
+    hashField: String(report?.options.hashField ?? ''),
+    spreadHotKeys: report?.options.spreadHotKeys ?? false,
+  };
+}
+
+/** Sets every option about parts, so that none is left over from another partitioner. */
+export function changesFor(partitioning: Partitioning): Changes {
+  const { partitioner, partitions, boundaries, hashField, spreadHotKeys } = partitioning;
+  const isRange = partitioner === 'range' && boundaries.length > 0;
+  return {
+    partitioner: partitioner === 'range' && !isRange ? 'balanced' : partitioner,
+    partitions: isRange ? null : partitions,
+    boundaries: isRange ? boundaries.map(({ key }) => key) : null,
+    hashField: (partitioner === 'hash' && hashField) || null,
+    spreadHotKeys: (hasRanges(partitioning) && spreadHotKeys) || null,
+  };
+}

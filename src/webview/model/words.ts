@@ -1,0 +1,49 @@
+import type { KeyText } from '../../engine/reading';
+
+export { counted } from '../../engine/output/counted';
+
+const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
+const rough = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
+const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
+
+export const formatCount = (count: number): string => whole.format(count);
+export const formatCompact = (count: number): string => (count < 10_000 ? whole : compact).format(count);
+export const formatRatio = (ratio: number): string => `${rough.format(ratio)}×`;
+
+export function formatShare(share: number): string {
+  return `${(100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0)}%`;
+}
+
+/** In powers of 1,024, with the units that VS Code itself uses. */
+export function formatBytes(bytes: number): string {
+  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
+  return power === 0 ? `${formatCount(bytes)} B` : `${rough.format(bytes / 1024 ** power)} ${' KMGT'[power]}B`;
+}
+
+export function formatDuration(ms: number): string {
+  if (ms < 1000) return `${formatCount(ms)} ms`;
+  return ms < 120_000 ? `${rough.format(ms / 1000)} s` : `${rough.format(ms / 60_000)} min`;
+}
+
+export function formatKey(key: KeyText): string {
+  return [key]
+    .flat()
+    .map((value) => (value === '' ? '(empty)' : value))
+    .join(' · ');
+}
+
+/** A key as it is typed: the value itself, or a JSON list for a job with several keys. */
+export function keyToInput(key: KeyText): string {
+  return typeof key === 'string' ? key : JSON.stringify(key);
+}
+
+export function inputToKey(text: string, keyCount: number): KeyText {
+  if (keyCount === 1) return text;
+  try {
+    const values: unknown = JSON.parse(text);
+    if (Array.isArray(values)) return values.map(String);
+  } catch {
+    // Not a JSON list, so a plain one.
+  }
+  return text.split(',').map((value) => value.trim());
+}

@@ -1,0 +1,82 @@
+import type { VNode } from 'preact';
+import { useEffect, useMemo, useState } from 'preact/hooks';
+import { useAnswer } from '../hooks';
+import { actOn } from '../host';
+import { counted, formatCount } from '../model/words';
+import { Button, Notice } from '../widgets/controls';
+import { VirtualList } from '../widgets/virtual-list';
+
+interface Props {
+  job: string;
+  part: number;
+  step?: number;
+  onChoose: (part: number, step: number) => void;
+}
+
+/** The job's log. A line chooses the step that wrote it, and a chosen step marks its lines. */
+export function MergeLog({ job, part, step, onChoose }: Props): VNode {
+  const { answer, refusal } = useAnswer(job, { about: 'log' });
+  const [filter, setFilter] = useState('');
+  const [cursor, setCursor] = useState<{ row: number }>();
+  const lines = useMemo(() => (answer?.text ? answer.text.trimEnd().split(/\r?\n/) : []), [answer]);
+  const shown = useMemo(() => {
+    const wanted = filter.toLowerCase();
+    return [...lines.keys()].filter((line) => !wanted || lines[line].toLowerCase().includes(wanted));
+  }, [lines, filter]);
+
+  const spans = answer?.spans ?? [];
+  const span = spans.find((each) => each[2] === part && (step === undefined || each[3] === step));
+  const isInSpan = (line: number): boolean => span !== undefined && line >= span[0] && line < span[1];
+
+  useEffect(() => {
+    if (!span || (cursor && isInSpan(shown[cursor.row]))) return;
+    const row = shown.findIndex(isInSpan);
+    setCursor(row >= 0 ? { row } : undefined);
+  }, [span]);
+
+  function onCursor(next: { row: number }): void {
+    setCursor(next);
+    const writer = spans.find(([from, to]) => shown[next.row] >= from && shown[next.row] < to);
+    if (writer) onChoose(writer[2], writer[3]);
+  }
+
+  return (
+    <section class="log" aria-label="Log" style={{ '--digits': formatCount(lines.length).length }}>
+      <div class="row">
+        <h2>Log</h2>
+        <span class="muted" role="status">
+          {filter && `${formatCount(shown.length)} of `}
+          {answer && counted(lines.length, 'line')}
+        </span>
+        <input
+          type="text"
+          aria-label="Filter the log"
+          placeholder="Filter"
+          value={filter}
+          onInput={(event) => {
+            setFilter(event.currentTarget.value);
+            setCursor(undefined);
+          }}
+        />
+        <Button look="link" onClick={() => actOn(job, 'openLog')}>
+          Open Log
+        </Button>
+      </div>
+      {refusal && <Notice icon="error">{refusal}</Notice>}
+      <VirtualList
+        label="Log lines"
+        count={shown.length}
+        cursor={cursor}
+        onCursor={onCursor}
+        renderRow={(row) => (
+          <>
+            <span class={step !== undefined && isInSpan(shown[row]) ? 'line-number marked' : 'line-number'}>
+              {formatCount(shown[row] + 1)}
+            </span>
+            <span>{lines[shown[row]]}</span>
+          </>
+        )}
+      />
+    </section>
+  );
+}

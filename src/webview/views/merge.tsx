@@ -1,0 +1,116 @@
+import type { VNode } from 'preact';
+import { useState } from 'preact/hooks';
+import type { MergeReport } from '../../engine/report';
+import type { Changes, JobView, ReportView } from '../../protocol';
+import { useAnswer } from '../hooks';
+import { runAgain } from '../host';
+import { reasonFor, titleOf } from '../model/reasons';
+import { Form, Notice, NumberField, TextField } from '../widgets/controls';
+import { PAGE_SIZE, Pager, pageStart } from '../widgets/pager';
+import { PartPicker } from '../widgets/part-picker';
+import { FlowDiagram } from './flow-diagram';
+import { MergeLog } from './merge-log';
+import { QueuePlayer } from './queue-player';
+
+/** One partition's merge: its diagram, its steps and its queue, beside the job's log. All share the chosen step. */
+export function MergeView({ job }: { job: JobView }): VNode {
+  const [chosen, choose] = useState<{ part: number; step?: number }>({ part: 0 });
+  const { id, report, parts } = job;
+  if (!report) return <Notice icon="info">This folder has no report, so nothing is known of its merge.</Notice>;
+  const log = <MergeLog job={id} {...chosen} onChoose={(part, step) => choose({ part, step })} />;
+  if (!job.merged) {
+    return (
+      <>
+        <Notice icon="info">Spark did this job's merge, so there are no steps to show.</Notice>
+        {log}
+      </>
+    );
+  }
+  return (
+    <>
+      <div class="merge-controls">
+        <PartPicker parts={parts} part={chosen.part} onChange={(part) => choose({ part })} />
+        <Tuning id={id} options={report.options} />
+      </div>
+      <div class="merge">
+        <Steps
+          job={id}
+          {...chosen}
+          mergeFactor={Number(report.options.mergeFactor)}
+          onChoose={(step) => choose({ ...chosen, step })}
+        />
+        {log}
+      </div>
+    </>
+  );
+}
+
+function Tuning({ id, options }: { id: string; options: ReportView['options'] }): VNode {
+  const [changes, setChanges] = useState<Pick<Changes, 'mergeFactor' | 'memory' | 'reduceBufferPercent'>>({});
+  const { mergeFactor, memory, reduceBufferPercent } = { ...options, ...changes };
+  const set = (name: keyof typeof changes) => (value: unknown) => setChanges({ ...changes, [name]: value });
+  return (
+    <Form onSubmit={() => runAgain(id, { ...changes, ...(changes.memory === '' && { memory: null }) })}>
+      <NumberField label="Merge factor" min={2} value={Number(mergeFactor)} onChange={set('mergeFactor')} />
+      <TextField label="Memory" placeholder="auto" value={spellSize(memory)} onChange={set('memory')} />
+      <NumberField
+        label="Reduce buffer"
+        min={0}
+        max={1}
+        step="any"
+        value={Number(reduceBufferPercent)}
+        onChange={set('reduceBufferPercent')}
+      />
+      <button class={Object.keys(changes).length > 0 ? 'primary' : 'secondary'}>Run Again</button>
+    </Form>
+  );
+}
+
+/** A size as the `memory` option spells it. */
+function spellSize(size: unknown): string {
+  if (typeof size !== 'number') return typeof size === 'string' ? size : '';
+  const power = [3, 2, 1].find((each) => size >= 1024 ** each) ?? 0;
+  return `${Number((size / 1024 ** power).toFixed(2))}${'bkmg'[power]}`;
+}
+
+interface StepsProps {
+  job: string;
+  part: number;
+  step?: number;
+  mergeFactor: number;
+  onChoose: (step: number) => void;
+}
+
+function Steps(props: StepsProps): VNode {
+  const { answer, refusal } = useAnswer(props.job, { about: 'merge', part: props.part });
+  if (!answer) return <div class="merge-steps">{refusal && <Notice icon="error">{refusal}</Notice>}</div>;
+  const { merge } = answer;
+  const step = props.step ?? merge.steps.length - 1;
+  const traced = merge.steps[step]?.trace ? step : merge.steps.findLastIndex(({ trace }) => trace);
+  return (
+    <div class="merge-steps">
+      <FlowDiagram merge={merge} step={step} onChoose={props.onChoose} />
+      <StepList {...props} merge={merge} step={props.step} />
+      {traced >= 0 && <QueuePlayer key={`${props.part} ${traced}`} step={merge.steps[traced]} />}
+    </div>
+  );
+}
+
+function StepList({ merge, step, mergeFactor, onChoose }: StepsProps & { merge: MergeReport }): VNode {
+  const from = pageStart(step ?? 0);
+  return (
+    <section aria-label="Steps">
+      <ol class="steps">
+        {merge.steps.slice(from, from + PAGE_SIZE).map((each, i) => (
+          <li>
+            <button aria-pressed={from + i === step} onClick={() => onChoose(from + i)}>
+              <strong>{titleOf(each)}</strong>
+              <span>{reasonFor(each, merge, mergeFactor)}</span>
+            </button>
+          </li>
+        ))}
+      </ol>
+      <Pager of="steps" count={merge.steps.length} from={from} onTurn={onChoose} />
+    </section>
+  );
+}

@@ -1,0 +1,137 @@
+import type { VNode } from 'preact';
+import { useEffect, useState } from 'preact/hooks';
+import type { JobAction, JobView } from '../../protocol';
+import { actOn, ask, send } from '../host';
+import { formatCount, formatKey, inputToKey } from '../model/words';
+import { Button, Form, Notice, TextField } from '../widgets/controls';
+import { PartPicker } from '../widgets/part-picker';
+import { VirtualList } from '../widgets/virtual-list';
+
+/** Rows fetched on each side of those in view, so that ordinary scrolling finds them ready. */
+const MARGIN = 150;
+
+const ACTIONS: [JobAction, string][] = [
+  ['openAllParts', 'Open All Parts'],
+  ['openWhole', 'Open Whole Result'],
+  ['saveParts', 'Save Parts To…'],
+  ['saveAsOneFile', 'Save as One File…'],
+  ['verify', 'Verify'],
+];
+
+export function OutputView({ job }: { job: JobView }): VNode {
+  const { id, parts, reading } = job;
+  const [part, setPart] = useState(
+    Math.max(
+      0,
+      parts.findIndex(({ records }) => records),
+    ),
+  );
+  const [cursor, setCursor] = useState<{ row: number }>();
+  const [wanted, setWanted] = useState('');
+  const [status, setStatus] = useState('');
+
+  async function goToKey(): Promise<void> {
+    const key = inputToKey(wanted, reading.keys.length);
+    setStatus('Searching…');
+    const { found } = await ask(id, { about: 'key', key });
+    if (!found) return setStatus(`No record sorts at or after ${formatKey(key)}.`);
+    setPart(found.part);
+    setCursor({ row: found.record });
+    const where = `record ${formatCount(found.record + 1)} of ${parts[found.part].name}`;
+    setStatus(found.exact ? `Found at ${where}.` : `No such key. The next is ${where}.`);
+  }
+
+  function choosePart(index: number): void {
+    setPart(index);
+    setCursor(undefined);
+    setStatus('');
+  }
+
+  const { content, records = 0 } = parts[part];
+  return (
+    <>
+      <Form onSubmit={() => void goToKey().catch((error: Error) => setStatus(error.message))}>
+        <PartPicker parts={parts} part={part} onChange={choosePart} />
+        <TextField
+          wide
+          label="Go to key"
+          placeholder={reading.keys.map(({ type }) => type).join(', ')}
+          value={wanted}
+          onChange={setWanted}
+        />
+        <button class="secondary">Go</button>
+      </Form>
+      <p class="muted status" role="status">
+        {status}
+      </p>
+      {content === 'absent' && (
+        <Notice icon="info">
+          This part is not in the folder. A Spark job leaves its parts where the cluster wrote them.
+        </Notice>
+      )}
+      {content === 'binary' && <Notice icon="info">This part is compressed or not text, so it cannot be paged.</Notice>}
+      {content === 'text' && records === 0 && <Notice icon="info">This part is empty.</Notice>}
+      {content === 'text' && records > 0 && (
+        <Records key={part} job={id} part={part} count={records} cursor={cursor} onCursor={setCursor} />
+      )}
+      <div class="controls inline footer">
+        <Button look="link" disabled={content === 'absent'} onClick={() => send({ kind: 'openPart', job: id, part })}>
+          Open Part
+        </Button>
+        {ACTIONS.map(([action, title]) => (
+          <Button look="link" onClick={() => actOn(id, action)}>
+            {title}
+          </Button>
+        ))}
+      </div>
+    </>
+  );
+}
+
+function Records(props: {
+  job: string;
+  part: number;
+  count: number;
+  cursor?: { row: number };
+  onCursor: (cursor: { row: number }) => void;
+}): VNode {
+  const { job, part, count, ...selection } = props;
+  const [[from, to], setRange] = useState([0, 0]);
+  const [page, setPage] = useState({ from: 0, to: 0, records: [] as string[] });
+  const [isAsking, setAsking] = useState(false);
+  const [refusal, setRefusal] = useState<string>();
+
+  // One question at a time: dragging the scroll bar must not queue a read for every place that it passes.
+  useEffect(() => {
+    const [needFrom, needTo] = [Math.max(0, from - MARGIN / 3), Math.min(count, to + MARGIN / 3)];
+    if (isAsking || refusal || (needFrom >= page.from && needTo <= page.to)) return;
+    const [start, end] = [Math.max(0, from - MARGIN), to + MARGIN];
+    setAsking(true);
+    ask(job, { about: 'records', part, from: start, count: end - start })
+      .then(({ records }) => setPage({ from: start, to: end, records }))
+      .catch((error: Error) => setRefusal(error.message))
+      .finally(() => setAsking(false));
+  }, [from, to, isAsking]);
+
+  if (refusal) return <Notice icon="error">{refusal}</Notice>;
+  return (
+    <div class="records" style={{ '--digits': formatCount(count).length }}>
+      <VirtualList
+        label="Records"
+        count={count}
+        {...selection}
+        onRange={(...range) => setRange(range)}
+        renderRow={(row) => (
+          <>
+            <span class="line-number">{formatCount(row + 1)}</span>
+            {row >= page.from && row < page.to ? (
+              <span class="record">{page.records[row - page.from]?.replace(/\r\n?|\n/g, ' ⏎ ')}</span>
+            ) : (
+              <span class="muted">Reading…</span>
+            )}
+          </>
+        )}
+      />
+    </div>
+  );
+}

@@ -1,0 +1,173 @@
+import type { ComponentChildren, VNode } from 'preact';
+import { type JobView, PANEL_OPTIONS, type ReportView } from '../../protocol';
+import { actOn, runAgain, send } from '../host';
+import { SKEWED_RATIO } from '../model/partitioning';
+import { counted, formatCount, formatKey, formatRatio } from '../model/words';
+import { Button, Notice } from '../widgets/controls';
+import { Icon, type IconName } from '../widgets/icon';
+import { ReadingForm } from './reading-form';
+
+/** Is it sorted, is it balanced, what did the merge do; then how it was read, and whatever needs a look. */
+export function Summary({ job, showMerge }: { job: JobView; showMerge: () => void }): VNode {
+  const { report, overlap } = job;
+  return (
+    <section class="summary" aria-label="Summary">
+      <div class="verdicts">
+        <OrderVerdict job={job} />
+        <BalanceVerdict job={job} />
+        <MergeVerdict job={job} showMerge={showMerge} />
+      </div>
+      {report ? <ReadingForm job={job} /> : <p class="muted">No report, so the keys are a guess. {job.summary}</p>}
+      {overlap && (
+        <Notice icon="warning">
+          {overlap.part} ends at <code>{formatKey(overlap.lastKey)}</code>, but {overlap.nextPart} starts at{' '}
+          <code>{formatKey(overlap.firstKey)}</code>.
+        </Notice>
+      )}
+      {report && <Remarks id={job.id} report={report} />}
+    </section>
+  );
+}
+
+function Verdict({ icon, title, children }: { icon: IconName; title: string; children: ComponentChildren }): VNode {
+  return (
+    <div class="verdict">
+      <Icon name={icon} />
+      <strong>{title}</strong>
+      <span class="muted">{children}</span>
+    </div>
+  );
+}
+
+function OrderVerdict({ job: { id, totallyOrdered, report, parts } }: { job: JobView }): VNode {
+  const verdict = (icon: IconName, title: string, detail: ComponentChildren): VNode => (
+    <Verdict icon={icon} title={title}>
+      {detail}
+    </Verdict>
+  );
+  if (totallyOrdered === undefined) return verdict('info', 'Order unknown', 'Some parts are not text');
+  if (!totallyOrdered)
+    return verdict('warning', 'Not totally ordered', report ? 'Each part is sorted' : 'Parts overlap');
+  if (report) return verdict('pass', 'Totally ordered', `${counted(parts.length, 'part')}, no overlap`);
+  // Without a report, only each part's first and last keys have been looked at.
+  const verify = (
+    <Button look="link" onClick={() => actOn(id, 'verify')}>
+      Verify every record
+    </Button>
+  );
+  return verdict('pass', 'Parts do not overlap', verify);
+}
+
+function BalanceVerdict({ job: { parts, report } }: { job: JobView }): VNode {
+  const sizes = parts.map(
+    (part) => (parts.every(({ records }) => records !== undefined) ? part.records : part.bytes) ?? 0,
+  );
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  const ratio = report?.skew.ratio ?? (Math.max(...sizes) * sizes.length) / total;
+  const empty = sizes.filter((size) => size === 0).length;
+  if (total === 0 || parts.length === 1) {
+    return (
+      <Verdict icon="info" title={total === 0 ? 'No records' : 'One part'}>
+        Nothing to balance
+      </Verdict>
+    );
+  }
+  const title = ratio > SKEWED_RATIO ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
+  return (
+    <Verdict icon={title === 'Balanced' ? 'pass' : 'warning'} title={title}>
+      Largest is {formatRatio(ratio)} the mean
+    </Verdict>
+  );
+}
+
+function MergeVerdict({ job: { merged }, showMerge }: { job: JobView; showMerge: () => void }): VNode | null {
+  if (!merged) return null;
+  const { segments, onDisk, passes } = merged;
+  const title =
+    passes > 0
+      ? `${formatCount(passes)} extra pass${passes > 1 ? 'es' : ''}`
+      : onDisk > 0
+        ? 'Merged from disk'
+        : 'Merged in memory';
+  return (
+    <Verdict icon="merge" title={title}>
+      <Button look="link" title="Show the merge" onClick={showMerge}>
+        {counted(segments, 'segment')}
+        {onDisk > 0 && `, ${formatCount(onDisk)} on disk`}
+      </Button>
+    </Verdict>
+  );
+}
+
+function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
+  const { records, notes, skew } = report;
+  const remedy = Object.entries(skew.remedy?.options ?? {}).filter(([name]) =>
+    PANEL_OPTIONS.some((own) => own === name),
+  );
+  const hotKeys = skew.hotKeys.map(({ key, records }, index) => (
+    <>
+      {index > 0 && ', '}
+      <code>{formatKey(key)}</code> ({counted(records, 'record')})
+    </>
+  ));
+  return (
+    <>
+      {(skew.remedy || hotKeys.length > 0) && (
+        <Notice icon={skew.remedy ? 'warning' : 'info'}>
+          {hotKeys.length > 0 && <p>Hot keys: {hotKeys}.</p>}
+          {skew.remedy && (
+            <p>
+              {skew.remedy.message}{' '}
+              <Button look="link" onClick={() => runAgain(id, Object.fromEntries(remedy))}>
+                Apply and Run Again
+              </Button>
+            </p>
+          )}
+        </Notice>
+      )}
+      {records.skipped > 0 && (
+        <Notice icon="warning">
+          {formatCount(records.skipped)} skipped, and kept in{' '}
+          <Button look="link" onClick={() => actOn(id, 'openSkipped')}>
+            _skipped
+          </Button>
+          <Sightings id={id} report={report} list="skipped" />
+        </Notice>
+      )}
+      {records.unreadableKeys > 0 && (
+        <Notice icon="warning">
+          {counted(records.unreadableKeys, 'record')} with an empty or unreadable key, sorted last
+          <Sightings id={id} report={report} list="unreadableKeys" />
+        </Notice>
+      )}
+      {records.duplicates > 0 && <Notice icon="info">{counted(records.duplicates, 'duplicate')} removed.</Notice>}
+      {notes.map((note) => (
+        <Notice icon="info">{note}</Notice>
+      ))}
+    </>
+  );
+}
+
+function Sightings({
+  id,
+  report,
+  list,
+}: {
+  id: string;
+  report: ReportView;
+  list: keyof ReportView['sightings'];
+}): VNode {
+  const fileName = (input: string): string => (report.inputs.length > 1 ? `${input.split(/[\\/]/).at(-1)}, ` : '');
+  return (
+    <ul class="sightings">
+      {report.sightings[list].map(({ text, place }, index) => (
+        <li>
+          <code>{formatKey(text)}</code>{' '}
+          <Button look="link" title={place.input} onClick={() => send({ kind: 'reveal', job: id, list, index })}>
+            {fileName(place.input)}line {formatCount(place.line)}
+          </Button>
+        </li>
+      ))}
+    </ul>
+  );
+}
