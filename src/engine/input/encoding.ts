@@ -21,7 +21,8 @@ const ALIASES = new Map([
 
 /** The byte order mark that `head` starts with. */
 export function findBom(head: Buffer): { encoding: string; length: number } | undefined {
-  for (const [encoding, bom] of Object.entries(BOMS)) {
+  for (const encoding in BOMS) {
+    const bom = BOMS[encoding];
     if (bom.every((byte, at) => head[at] === byte)) return { encoding, length: bom.length };
   }
   return undefined;

@@ -3,6 +3,7 @@ import { SortError } from '../errors';
 import type { Input } from '../job';
 import type { JobOptions } from '../options';
 import type { Reading } from '../reading';
+import { withEarlierLayout } from './guess/earlier-job';
 import { guessReading } from './guess/reading';
 import type { InputSet } from './input-set';
 import { InputQueue } from './read/input-queue';
@@ -26,9 +27,10 @@ export async function openInputs(
   { replacing, reading, signal }: OpenOptions = {},
 ): Promise<InputSet> {
   const encoding = reading ? reading.encoding : options.encoding;
-  const queue = new InputQueue(listInputs(inputs), { disk, encoding, signal });
+  const queue = new InputQueue(listInputs(inputs), { disk, encoding, signal, replacing });
   try {
-    return await SplitReader.open(reading ?? (await guessReading(queue, options, replacing)).reading, queue);
+    reading ??= (await guessReading(queue, await withEarlierLayout(inputs, options), replacing)).reading;
+    return await SplitReader.open(reading, queue);
   } catch (error) {
     queue.close();
     throw error;

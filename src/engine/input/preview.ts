@@ -3,6 +3,7 @@ import type { Input } from '../job';
 import { guessType } from '../keys/guess';
 import type { JobOptions, KeyTypeName } from '../options';
 import type { Field, Reading } from '../reading';
+import { withEarlierLayout } from './guess/earlier-job';
 import { WHOLE_RECORD } from './guess/fields';
 import { guessReading } from './guess/reading';
 import { InputQueue } from './read/input-queue';
@@ -28,7 +29,7 @@ export async function previewColumns(
   try {
     const { reading, records, fields } = await guessReading(
       queue,
-      { ...options, keys: undefined, hashField: undefined },
+      { ...(await withEarlierLayout(inputs, options)), keys: undefined, hashField: undefined },
       true,
     );
     const preview = (field: Field): ColumnPreview => {
@@ -36,7 +37,7 @@ export async function previewColumns(
       return { field: field.name, type: guessType(values), samples: [...new Set(values.filter(Boolean))].slice(0, 5) };
     };
     const columns = fields.slice(0, MAX_COLUMNS).map(preview);
-    if (reading.format === 'csv' || columns.length > (reading.format === 'log' ? 1 : 0)) return { reading, columns };
+    if (reading.format !== 'log' && columns.length > 0) return { reading, columns };
 
     const words = Array.from({ length: WORDS }, (_, index) => preview({ name: `${index + 1}`, position: index + 1 }));
     const present = words.filter(({ samples }) => samples.length > 0);

@@ -1,8 +1,8 @@
 import type { Bytes } from '../bytes';
 import type { Newline } from './format';
 
-// The searches that the formats share. Each returns `end` when it finds nothing. They test four bytes at a time, which
-// beats a call into `indexOf` at the length of a record, and may look (but never answer) up to three bytes past `end`.
+// The searches that the formats share. Each `find…` returns `end` when it finds nothing. They test a word at a time,
+// which beats a call into `indexOf` at the length of a record, and may look (but never answer) into a buffer's slack.
 
 export const TAB = 9;
 export const LF = 10;
@@ -23,7 +23,7 @@ function bytesEqual(word: number, byte: number): number {
 }
 
 function firstFlagged(flags: number, at: number, end: number): number {
-  const found = at + ((31 - Math.clz32(flags & -flags)) >> 3);
+  const found = at + (lowestBit(flags) >> 3);
   return found < end ? found : end;
 }
 
@@ -51,6 +51,32 @@ export function findEitherOrControl(view: DataView, at: number, end: number, one
     if (flags !== 0) return firstFlagged(flags, at, end);
   }
   return end;
+}
+
+/** How many bytes `maskBelow` looks at. */
+export const BLOCK = 32;
+
+/**
+ * A bit for each of a block's bytes before `end` that is below `limit` (at most 128) once `flip` is xored in. Walking
+ * the bits costs one hard-to-predict branch a block, where a search costs one a record.
+ */
+export function maskBelow(view: DataView, at: number, end: number, flip: number, limit: number): number {
+  const flips = Math.imul(flip, ONES);
+  const carries = Math.imul(0x80 - limit, ONES);
+  let mask = 0;
+  for (let offset = 0; offset < BLOCK; offset += 8) {
+    const low = view.getInt32(at + offset, true) ^ flips;
+    const high = view.getInt32(at + offset + 4, true) ^ flips;
+    const lowFlags = ~(((low & 0x7f7f7f7f) + carries) | low) & HIGH_BITS;
+    const highFlags = ~(((high & 0x7f7f7f7f) + carries) | high) & HIGH_BITS;
+    // The product gathers the eight flags in its top byte.
+    mask |= (Math.imul((lowFlags >>> 4) | highFlags, 0x00204081) >>> 24) << offset;
+  }
+  return end - at < BLOCK ? mask & ~(-1 << (end - at)) : mask;
+}
+
+export function lowestBit(mask: number): number {
+  return 31 - Math.clz32(mask & -mask);
 }
 
 export function findBlank(view: DataView, at: number, end: number): number {

@@ -85,6 +85,11 @@ describe('kinds of input', () => {
     expect(records).toEqual(MANY);
   });
 
+  test('gzip under another name is not replaced by plain text', async () => {
+    const failure = await failureOf(openInputs(files({ a: gzipSync('a\n') }), {}, nodeDisk, { replacing: true }));
+    expect(failure?.message).toMatch(/output is plain/);
+  });
+
   test('a workbook is refused, not cut into lines', async () => {
     expect((await failureOf(readAll(files({ 'a.xlsx': 'PK\x03\x04\x14\0' }))))?.message).toMatch(/save it as CSV/);
   });

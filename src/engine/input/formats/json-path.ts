@@ -1,8 +1,8 @@
 import type { Bytes } from '../../bytes';
 import { SortError } from '../../errors';
 import { MAX_JSON_DEPTH } from '../../limits';
-import { CR, isDigit, LF, QUOTE, skipDigits, SPACE, TAB } from '../search';
-import { appendUnescaped, BACKSLASH, closingQuote } from './json-string';
+import { CR, findEitherOrControl, isDigit, LF, QUOTE, skipDigits, SPACE, TAB } from '../search';
+import { appendUnescaped, BACKSLASH, escapeLength } from './json-string';
 
 const PLUS = 0x2b;
 const COMMA = 0x2c;
@@ -47,7 +47,7 @@ export class JsonPath {
     this.start = this.end = end;
 
     for (;;) {
-      at = skipSpace(buffer, at, end);
+      if (buffer[at] <= SPACE) at = skipSpace(buffer, at, end);
       if (closer === CLOSE_OBJECT) {
         if (at === end || buffer[at] !== QUOTE) throw broken(at, 'a name in double quotes');
         const close = stringEnd(buffer, view, at, end);
@@ -56,9 +56,10 @@ export class JsonPath {
           this.start = this.end = end;
           matched++;
         }
-        at = skipSpace(buffer, close + 1, end);
+        at = close + 1;
+        if (buffer[at] <= SPACE) at = skipSpace(buffer, at, end);
         if (at === end || buffer[at] !== COLON) throw broken(at, 'a colon');
-        at = skipSpace(buffer, at + 1, end);
+        if (buffer[++at] <= SPACE) at = skipSpace(buffer, at, end);
       } else if (matched === depth - 1 && depth <= steps && items[depth]++ === indexes[matched]) {
         matched++;
       }
@@ -71,7 +72,7 @@ export class JsonPath {
       } else if (first === OPEN_OBJECT || first === OPEN_ARRAY) {
         if (depth === MAX_JSON_DEPTH) throw tooDeep(at);
         const itsCloser = first === OPEN_OBJECT ? CLOSE_OBJECT : CLOSE_ARRAY;
-        at = skipSpace(buffer, at + 1, end);
+        if (buffer[++at] <= SPACE) at = skipSpace(buffer, at, end);
         if (at === end || buffer[at] !== itsCloser) {
           closers[++depth] = closer = itsCloser;
           items[depth] = 0;
@@ -88,7 +89,7 @@ export class JsonPath {
           if (depth === steps) this.end = view.getInt32(this.start, true) === NULL ? this.start : at;
           matched--;
         }
-        at = skipSpace(buffer, at, end);
+        if (buffer[at] <= SPACE) at = skipSpace(buffer, at, end);
         if (depth === 0) {
           if (at < end) throw broken(at, 'the end of the line');
           return;
@@ -126,9 +127,13 @@ function skipSpace(buffer: Buffer, at: number, end: number): number {
 }
 
 function stringEnd(buffer: Buffer, view: DataView, open: number, end: number): number {
-  const close = closingQuote(buffer, view, open + 1, end);
-  if (close < 0) throw broken(~close, ~close === end ? 'a closing quote' : 'a valid escape');
-  return close;
+  let at = findEitherOrControl(view, open + 1, end, QUOTE, BACKSLASH);
+  while (at === end || buffer[at] !== QUOTE) {
+    const length = escapeLength(buffer, at, end);
+    if (length === 0) throw broken(at, at === end ? 'a closing quote' : 'a valid escape');
+    at = findEitherOrControl(view, at + length, end, QUOTE, BACKSLASH);
+  }
+  return at;
 }
 
 function numberEnd(buffer: Buffer, at: number, end: number): number {

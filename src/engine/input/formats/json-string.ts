@@ -1,5 +1,5 @@
 import type { Bytes } from '../../bytes';
-import { findEitherOrControl, isDigit, QUOTE } from '../search';
+import { isDigit } from '../search';
 
 export const BACKSLASH = 0x5c;
 const U = 0x75;
@@ -8,20 +8,14 @@ const U = 0x75;
 const ESCAPED = new Uint8Array(256);
 for (const [index, letter] of Buffer.from('"\\/bfnrt').entries()) ESCAPED[letter] = '"\\/\b\f\n\r\t'.charCodeAt(index);
 
-/** The quote that closes the string whose text starts at `at`. If the string is broken, the complement of where. */
-export function closingQuote(buffer: Buffer, view: DataView, at: number, end: number): number {
-  for (;;) {
-    at = findEitherOrControl(view, at, end, QUOTE, BACKSLASH);
-    if (at === end) return ~at;
-    if (buffer[at] === QUOTE) return at;
-    if (buffer[at] !== BACKSLASH || at + 1 === end) return ~at;
-    if (ESCAPED[buffer[at + 1]] !== 0) at += 2;
-    else if (buffer[at + 1] === U && at + 6 <= end && codeUnit(buffer, at + 2) >= 0) at += 6;
-    else return ~at;
-  }
+/** The length of the escape at `at`, or 0 if no valid one starts there. */
+export function escapeLength(buffer: Buffer, at: number, end: number): number {
+  if (at + 2 > end || buffer[at] !== BACKSLASH) return 0;
+  if (ESCAPED[buffer[at + 1]] !== 0) return 2;
+  return buffer[at + 1] === U && at + 6 <= end && codeUnit(buffer, at + 2) >= 0 ? 6 : 0;
 }
 
-/** Appends the text of a string that `closingQuote` accepted, as UTF-8. Half a surrogate pair becomes U+FFFD. */
+/** Appends the text of a string whose escapes are valid, as UTF-8. Half a surrogate pair becomes U+FFFD. */
 export function appendUnescaped(bytes: Bytes, at: number, end: number): void {
   bytes.reserve(end - at);
   const { buffer } = bytes;

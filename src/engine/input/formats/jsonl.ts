@@ -1,27 +1,14 @@
 import type { Column } from '../../bytes';
 import type { Field } from '../../reading';
-import type { FieldLocator, Format, Newline } from '../format';
-import { findByte, QUOTE, skipBlanks } from '../search';
+import type { FieldLocator, Format } from '../format';
+import { findByte, QUOTE } from '../search';
 import { prepareValues } from './fields';
 import { JsonPath } from './json-path';
 import { appendUnescaped, BACKSLASH } from './json-string';
-import { lines } from './lines';
+import { filledLines } from './lines';
 
 /** A JSON value on each line. Its locators check the lines, since finding a field takes the same walk. */
-export const jsonl: Format = { ...lines, scan: scanFilledLines, locator };
-
-function scanFilledLines(records: Column, from: number, to: number, newline: Newline): number {
-  let kept = records.count;
-  const lineEnds = lines.scan(records, from, to, newline);
-  const { start, end, count } = records;
-  for (let i = kept; i < count; i++) {
-    if (skipBlanks(records.bytes.buffer, start[i], end[i]) === end[i]) continue;
-    start[kept] = start[i];
-    end[kept++] = end[i];
-  }
-  records.count = kept;
-  return lineEnds;
-}
+export const jsonl: Format = { ...filledLines, locator };
 
 function locator({ path = [] }: Field): FieldLocator {
   const finder = new JsonPath(path);

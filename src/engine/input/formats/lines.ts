@@ -1,19 +1,39 @@
 import type { Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { afterLastLine, findByte, textEnd } from '../search';
+import { afterLastLine, BLOCK, lowestBit, maskBelow, skipBlanks, textEnd } from '../search';
 import { wordLocator } from './fields';
 
 /** Every line is a record, a blank one too. */
 export const lines: Format = { blankLineBetween: false, cut: afterLastLine, scan: scanLines, locator: wordLocator };
 
+/** The lines that are not blank. */
+export const filledLines: Format = { ...lines, scan: scanFilledLines };
+
 function scanLines(records: Column, from: number, to: number, newline: Newline): number {
   const { buffer, view } = records.bytes;
-  let lineEnds = 0;
-  for (let start = from; start < to;) {
-    const end = findByte(view, start, to, newline);
-    records.push(start, textEnd(buffer, start, end));
-    if (end < to) lineEnds++;
-    start = end + 1;
+  const before = records.count;
+  let start = from;
+  for (let block = from; block < to; block += BLOCK) {
+    for (let mask = maskBelow(view, block, to, newline, 1); mask !== 0; mask &= mask - 1) {
+      const end = block + lowestBit(mask);
+      records.push(start, textEnd(buffer, start, end));
+      start = end + 1;
+    }
   }
+  const lineEnds = records.count - before;
+  if (start < to) records.push(start, textEnd(buffer, start, to));
+  return lineEnds;
+}
+
+function scanFilledLines(records: Column, from: number, to: number, newline: Newline): number {
+  let kept = records.count;
+  const lineEnds = scanLines(records, from, to, newline);
+  const { start, end, count } = records;
+  for (let i = kept; i < count; i++) {
+    if (skipBlanks(records.bytes.buffer, start[i], end[i]) === end[i]) continue;
+    start[kept] = start[i];
+    end[kept++] = end[i];
+  }
+  records.count = kept;
   return lineEnds;
 }

@@ -1,6 +1,6 @@
 import type { Bytes, Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { findBlank, isBlank } from '../search';
+import { BLOCK, isBlank, lowestBit, maskBelow, SPACE } from '../search';
 import { wordLocator } from './fields';
 
 /** Every word between blanks is a record. Whether it is a number is for the key to say. */
@@ -14,11 +14,16 @@ function afterLastBlank({ buffer }: Bytes, from: number, to: number): number {
 function scanWords(records: Column, from: number, to: number, newline: Newline): number {
   const { buffer, view } = records.bytes;
   let lineEnds = 0;
-  for (let start = from; start < to;) {
-    const end = findBlank(view, start, to);
-    if (end > start) records.push(start, end);
-    if (end < to && buffer[end] === newline) lineEnds++;
-    start = end + 1;
+  let start = from;
+  for (let block = from; block < to; block += BLOCK) {
+    for (let mask = maskBelow(view, block, to, 0, SPACE + 1); mask !== 0; mask &= mask - 1) {
+      const end = block + lowestBit(mask);
+      if (buffer[end] === newline) lineEnds++;
+      else if (!isBlank(buffer[end])) continue;
+      if (end > start) records.push(start, end);
+      start = end + 1;
+    }
   }
+  if (start < to) records.push(start, to);
   return lineEnds;
 }

@@ -30,10 +30,9 @@ export function parseDelimiter(text: string): string {
 export function readRows(head: Head, delimiter: string): Rows {
   const csv = new Csv(delimiter);
   const from = findSepLine(head.bytes)?.length ?? 0;
-  let records = head.records(csv, from, 4096);
-  if (records.count < 20 && head.bytes.length > 4096) records = head.records(csv, from);
+  const records = head.firstRecords(csv, from, MAX_PREAMBLE_ROWS);
   const rows: Rows = { delimiter, cells: [], afterGap: [] };
-  const values = new Column();
+  const values = new Column(records.bytes);
   for (let row = 0; row < Math.min(records.count, 2 * MAX_PREAMBLE_ROWS); row++) {
     rows.cells.push(csv.cells(records, row, values));
     const gap = row > 0 && head.bytes.indexOf(head.input.newline, records.end[row - 1]) + 1 < records.start[row];
@@ -50,6 +49,8 @@ export interface Candidate {
   evenness: number;
   /** Whether nobody would take it for anything but a table. */
   clear: boolean;
+  /** Whether it parts the first row, or most rows. */
+  partsMost: boolean;
 }
 
 /** The usual delimiter that gives the most even rows. Undefined if none of them parts any row. */
@@ -84,7 +85,8 @@ function rate(head: Head, delimiter: string): Candidate | undefined {
   // A title row counts a little against it, so that a delimiter that also parts the header wins.
   const evenness = even.length / (body.length + titles / 4);
   const clear = even.length >= 0.9 * body.length && even.length > titles + 1 && tabular > even.length / 2;
-  return { rows, width, evenness, clear };
+  const parted = rows.cells.filter((cells) => cells.length > 1).length;
+  return { rows, width, evenness, clear, partsMost: rows.cells[0].length > 1 || 2 * parted > rows.cells.length };
 }
 
 /** Whether the commas are those of one number to a line, such as `1,5` or `12,000`. */
@@ -92,7 +94,7 @@ export function commasAreInNumbers(lines: string[]): boolean {
   return lines.length > 0 && lines.every((line) => !line.includes(', ') && fitsType(line, 'number'));
 }
 
-export function commonest(values: number[]): number | undefined {
+function commonest(values: number[]): number | undefined {
   const counts = new Map<number, number>();
   for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
   return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0];

@@ -1,20 +1,27 @@
 import { quote, SortError } from '../../errors';
 import { rejectMistypedKey } from '../../keys/spec';
-import type { OptionName } from '../../options';
+import type { FormatName, OptionName } from '../../options';
 import type { Field } from '../../reading';
 import { TIMESTAMP } from '../formats/log';
-import { foldName } from './header';
-import { type GuessedLayout, isPosition } from './layout';
 
 export const WHOLE_RECORD: Field = { name: '0' };
 
 /** The fields that the sample shows, for keys to name. */
 export interface Fields {
-  format: GuessedLayout['format'];
+  format: FormatName;
   /** A table's columns, a JSON line's paths, or a log's time stamp. */
   known: Field[];
   /** Whether the input has no header and no record, so that any name will do. */
   empty: boolean;
+}
+
+export function isPosition(field: string): boolean {
+  return /^\d+$/.test(field);
+}
+
+/** Names match whatever their letter case and padding. */
+export function foldName(name: string): string {
+  return name.trim().normalize().toLowerCase();
 }
 
 /** A table's columns. Each goes by its name if that leads back to it, else by its position. */

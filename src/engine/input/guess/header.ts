@@ -1,6 +1,7 @@
 import { fitsType, guessType, isMissing } from '../../keys/guess';
 import { MAX_PREAMBLE_ROWS } from '../read/preamble';
 import type { Rows } from './delimiter';
+import { foldName } from './fields';
 
 export interface HeaderHints {
   /** The `header` option. */
@@ -55,10 +56,6 @@ export function guessHeaderRow(rows: Rows, { header, expected, names }: HeaderHi
   }
   const titlesAreBare = filled.slice(0, firstFull).every((count) => count <= 1 || 2 * count < usual);
   return titlesAreBare ? firstFull : filled.findIndex(Boolean);
-}
-
-export function foldName(name: string): string {
-  return name.trim().normalize().toLowerCase();
 }
 
 /** Whether a row breaks a column of numbers or dates below it, fits them all, or has none to be judged by. */

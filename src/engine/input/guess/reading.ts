@@ -5,11 +5,9 @@ import type { JobOptions } from '../../options';
 import type { Field, Key, Reading } from '../../reading';
 import { createFormat } from '../formats';
 import { TIMESTAMP } from '../formats/log';
-import type { Head } from '../read/head';
 import type { InputQueue } from '../read/input-queue';
-import { findPreamble } from '../read/preamble';
+import { findPreamble, hasPreamble } from '../read/preamble';
 import { countLines } from '../search';
-import { readRows } from './delimiter';
 import { type Fields, resolveField, tableFields } from './fields';
 import { JsonFields } from './json-fields';
 import { type GuessedLayout, guessLayout } from './layout';
@@ -45,20 +43,21 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
   const specs = options.keys?.map(parseKeySpec) ?? [];
   const hashField = options.hashField?.toString();
   const named = [...specs.map(({ field }) => field), hashField ?? '0'].filter((field) => !/^0+$/.test(field));
-  const layout = guessLayout(sample, { options, fields: named, listed: queue.listed, replacing });
+  const { width = 0, ...layout } = guessLayout(sample, { options, fields: named, listed: queue.listed, replacing });
   const { format, delimiter, columns } = layout;
 
-  const preambleEnd = (head: Head): number =>
-    format === 'csv' ? (findPreamble(head, layout, head.whole)?.end ?? head.bytes.length) : 0;
-  const records = new SampleRecords(sample, createFormat(layout), preambleEnd);
+  const starts = sample.heads.map((head) =>
+    hasPreamble(layout) ? (findPreamble(head, layout, head.whole)?.end ?? head.bytes.length) : 0,
+  );
+  const records = new SampleRecords(sample, createFormat(layout), starts);
   const json = format === 'jsonl' ? new JsonFields() : undefined;
   if (json) for (const line of records.texts(most / 5)) json.add(line);
-  const known = json ? [...json.fields.values()] : knownFields(layout, sample);
+  const known = json ? [...json.fields.values()] : format === 'log' ? [TIMESTAMP] : tableFields(columns ?? [], width);
   const fields: Fields = { format, known, empty: records.count === 0 && !columns };
   // A broken line is better news than a field that seems to be missing.
   if (json && known.length === 0) records.values({ name: '0' }, most);
 
-  let inDoubt = false;
+  let inDoubt = records.count < 2 && !sample.whole;
   const keys = (specs.length > 0 ? specs : [defaultKey(layout)]).map((spec): Key => {
     const field = resolveField(spec.field, fields, 'keys', columns);
     const values = records.values(field, most).filter((value) => !isMissing(value));
@@ -76,7 +75,7 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
   });
 
   const first = sample.heads.at(0);
-  const preamble = first?.bytes.subarray(0, preambleEnd(first));
+  const preamble = first?.bytes.subarray(0, starts[0]);
   const reading: Reading = {
     ...layout,
     ...(json && { columns: known.map(({ name }) => name).slice(0, 100) }),
@@ -93,13 +92,6 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
 function defaultKey({ format }: GuessedLayout): KeySpec {
   const field = format === 'csv' ? '1' : format === 'log' ? TIMESTAMP.name : '0';
   return { field, type: 'auto', descending: false };
-}
-
-function knownFields({ format, delimiter, columns = [] }: GuessedLayout, { heads }: Sample): Field[] {
-  if (format === 'log') return [TIMESTAMP];
-  if (delimiter === undefined) return [];
-  const widths = heads.slice(0, 1).flatMap((head) => readRows(head, delimiter).cells.map(({ length }) => length));
-  return tableFields(columns, Math.max(0, ...widths));
 }
 
 /** A key with no values yet, or with only values such as `1,234` and `01/02/2026`, which read two ways. */

@@ -9,6 +9,8 @@ const MAX_INPUTS = 64;
 
 /** The start of a job's input: that of the first file and, where that is short, of the ones after it. */
 export class Sample {
+  private knownLines?: string[];
+
   private constructor(
     readonly heads: readonly Head[],
     /** Whether there is nothing more to look at. */
@@ -26,9 +28,16 @@ export class Sample {
     return new Sample(heads, false);
   }
 
+  /** The first input with two lines to compare, else the longest. */
+  telling(): Head | undefined {
+    const twoLines = this.heads.find(({ bytes }) => /\S[ \t]*[\r\n]\s*\S/.test(bytes.toString('latin1', 0, 4096)));
+    return twoLines ?? this.heads.toSorted((a, b) => b.bytes.length - a.bytes.length).at(0);
+  }
+
   /** The lines of its first few thousand bytes, blank ones aside. */
-  firstLines(): string[] {
-    const lines: string[] = [];
+  get lines(): string[] {
+    if (this.knownLines) return this.knownLines;
+    const lines: string[] = (this.knownLines = []);
     for (const { bytes, whole } of this.heads) {
       let length = 4096;
       if (bytes.indexOf('\n') > length / 8) length = bytes.length;
@@ -45,13 +54,13 @@ export class Sample {
 export class SampleRecords {
   private readonly parts: { head: Head; records: Column }[];
 
-  /** `startOf` says where a head's records start. */
+  /** `starts` says where each head's records start. */
   constructor(
     sample: Sample,
     private readonly format: Format,
-    startOf: (head: Head) => number = () => 0,
+    starts: number[] = [],
   ) {
-    this.parts = sample.heads.map((head) => ({ head, records: head.records(format, startOf(head)) }));
+    this.parts = sample.heads.map((head, i) => ({ head, records: head.records(format, starts.at(i)) }));
   }
 
   get count(): number {

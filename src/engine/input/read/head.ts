@@ -28,6 +28,14 @@ export class Head {
     return records;
   }
 
+  /** At least `count` of its records, if it has so many, without scanning all of it. */
+  firstRecords(format: Format, from: number, count: number): Column {
+    for (let limit = 4096; ; limit *= 4) {
+      const records = this.records(format, from, limit);
+      if (records.count >= count || from + limit >= this.bytes.length) return records;
+    }
+  }
+
   placeOf(offset: number): Place {
     const { listed, firstLine, newline } = this.input;
     return { input: listed.name, line: firstLine + countLines(this.bytes.subarray(0, offset), newline) };

@@ -46,8 +46,3 @@ function listFolder(folder: string, encoding?: string): Listed[] {
       throw new SortError('bad-input', `${folder} holds ${entry}, which is not a file. Name the files to sort.`);
     });
 }
-
-/** An input's name without `.gz`, and then its ending in lower case, such as `.csv`. */
-export function endingOf({ name }: InputFile): string {
-  return path.extname(name.toLowerCase().replace(/\.gz$/, ''));
-}

@@ -3,7 +3,7 @@ import { type Place, quote, SortError } from '../../errors';
 import { MAX_RECORD_BYTES } from '../../limits';
 import type { Reading } from '../../reading';
 import { Csv } from '../formats/csv';
-import { countLines } from '../search';
+import { filledLines } from '../formats/lines';
 import { Head } from './head';
 import type { TextInput } from './text-input';
 
@@ -16,16 +16,19 @@ export function findSepLine(bytes: Buffer): { delimiter: string; length: number 
   return match ? { delimiter: match[2], length: match[0].length } : undefined;
 }
 
+/** Where the preamble ends, and the rows above its header. */
 interface Preamble {
-  /** Ends with a line end, unless it is empty. */
-  bytes: Buffer;
-  lines: number;
-  /** The rows above the header. */
+  end: number;
   titles: { bytes: Uint8Array; place: Place }[];
 }
 
-/** Reads past a table's `sep=` line, title rows and header. */
-export async function takePreamble(input: TextInput, reading: Reading): Promise<Preamble> {
+export type HeaderLayout = Pick<Reading, 'format' | 'delimiter' | 'columns'>;
+
+/** Reads past a `sep=` line, title rows and a header. `bytes` is empty, or ends with a line end. */
+export async function takePreamble(
+  input: TextInput,
+  reading: Reading,
+): Promise<{ bytes: Buffer; titles: Preamble['titles'] }> {
   for (let length = 1024; ; length *= 8) {
     const head = await Head.of(input, length);
     const found = findPreamble(head, reading, head.whole || length > MAX_RECORD_BYTES);
@@ -33,26 +36,31 @@ export async function takePreamble(input: TextInput, reading: Reading): Promise<
     input.text.skip(found.end);
     const taken = head.bytes.subarray(0, found.end);
     const ended = found.end === 0 || taken.at(-1) === input.newline;
-    const bytes = ended ? taken : Buffer.concat([taken, Buffer.from(reading.eol)]);
-    return { bytes, lines: countLines(bytes, input.newline), titles: found.titles };
+    return { bytes: ended ? taken : Buffer.concat([taken, Buffer.from(reading.eol)]), titles: found.titles };
   }
 }
 
-/** Undefined if it takes more of the input to tell, and there is more. */
-export function findPreamble(
-  head: Head,
-  { delimiter, columns }: Pick<Reading, 'delimiter' | 'columns'>,
-  last: boolean,
-): { end: number; titles: Preamble['titles'] } | undefined {
-  const from = findSepLine(head.bytes)?.length ?? 0;
+export function hasPreamble({ format, header }: Pick<Reading, 'format' | 'header'>): boolean {
+  return format === 'csv' || header === true;
+}
+
+/** The column names in the header of a text that is not a table. */
+export function wordsOf(line: string): string[] {
+  return line.trim().split(/\s+/);
+}
+
+/** Undefined if it takes more of the input to tell, and `last` does not say that there is no more. */
+export function findPreamble(head: Head, layout: HeaderLayout, last: boolean): Preamble | undefined {
+  const { format, delimiter, columns } = layout;
+  const from = format === 'csv' ? (findSepLine(head.bytes)?.length ?? 0) : 0;
   if (!columns) return { end: from, titles: [] };
-  const csv = new Csv(delimiter);
-  const rows = head.records(csv, from);
+  const csv = format === 'csv' ? new Csv(delimiter) : undefined;
+  const rows = head.firstRecords(csv ?? filledLines, from, MAX_PREAMBLE_ROWS);
   const titles: Preamble['titles'] = [];
-  const values = new Column();
+  const values = new Column(rows.bytes);
   const expected = headerIdentity(columns);
   for (let row = 0; row < Math.min(rows.count, MAX_PREAMBLE_ROWS); row++) {
-    if (headerIdentity(csv.cells(rows, row, values)) === expected) {
+    if (headerIdentity(csv?.cells(rows, row, values) ?? wordsOf(rows.at(row).toString())) === expected) {
       return { end: head.bytes.indexOf(head.input.newline, rows.end[row]) + 1 || head.bytes.length, titles };
     }
     titles.push({ bytes: Buffer.from(rows.at(row)), place: head.placeOf(rows.start[row]) });
@@ -61,8 +69,8 @@ export function findPreamble(
   if (rows.count === 0 && head.whole) return { end: head.bytes.length, titles };
   throw new SortError(
     'bad-input',
-    `The header is ${quote(rows.count > 0 ? rows.at(0).toString() : '')} here, but ${quote(columns.join(delimiter))} ` +
-      'in the first input. Give every file the same columns, or sort them separately.',
+    `This file starts with ${quote(rows.count > 0 ? rows.at(0).toString() : '')}, and lacks the header of the others, ` +
+      `${quote(columns.join(delimiter ?? ' '))}. Give every file the same columns, or sort them separately.`,
     { place: titles[0]?.place ?? head.placeOf(0) },
   );
 }

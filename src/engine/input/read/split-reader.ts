@@ -5,8 +5,9 @@ import type { Reading } from '../../reading';
 import type { Format } from '../format';
 import { createFormat } from '../formats';
 import type { InputFile, InputSet, Piece } from '../input-set';
+import { countLines, LF } from '../search';
 import type { InputQueue } from './input-queue';
-import { takePreamble } from './preamble';
+import { hasPreamble, takePreamble } from './preamble';
 import type { TextInput } from './text-input';
 
 /** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
@@ -25,6 +26,8 @@ export class SplitReader implements InputSet {
   /** The input at the head of the queue, once its preamble is taken, and the line of its first piece until that is cut. */
   private current?: TextInput;
   private firstLine?: number;
+  /** A header as an earlier input spelled it, which spares each of many small files a parse. */
+  private plainHeader?: Buffer;
 
   private constructor(
     readonly reading: Reading,
@@ -75,13 +78,26 @@ export class SplitReader implements InputSet {
     if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
     const { input } = queue.ahead[0];
     this.firstLine = input.firstLine;
-    if (reading.format === 'csv') {
-      const { bytes, lines, titles } = await takePreamble(input, reading);
-      this.firstLine += lines;
-      if (this.preamble.length === 0 && input === queue.first) this.preamble = bytes;
-      else this.strayRows.push(...titles);
-    }
+    if (hasPreamble(reading)) this.firstLine += countLines(await this.passPreamble(input), input.newline);
     return (this.current = input);
+  }
+
+  private async passPreamble(input: TextInput): Promise<Uint8Array> {
+    const { text } = input;
+    const { plainHeader } = this;
+    if (
+      input.newline === LF &&
+      plainHeader?.at(-1) === LF &&
+      plainHeader.equals(text.ahead.subarray(0, plainHeader.length))
+    ) {
+      text.skip(plainHeader.length);
+      return plainHeader;
+    }
+    const { bytes, titles } = await takePreamble(input, this.reading);
+    if (this.reading.header && titles.length === 0 && text.ahead.length > 0) this.plainHeader = bytes;
+    if (input === this.queue.first) this.preamble = bytes;
+    else this.strayRows.push(...titles);
+    return bytes;
   }
 
   /** Appends the whole records among the next `wanted` bytes; to an empty split, at least one. True at the input's end. */

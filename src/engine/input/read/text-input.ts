@@ -16,6 +16,8 @@ export interface OpenSettings {
   /** Overrides the editor's. */
   encoding?: string;
   signal?: AbortSignal;
+  /** The output replaces an input. */
+  replacing?: boolean;
 }
 
 /** One open input as UTF-8 (or as bytes that pass through), just past its byte order mark. */
@@ -36,12 +38,17 @@ export interface TextInput {
 
 const HEAD_BYTES = 4000;
 
-export async function openText(listed: Listed, { disk, encoding: chosen, signal }: OpenSettings): Promise<TextInput> {
+export async function openText(listed: Listed, settings: OpenSettings): Promise<TextInput> {
+  const { disk, encoding: chosen, signal, replacing } = settings;
   const { name } = listed;
   const stored = new Lookahead(openSource(listed, disk, signal));
   let text = stored;
   try {
-    if (isGzip(await text.peek(HEAD_BYTES)) || (listed.kind !== 'text' && /\.gz$/i.test(name))) {
+    const namedGzip = listed.kind !== 'text' && /\.gz$/i.test(name);
+    if (isGzip(await text.peek(HEAD_BYTES)) || namedGzip) {
+      if (replacing && !namedGzip) {
+        throw new SortError('bad-input', `${name} is a gzip file, but output is plain. Write the result elsewhere.`);
+      }
       text = new Lookahead(await gunzip(text, name));
     }
     const head = await text.peek(HEAD_BYTES);
