@@ -1,0 +1,88 @@
+// Boundaries as a user types them into an input box.
+import * as vscode from 'vscode';
+import { nodeDisk } from '../../engine/disk';
+import { SortError, toFailure } from '../../engine/errors';
+import { describeReading } from '../../engine/input/describe';
+import { openInputs } from '../../engine/input/open-inputs';
+import type { Input } from '../../engine/job';
+import { Keyer } from '../../engine/keys/keyer';
+import { formatKeySpec, parseKeySpec } from '../../engine/keys/spec';
+import type { JobOptions } from '../../engine/options';
+import { counted } from '../../engine/output/counted';
+import { parseBoundaryList } from '../../engine/partition/partition-file';
+import { resolvePartitioning } from '../../engine/partition/partitioning';
+import { encodeBoundaries } from '../../engine/partition/range';
+import type { KeyText, Reading } from '../../engine/reading';
+import { activeUri, baseName, documentOf } from '../inputs';
+import { sampleOf } from '../sample';
+import { jobOptions } from '../settings';
+
+export function spellBoundaries(boundaries: unknown[]): string {
+  const isPlain = (key: unknown): boolean =>
+    typeof key === 'number' || (typeof key === 'string' && key === key.trim() && /^[^,[]+$/.test(key));
+  return boundaries.every(isPlain) ? boundaries.join(', ') : JSON.stringify(boundaries);
+}
+
+/** A key is saved as a number where that loses nothing of its spelling. */
+export function readBoundaries(typed: string): JobOptions['boundaries'] {
+  return parseBoundaryList(typed).map((key) => (Number.isFinite(+key) && String(+key) === key ? +key : key));
+}
+
+/** Boundaries at fault in themselves are an error. Ones that only do not fit the active file may be meant for another. */
+export async function checkBoundaries(typed: string, spread: boolean): Promise<vscode.InputBoxValidationMessage> {
+  const severity = vscode.InputBoxValidationSeverity;
+  let boundaries: KeyText[];
+  try {
+    boundaries = parseBoundaryList(typed);
+    resolvePartitioning({ boundaries });
+  } catch (error) {
+    return { message: toFailure(error).message, severity: severity.Error };
+  }
+  if (boundaries.length === 0 || boundaries.includes('')) {
+    return { message: 'A key is missing. Separate the keys with commas.', severity: severity.Error };
+  }
+
+  const faultUnder = (reading: Reading | undefined): string | undefined => {
+    try {
+      if (reading) encodeBoundaries(new Keyer(reading), boundaries, spread);
+      return undefined;
+    } catch (error) {
+      return toFailure(error).message;
+    }
+  };
+  const uri = activeUri();
+  const own = await ownReading(boundaries).catch(ignoreBadJob);
+  const active = uri && (await readingOfFile(uri, boundaries).catch(ignoreBadJob));
+  const fault = faultUnder(active ?? own);
+  if (!fault) return { message: `${counted(boundaries.length + 1, 'part')}.`, severity: severity.Info };
+  return active && !faultUnder(own)
+    ? { message: `${baseName(uri)}: ${describeReading(active)}. ${fault}`, severity: severity.Warning }
+    : { message: fault, severity: severity.Error };
+}
+
+/** A job that would fail for another reason says nothing about the boundaries. */
+function ignoreBadJob(error: unknown): undefined {
+  if (!(error instanceof SortError)) throw error;
+}
+
+async function readingOfFile(uri: vscode.Uri, boundaries: KeyText[]): Promise<Reading> {
+  return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { boundaries }));
+}
+
+/** Reads the boundaries as a table with a column for each key, under the saved keys' types and directions. */
+async function ownReading(boundaries: KeyText[]): Promise<Reading> {
+  const { keys: saved = [], locale } = jobOptions(undefined, { boundaries });
+  const rows = boundaries.map((boundary) => [boundary].flat());
+  const keys = Array.from({ length: Math.max(...rows.map(({ length }) => length)) }, (_, index) =>
+    formatKeySpec({ ...parseKeySpec(saved[index] ?? '0'), field: String(index + 1) }),
+  );
+  const text = rows.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join('\t')).join('\n');
+  const options = { format: 'csv', delimiter: 'tab', header: false, keys, locale } as const;
+  return readingOf([{ kind: 'text', name: 'boundaries', text }], options);
+}
+
+async function readingOf(inputs: Input[], options: JobOptions): Promise<Reading> {
+  const opened = await openInputs(inputs, options, nodeDisk);
+  opened.close();
+  return opened.reading;
+}

@@ -1,0 +1,24 @@
+import type { Report } from '../../engine/report';
+import { baseName, documentOf, inputsOf, requireActiveUri } from '../inputs';
+import type { Invocation } from '../invocation';
+import type { Results } from '../results/results';
+import { jobOptions } from '../settings';
+
+/** Sorts the files and folders that were named, or else the active tab's. */
+export async function sortFiles(
+  results: Results,
+  { uris: named, argument, interactive }: Invocation,
+  title?: string,
+): Promise<Report | undefined> {
+  const uris = named.length > 0 ? named : [requireActiveUri()];
+  const [first] = uris;
+  const options = jobOptions(documentOf(first) ?? first, argument);
+  return results.run({
+    title: title ?? (uris.length === 1 ? baseName(first) : `${baseName(first)} and ${uris.length - 1} more`),
+    inputs: await inputsOf(uris),
+    options,
+    sourceUri: uris.length === 1 ? first : undefined,
+    open: 'first',
+    interactive,
+  });
+}

@@ -1,0 +1,73 @@
+import type { Input } from '../../engine/job';
+import type { JobOptions } from '../../engine/options';
+import type { Report } from '../../engine/report';
+import { editorOf, headOf, passageOf } from '../document';
+import { cutInlineList } from '../in-place/inline-list';
+import { type Passage, readTable, withHeader } from '../in-place/table';
+import { baseName, inputName, inputsOf } from '../inputs';
+import type { Invocation } from '../invocation';
+import type { Results } from '../results/results';
+import { jobOptions } from '../settings';
+import { sortFiles } from './sort-files';
+
+/** A longer line is data, not a list that someone typed, and cutting it would hold up the extension host. */
+const MAX_LIST_CHARACTERS = 200_000;
+
+interface Gathered {
+  inputs: Input[];
+  options: JobOptions;
+}
+
+export async function sortSelection(results: Results, invocation: Invocation): Promise<Report | undefined> {
+  const editor = editorOf(invocation.uris[0]);
+  if (!editor) return sortFiles(results, invocation);
+
+  const { document } = editor;
+  const { uri } = document;
+  const name = inputName(uri);
+  const options = jobOptions(document, invocation.argument);
+  const selected = editor.selections.filter(({ isEmpty }) => !isEmpty).sort((a, b) => a.start.compareTo(b.start));
+  const isOneLine = document.lineCount === 1 || (document.lineCount === 2 && document.lineAt(1).text === '');
+  const ranges = selected.length > 0 ? selected : isOneLine ? [document.lineAt(0).range] : [];
+  const passages = ranges.map((range) => passageOf(document, range));
+
+  const gathered =
+    passages.length === 0
+      ? { inputs: await inputsOf([uri]), options }
+      : await gather(name, headOf(document), passages, options);
+  return results.run({
+    title: selected.length > 0 ? `Selection in ${baseName(uri)}` : baseName(uri),
+    ...gathered,
+    sourceUri: uri,
+    open: 'whole',
+    interactive: invocation.interactive,
+  });
+}
+
+async function gather(name: string, head: string, passages: Passage[], options: JobOptions): Promise<Gathered> {
+  const table = await readTable(name, head, options);
+  const areRows = table?.isCertain && passages.every(({ wholeLines }) => wholeLines);
+  const areInline = passages.every(({ text }) => text.length <= MAX_LIST_CHARACTERS && !text.trimEnd().includes('\n'));
+  const { format = 'auto' } = options;
+
+  if (areInline && !areRows && (format === 'auto' || format === 'lines' || format === 'numbers')) {
+    const lists = passages.map(({ text }) => cutInlineList(text.trimEnd()));
+    const items = passages.flatMap(({ text }, index) => {
+      const list = lists[index];
+      const isFragment = !list || (list.kind !== 'marks' && passages.length > 1);
+      return isFragment ? text.trimEnd() : list.items.map(([start, end]) => text.slice(start, end));
+    });
+    const text = items.join('\n');
+    const itemFormat = format !== 'auto' ? format : /^[\d\s.+-]+$/.test(text) ? 'numbers' : 'lines';
+    return {
+      inputs: [{ kind: 'text', name: `items of ${name}`, text }],
+      options: { ...options, format: itemFormat },
+    };
+  }
+
+  const texts = passages.map((passage) => withHeader(passage, table));
+  return {
+    inputs: texts.map(({ text, firstLine }) => ({ kind: 'text', name, text, firstLine })),
+    options: { ...options, ...texts.at(-1)?.pinned },
+  };
+}

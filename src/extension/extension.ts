@@ -1,0 +1,66 @@
+import * as vscode from 'vscode';
+import { toFailure } from '../engine/errors';
+import { newPartitionerScript } from './commands/new-script';
+import { openSample, runSample } from './commands/samples';
+import { sortFiles } from './commands/sort-files';
+import { sortInPlace } from './commands/sort-in-place';
+import { sortWorkspace } from './commands/sort-workspace';
+import { failureMessage, showFailure, withoutLinks } from './failure';
+import { type Invocation, readInvocation } from './invocation';
+import { cancelAll } from './job/run';
+import { Results } from './results/results';
+
+type Command = (invocation: Invocation, ...args: unknown[]) => unknown;
+
+export function activate(context: vscode.ExtensionContext): void {
+  const results = new Results(context);
+  const state = context.workspaceState;
+
+  // The commands that need parts of the engine load when first used.
+  const commands: Record<string, Command> = {
+    sortSelection: async (invocation) => (await import('./commands/sort-selection')).sortSelection(results, invocation),
+    sortFile: (invocation) => sortFiles(results, invocation),
+    sortWorkspace: (invocation) => sortWorkspace(results, state, invocation),
+    sortInPlace: (invocation) => sortInPlace(invocation),
+    sortBy: async (invocation) => (await import('./commands/sort-by')).sortBy(results, state, invocation),
+    configurePartitioner: async () => (await import('./commands/configure-partitioner')).configurePartitioner(context),
+    runSample: (invocation) => runSample(results, context, invocation),
+    openSample: (_, name) => openSample(context, name),
+    newPartitionerScript: () => newPartitionerScript(context),
+    showPanel: () => results.showPanel(),
+    showHistory: () => results.showHistory(),
+    clearHistory: () => results.clearHistory(),
+    openOutputFolder: ({ uris }) => results.openOutputFolder(uris[0]),
+    verifyOutput: ({ uris }) => results.verifyOutput(uris[0]),
+    exportBoundaries: ({ uris }) => results.exportBoundaries(uris[0]),
+    saveParts: ({ uris }) => results.saveParts(uris[0]),
+    saveAsOneFile: ({ uris }) => results.saveAsOneFile(uris[0]),
+  };
+
+  context.subscriptions.push(
+    results,
+    ...Object.entries(commands).map(([name, command]) =>
+      vscode.commands.registerCommand(`totalSort.${name}`, (...args: unknown[]) => execute(command, args)),
+    ),
+  );
+}
+
+/** VS Code waits a few seconds for this when it closes, which lets running jobs clean up. */
+export function deactivate(): Promise<void> {
+  return cancelAll();
+}
+
+/** A user sees a failure as one message. A caller that passed options gets it as a rejection, with the engine's code. */
+async function execute(command: Command, args: unknown[]): Promise<unknown> {
+  const invocation = readInvocation(args);
+  try {
+    return await command(invocation, ...args);
+  } catch (error) {
+    const { code } = toFailure(error);
+    if (!invocation.interactive && code !== 'cancelled') {
+      throw Object.assign(new Error(withoutLinks(failureMessage(error))), { code });
+    }
+    void showFailure(error);
+    return undefined;
+  }
+}

@@ -1,0 +1,93 @@
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { SortError } from '../engine/errors';
+import type { Input } from '../engine/job';
+
+/** The file in the active tab. It is there even when the file is too large for extensions to see its text. */
+export function activeUri(): vscode.Uri | undefined {
+  const { activeTab } = vscode.window.tabGroups.activeTabGroup;
+  return (activeTab && uriOf(activeTab)) ?? vscode.window.activeTextEditor?.document.uri;
+}
+
+export function requireActiveUri(): vscode.Uri {
+  const uri = activeUri();
+  if (!uri) throw new SortError('bad-input', 'There is nothing to sort. Open a file first.');
+  return uri;
+}
+
+function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
+  return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+export function baseName(uri: vscode.Uri): string {
+  return path.posix.basename(uri.path);
+}
+
+/** What the engine calls a document's text. For a file it is the path, so that a place in it can be opened. */
+export function inputName(uri: vscode.Uri): string {
+  return uri.scheme === 'file' ? uri.fsPath : baseName(uri);
+}
+
+export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
+  const wanted = uri.toString();
+  return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
+}
+
+function unsavedUris(): vscode.Uri[] {
+  const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
+  const documents = vscode.workspace.textDocuments.filter((document) => document.isDirty);
+  return [...tabs.flatMap((tab) => uriOf(tab) ?? []), ...documents.map((document) => document.uri)];
+}
+
+/** Files and folders as the user sees them: from disk where that is the same, else through the editor. */
+export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
+  const unsaved = unsavedUris();
+  const unsavedFiles = new Set(unsaved.map(String));
+  const theirFolders = new Set(unsaved.map((uri) => vscode.Uri.joinPath(uri, '..').toString()));
+  const documents = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
+
+  const inputs: Input[] = [];
+  const add = async (uri: vscode.Uri): Promise<void> => {
+    const id = uri.toString();
+    const document = documents.get(id);
+    if (uri.scheme === 'file' && !unsavedFiles.has(id) && !theirFolders.has(id)) {
+      // UTF-8 is also what the editor says of a file that it has guessed nothing about.
+      const encoding = document?.encoding.startsWith('utf8') ? undefined : document?.encoding;
+      inputs.push({ kind: 'file', path: uri.fsPath, encoding });
+    } else if (!document && (await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) {
+      for (const file of await filesIn(uri)) await add(file);
+    } else {
+      inputs.push({ kind: 'text', name: inputName(uri), text: (document ?? (await openText(uri))).getText() });
+    }
+  };
+  for (const uri of uris) await add(uri);
+  return inputs;
+}
+
+/** The files that the engine would take from the folder, were it to read them from disk. */
+async function filesIn(folder: vscode.Uri): Promise<vscode.Uri[]> {
+  const entries = (await vscode.workspace.fs.readDirectory(folder)).filter(([name]) => !/^[_.]/.test(name));
+  const [stray] = entries.find(([, type]) => !(type & vscode.FileType.File)) ?? [];
+  if (stray) {
+    throw new SortError(
+      'bad-input',
+      `${baseName(folder)} holds ${stray}, which is not a file. Pick the files to sort.`,
+    );
+  }
+  return entries
+    .map(([name]) => name)
+    .sort()
+    .map((name) => vscode.Uri.joinPath(folder, name));
+}
+
+async function openText(uri: vscode.Uri): Promise<vscode.TextDocument> {
+  try {
+    return await vscode.workspace.openTextDocument(uri);
+  } catch {
+    const problem =
+      uri.scheme === 'file'
+        ? 'has unsaved changes, and is too large for extensions to read them. Save it first.'
+        : 'is not on disk, and the editor can hand over only text of up to 50 MB. Save a copy to disk and sort that.';
+    throw new SortError('bad-input', `${baseName(uri)} ${problem}`);
+  }
+}

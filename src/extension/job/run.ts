@@ -1,0 +1,95 @@
+import * as vscode from 'vscode';
+import { SortError, toFailure } from '../../engine/errors';
+import type { Job, JobEvent, Phase } from '../../engine/job';
+import type { Report } from '../../engine/report';
+import { resolvePaths } from '../settings';
+import { withoutUntrusted } from '../trust';
+import { performInChild } from './child';
+import { fitsHost } from './fits-host';
+import { performTask, type RequestOf, type ResultOf, type TaskName } from './tasks';
+
+export interface RunSettings {
+  /** Of the progress notification. */
+  title: string;
+  signal?: AbortSignal;
+  onEvent?: (event: JobEvent) => void;
+}
+
+/** Work that ends sooner shows no notification, which would only flash. */
+const QUIET_MS = 250;
+
+const PHASES: Record<Phase, string> = {
+  map: 'Sorting splits',
+  partition: 'Partitioning',
+  merge: 'Merging',
+  commit: 'Finishing',
+};
+
+const running = new Map<AbortController, Promise<unknown>>();
+
+/** Runs a job under the workspace's trust. It rejects with a `SortError`, and shows none itself. */
+export async function runWithProgress(job: Job, settings: RunSettings): Promise<Report> {
+  const allowed = { ...job, options: resolvePaths(withoutUntrusted(job.options)) };
+  return runTask('sort', allowed, { ...settings, inHost: await fitsHost(allowed) });
+}
+
+/** Performs a task with a progress notification and Cancel: in the job process, unless it is small enough for `inHost`. */
+export async function runTask<Name extends TaskName>(
+  name: Name,
+  request: RequestOf<Name>,
+  { title, signal, onEvent, inHost = false }: RunSettings & { inHost?: boolean },
+): Promise<ResultOf<Name>> {
+  const controller = new AbortController();
+  let showEvent: ((event: JobEvent) => void) | undefined;
+  const context = {
+    signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal,
+    onEvent: (event: JobEvent): void => {
+      showEvent?.(event);
+      onEvent?.(event);
+    },
+  };
+  const work = inHost ? performTask(name, request, context) : performInChild(name, request, context);
+  const ended = work.catch(() => ('output' in request ? sweep(request) : undefined));
+  running.set(controller, ended);
+
+  const timer = setTimeout(() => {
+    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    void vscode.window.withProgress(options, (progress, token) => {
+      token.onCancellationRequested(() => controller.abort());
+      showEvent = progressShower(progress);
+      return ended;
+    });
+  }, QUIET_MS);
+
+  try {
+    return await work;
+  } catch (error) {
+    throw SortError.from(toFailure(error));
+  } finally {
+    clearTimeout(timer);
+    await ended;
+    running.delete(controller);
+  }
+}
+
+/** Cancels all work, and waits until it has cleaned up. */
+export async function cancelAll(): Promise<void> {
+  for (const controller of running.keys()) controller.abort();
+  await Promise.all(running.values());
+}
+
+/** A process that was killed could not remove what it had staged. */
+async function sweep({ output }: Pick<Job, 'output'>): Promise<void> {
+  (await import('../../engine/output/stage')).sweepStaged(output);
+}
+
+function progressShower(progress: vscode.Progress<{ message: string; increment?: number }>): (event: JobEvent) => void {
+  let shownPercent = 0;
+  return (event) => {
+    if (event.kind !== 'progress') return;
+    if (event.fraction === undefined) return progress.report({ message: PHASES[event.phase] });
+    const percent = Math.max(shownPercent, Math.floor(100 * event.fraction));
+    progress.report({ message: `${PHASES[event.phase]}, ${percent}%`, increment: percent - shownPercent });
+    shownPercent = percent;
+  };
+}

@@ -1,0 +1,29 @@
+import type { Input, Job, JobContext } from '../../engine/job';
+import type { JobOptions } from '../../engine/options';
+import type { RearrangeRequest } from '../in-place/rearrange';
+
+/**
+ * The work that may take long, and so may run in the job process. Requests and results are plain data. Each task loads
+ * its code when first run, which keeps the engine out of the extension's activation.
+ */
+const TASKS = {
+  sort: async (job: Job, context: JobContext) => (await import('../../engine/run-job')).runJob(job, context),
+
+  rearrange: async (request: RearrangeRequest) => (await import('../in-place/rearrange')).rearrange(request),
+
+  verify: async (request: { dir: string; inputs: Input[]; options: JobOptions }, context: JobContext) =>
+    (await import('../../engine/output/verify')).verifyOutput(request.dir, request.inputs, request.options, context),
+};
+
+export type TaskName = keyof typeof TASKS;
+export type RequestOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
+export type ResultOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+export function performTask<Name extends TaskName>(
+  name: Name,
+  request: RequestOf<Name>,
+  context: JobContext,
+): Promise<ResultOf<Name>> {
+  const task = TASKS[name] as (request: RequestOf<Name>, context: JobContext) => Promise<ResultOf<Name>>;
+  return task(request, context);
+}

@@ -1,0 +1,124 @@
+// What a user does in the workbench, as steps for the browser tests.
+import fs from 'node:fs';
+import path from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { root } from '../../../scripts/tools.mjs';
+
+export const TIMEOUT_MS = 60_000;
+export const ARTIFACTS = path.join(root, '.cache', 'editor-tests');
+
+/** Retries `attempt` until it stops throwing, and resolves to its result. */
+export async function eventually(attempt, timeoutMs = TIMEOUT_MS) {
+  for (const deadline = Date.now() + timeoutMs; ; await sleep(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}
+
+export class Workbench {
+  /** `workspace` is the open folder, and `home` holds the profile, the extension's storage and the temporary files. */
+  constructor({ page, origin, workspace, home, settingsFile }) {
+    Object.assign(this, { page, origin, workspace, home, settingsFile });
+    this.input = page.locator('.quick-input-box input');
+    /** The content of the webview that is in sight. */
+    this.webview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+  }
+
+  /** Loads the window. `payload` holds the workbench's start-up arguments. */
+  async load(payload) {
+    const query = new URLSearchParams({ folder: this.workspace });
+    if (payload) query.set('payload', JSON.stringify(Object.entries(payload)));
+    await this.page.goto(`${this.origin}/?${query}`);
+  }
+
+  path(name) {
+    return path.join(this.workspace, name);
+  }
+
+  read(name) {
+    return fs.readFileSync(this.path(name), 'utf8');
+  }
+
+  row(text) {
+    return this.page.locator('.quick-input-list .monaco-list-row').filter({ hasText: text, visible: true });
+  }
+
+  /** Clicks a row of the open quick pick. */
+  async pick(text) {
+    await this.row(text).first().click();
+  }
+
+  /** Runs a command from the palette. Its list is a snapshot, so it is reopened until the command is there. */
+  async run(title) {
+    const label = this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first();
+    await eventually(async () => {
+      await this.page.keyboard.press('F1');
+      await this.input.fill(`>${title}`, { timeout: 3000 });
+      await label.waitFor({ timeout: 3000 });
+    });
+    await label.click();
+  }
+
+  explorerItem(name) {
+    return this.page.locator('.explorer-folders-view').getByRole('treeitem', { name, exact: true });
+  }
+
+  tab(name) {
+    return this.page.locator('.tabs-container .tab').filter({ hasText: name });
+  }
+
+  /** The text editor of the active group. */
+  get editor() {
+    return this.page.locator('.editor-group-container.active .editor-instance .monaco-editor').first();
+  }
+
+  /** Opens a file at the workspace's top level, and waits until its editor has the focus. */
+  async open(name) {
+    await this.explorerItem(name).dblclick();
+    await this.page.locator(`.monaco-editor.focused[data-uri$="/${encodeURIComponent(name)}"]`).waitFor();
+  }
+
+  /** The lines in sight in a text editor. */
+  lines(editor = this.editor) {
+    return editor
+      .locator('.view-line')
+      .evaluateAll((lines) =>
+        lines.sort((a, b) => a.offsetTop - b.offsetTop).map((line) => line.textContent.replaceAll('\u00a0', ' ')),
+      );
+  }
+
+  /** Right-clicks `target` and opens the Total Sort submenu. Resolves to the locator of its items. */
+  async submenu(target) {
+    const items = this.page.locator('.monaco-submenu').getByRole('menuitem');
+    await eventually(async () => {
+      await this.page.keyboard.press('Escape');
+      await target.click({ button: 'right' });
+      await this.page.getByRole('menuitem', { name: 'Total Sort', exact: true }).hover({ timeout: 3000 });
+      await items.first().waitFor({ timeout: 3000 });
+    });
+    return items;
+  }
+
+  async runFromMenu(target, title) {
+    // A menu ignores clicks for a moment after it opens.
+    await (await this.submenu(target)).filter({ hasText: title }).click({ delay: 300 });
+  }
+
+  notification(text) {
+    return this.page.locator('.notifications-toasts .notification-list-item').filter({ hasText: text });
+  }
+
+  dialogButton(name) {
+    return this.page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true });
+  }
+
+  /** Saves a picture of the window under .cache/editor-tests, and returns its path. */
+  async screenshot(name) {
+    const file = path.join(ARTIFACTS, `${name}.png`);
+    await this.page.screenshot({ path: file });
+    return file;
+  }
+}
