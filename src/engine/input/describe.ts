@@ -11,6 +11,8 @@ const FORMAT_LABELS: Record<FormatName, string> = {
   paragraphs: 'paragraphs',
 };
 
+const DATE_ORDER_LABELS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
+
 /** Every guess in one line: "Read as CSV, `;`, header, key `price` as number". */
 export function describeReading({ format, delimiter, header, encoding, keys }: Reading): string {
   const facts = [FORMAT_LABELS[format]];
@@ -23,7 +25,10 @@ export function describeReading({ format, delimiter, header, encoding, keys }: R
 function describeKey({ field, type, descending, spelling }: Key): string {
   const details = [
     spelling.decimal === ',' && 'decimal comma',
-    spelling.dateOrder && (spelling.dateOrder === 'dmy' ? 'day first' : 'month first'),
+    spelling.labelled && 'leading number',
+    spelling.metric && '1 MB = 1,000,000',
+    spelling.dateOrder && DATE_ORDER_LABELS[spelling.dateOrder],
+    spelling.spansNewYear && 'January after December',
     type === 'locale' && spelling.locale,
     descending && 'descending',
   ].filter(Boolean);
