@@ -72,7 +72,7 @@ async function enterOutput(
     await reader.read(fileInputs([part]), reading, (stretch) => enterAll(ledger, stretch, OUTPUT, regroups(reading)));
   }
   if (skipped === undefined) return;
-  const asLines: Reading = { ...reading, format: 'lines' };
+  const asLines: Reading = { ...reading, format: 'lines', header: undefined, columns: undefined };
   await reader.read(fileInputs([skipped]), asLines, (stretch) => enterAll(ledger, stretch, OUTPUT, true));
 }
 
