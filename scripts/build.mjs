@@ -3,8 +3,8 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
-
-const root = fileURLToPath(new URL('..', import.meta.url));
+import { thirdPartyNotices } from './notices.mjs';
+import { root } from './tools.mjs';
 
 /** iconv-lite's tables are a third of a megabyte that most jobs never need, so they load from their own file. */
 const lazyIconv = {
@@ -32,12 +32,14 @@ const bundles = {
 
 async function buildOne(name) {
   const { entry, ...options } = bundles[name];
-  const { outputFiles } = await esbuild.build({
+  const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
     outdir: 'dist',
     bundle: true,
     write: false,
+    metafile: true,
+    sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',
     ...options,
   });
@@ -47,6 +49,7 @@ async function buildOne(name) {
     fs.writeFileSync(staged, file.contents, { mode: options.banner ? 0o755 : 0o644 });
     fs.renameSync(staged, file.path);
   }
+  return metafile;
 }
 
 export async function build(names = Object.keys(bundles)) {
@@ -54,6 +57,10 @@ export async function build(names = Object.keys(bundles)) {
   const results = await Promise.allSettled(names.map(buildOne));
   const failed = names.filter((_, index) => results[index].status === 'rejected');
   if (failed.length > 0) throw new Error(`Could not build ${failed.join(', ')}.`);
+  if (names.length === Object.keys(bundles).length) {
+    const notices = thirdPartyNotices(results.map(({ value }) => value));
+    fs.writeFileSync(path.join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), notices);
+  }
 }
 
 if (process.argv[1] === fileURLToPath(import.meta.url)) {

@@ -9,7 +9,7 @@ import { Keyer } from '../../engine/keys/keyer';
 import { formatKeySpec, parseKeySpec } from '../../engine/keys/spec';
 import type { JobOptions } from '../../engine/options';
 import { counted } from '../../engine/output/counted';
-import { parseBoundaryList } from '../../engine/partition/partition-file';
+import { parseJsonBoundaries } from '../../engine/partition/partition-file';
 import { resolvePartitioning } from '../../engine/partition/partitioning';
 import { encodeBoundaries } from '../../engine/partition/range';
 import type { KeyText, Reading } from '../../engine/reading';
@@ -23,9 +23,17 @@ export function spellBoundaries(boundaries: unknown[]): string {
   return boundaries.every(isPlain) ? boundaries.join(', ') : JSON.stringify(boundaries);
 }
 
+function parseBoundaryList(typed: string): KeyText[] {
+  const keys = /^\s*\[/.test(typed) ? parseJsonBoundaries(typed) : typed.split(',').map((key) => key.trim());
+  if (!keys) throw new SortError('bad-boundaries', 'This is not yet a JSON list of keys, such as ["a", "m"].');
+  return keys;
+}
+
 /** A key is saved as a number where that loses nothing of its spelling. */
 export function readBoundaries(typed: string): JobOptions['boundaries'] {
-  return parseBoundaryList(typed).map((key) => (Number.isFinite(+key) && String(+key) === key ? +key : key));
+  return parseBoundaryList(typed).map((key) =>
+    Number.isFinite(Number(key)) && String(Number(key)) === key ? Number(key) : key,
+  );
 }
 
 /** Boundaries at fault in themselves are an error. Ones that only do not fit the active file may be meant for another. */

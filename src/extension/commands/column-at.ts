@@ -15,7 +15,7 @@ export function fieldAt(line: string, character: number, reading: Reading, field
   let nearest: { field: Field; end: number } | undefined;
   // A value that needed unescaping lies behind the record, and is only known to follow the one before it.
   let displaced: Field | undefined;
-  for (const field of fields.filter(({ position, path }) => position ?? path)) {
+  for (const field of fields.filter(({ position, path }) => position || path)) {
     const values = new Column(batch.records.bytes);
     try {
       format.locator(field)(batch.records, values);

@@ -2,7 +2,7 @@ import * as vscode from 'vscode';
 import { type ColumnPreview, previewColumns } from '../../engine/input/preview';
 import { formatKeySpec, type KeySpec, parseKeySpec } from '../../engine/keys/spec';
 import { type JobOptions, KEY_TYPE_NAMES, type KeyTypeName } from '../../engine/options';
-import type { Reading } from '../../engine/reading';
+import type { Field, Reading } from '../../engine/reading';
 import { editorOf } from '../document';
 import { baseName, documentOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
@@ -30,6 +30,7 @@ const TYPE_HINTS: Record<KeyTypeName, string> = {
   length: 'shortest first',
 };
 
+type Next = 'key' | 'place' | 'parts';
 type Item<Value> = vscode.QuickPickItem & { value: Value };
 
 async function pick<Value>(title: string, placeHolder: string, items: Item<Value>[]): Promise<Value | undefined> {
@@ -61,7 +62,7 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
   const canReplace = invocation.uris.length <= 1 && (await isWritableFile(uri));
 
   let keys: KeySpec[] = [];
-  let next: 'key' | 'place' | 'parts' | undefined = 'key';
+  let next: Next | undefined = 'key';
   while (next === 'key') {
     const unused = columns.filter(({ field }) => !keys.some((key) => key.field === field));
     const items = columnItems(unused, reading, editor && fieldUnderCursor(editor, reading, columns));
@@ -76,7 +77,7 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
     keys = keys.concat(added);
 
     const hasMore = columns.length > keys.length;
-    next = await pick<typeof next>(title(keys), 'Sort now, or add a key', [
+    next = await pick<Next>(title(keys), 'Sort now, or add a key', [
       { label: '$(graph) Sort into parts', description: 'leaves the input alone, and opens the panel', value: 'parts' },
       ...(canReplace ? [{ label: '$(edit) Sort in place', value: 'place' as const }] : []),
       ...(hasMore ? [{ label: '$(add) Then by…', description: 'another key', value: 'key' as const }] : []),
@@ -102,7 +103,10 @@ async function isWritableFile(uri: vscode.Uri): Promise<boolean> {
 
 function fieldUnderCursor(editor: vscode.TextEditor, reading: Reading, columns: ColumnPreview[]): string | undefined {
   const { line, character } = editor.selection.start;
-  const fields = columns.map(({ located }) => located);
+  const fields = columns.map(({ field: name }, index): Field => {
+    if (reading.format === 'csv') return { name, position: index + 1 };
+    return /^\d+$/.test(name) ? { name, position: Number(name) } : { name, path: name.split('.') };
+  });
   return fieldAt(editor.document.lineAt(line).text, character, reading, fields)?.name;
 }
 
