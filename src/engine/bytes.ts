@@ -19,9 +19,13 @@ export class Bytes {
     return bytes;
   }
 
+  hasRoom(extra: number): boolean {
+    return this.length + extra + SLACK <= this.buffer.length;
+  }
+
   /** Makes room for `extra` more bytes, and `SLACK` after them. Shared memory stays shared. */
   reserve(extra: number): void {
-    if (this.length + extra + SLACK > this.buffer.length) this.grow(this.length + extra + SLACK);
+    if (!this.hasRoom(extra)) this.grow(this.length + extra + SLACK);
   }
 
   append(source: Uint8Array, start = 0, end = source.length): void {

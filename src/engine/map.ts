@@ -1,0 +1,78 @@
+import { Bytes } from './bytes';
+import type { Engine } from './engine';
+import { type Place, SortError } from './errors';
+import type { InputSet, Piece } from './input/input-set';
+import type { Sighting } from './report';
+import { CACHE_SIZED_BYTES } from './settings';
+import { MAX_SIGHTINGS, sharedMemoryOf } from './tasks/mapper';
+import { Pipeline } from './tasks/pipeline';
+import type { Spot } from './tasks/task';
+
+/** About what one thread sorts in the time that a worker takes to start. */
+export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
+const WORTH_WORKERS_SPLITS = 64;
+
+export interface MapResult {
+  records: number;
+  unreadable: number;
+  /** The first few unreadable records. */
+  sightings: Sighting[];
+}
+
+/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
+export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: number | undefined): Promise<MapResult> {
+  const { crew, pool, journal, settings } = engine;
+  const pipeline = new Pipeline(crew);
+  const places = new PlaceFinder(inputs);
+  const idleSlots: SharedArrayBuffer[] = [];
+  const result: MapResult = { records: 0, unreadable: 0, sightings: [] };
+
+  for (let number = 0, mappedBytes = 0; ; number++) {
+    await pipeline.room();
+    const split = new Bytes(
+      idleSlots.pop() ?? new SharedArrayBuffer(2 * Math.min(settings.splitSize, CACHE_SIZED_BYTES)),
+    );
+    const pieces = await crew.unlessStopped(inputs.nextSplit(split, settings.splitSize));
+    if (pieces.length === 0) break;
+    const { length } = split;
+    mappedBytes += length;
+    if (mappedBytes > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) crew.startWorkers();
+    const { bytesRead } = inputs;
+
+    pipeline.add('map', { slot: sharedMemoryOf(split), length, pieces }, async (mapped) => {
+      const placeOf = places.pass(pieces, mapped.lines);
+      if ('failure' in mapped) throw SortError.from({ ...mapped.failure, place: placeOf(mapped.spot) });
+      const sightings = mapped.sightings.slice(0, MAX_SIGHTINGS - result.sightings.length);
+      result.sightings.push(...sightings.map((sighting) => ({ text: sighting.text, place: placeOf(sighting) })));
+      result.unreadable += mapped.unreadable;
+      result.records += mapped.page.count;
+      journal.log(`Map ${number} sorted ${mapped.page.count} records from ${length} bytes of input`);
+      await pool.add(mapped);
+      idleSlots.push(mapped.slot);
+      journal.bytesRead = bytesRead;
+      journal.progress('map', inputBytes ? bytesRead / inputBytes : undefined);
+    });
+  }
+  await pipeline.drain();
+  return result;
+}
+
+/** Counts lines through the splits, in order, to turn a spot in a split into a place in an input. */
+class PlaceFinder {
+  private nextLine = 1;
+
+  constructor(private readonly inputs: InputSet) {}
+
+  /** Moves past a split, given the line ends in each of its pieces. */
+  pass(pieces: Piece[], lines: number[]): (spot: Spot) => Place {
+    const firstLines = pieces.map(({ firstLine = this.nextLine }, piece) => {
+      this.nextLine = firstLine + lines[piece];
+      return firstLine;
+    });
+    return ({ piece, line, column }) => ({
+      input: this.inputs.files[pieces[piece].input].name,
+      line: firstLines[piece] + line,
+      column,
+    });
+  }
+}

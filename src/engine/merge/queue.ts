@@ -1,0 +1,150 @@
+import TinyQueue from 'tinyqueue';
+import { PACKED } from './page';
+import type { Run, Segment } from './run';
+import { AFTER_EQUALS, Mark, type RunReader } from './run-reader';
+import { type Slice, SliceBuilder } from './slice';
+
+/** The fractional parts of its multiples are spread evenly, however many there are. */
+export const GOLDEN_RATIO = 0.618034;
+
+/** A packed record is 4 bytes as stored, but it is sorted between two arrays and then spelled. */
+const PACKED_WEIGHT = 2;
+
+export interface QueueOptions {
+  sliceBytes: number;
+  /**
+   * Leave out records whose key ended an earlier slice, so that each slice can drop its repeats alone.
+   * `flagged` keys end in a byte that spares them.
+   */
+  unique?: { flagged: boolean };
+  /** Makes a block one record, and is told of each as the queue gives it up. */
+  onPop?: (segment: Segment, index: number) => void;
+}
+
+/** A segment as the queue sees it. Always `blockStart <= blockEnd`; slices have taken all before `taken`. */
+interface Cursor {
+  segment: Segment;
+  run: Run;
+  taken: number;
+  blockStart: number;
+  blockEnd: number;
+  blockBytes: number;
+  /** The block's last record. */
+  last: Mark;
+  /** Whether the last slice took nothing from it, which hints that the next will not either. */
+  idle: boolean;
+}
+
+/**
+ * The merge's priority queue. It orders segments by where their current block ends, and pops block ends until they
+ * cover a slice. Everything up to the last one popped, in every segment, is then the next stretch of the output.
+ * A heap step per record would cost more than the rest of the sort.
+ */
+export class MergeQueue {
+  /** Records left out for `unique`. */
+  repeats = 0;
+  private readonly cursors: Cursor[];
+  private readonly heap: TinyQueue<Cursor>;
+  private readonly builder = new SliceBuilder();
+  private readonly blockBytes: number;
+  private bound = new Mark();
+
+  constructor(
+    segments: readonly Segment[],
+    private readonly reader: RunReader,
+    private readonly options: QueueOptions,
+  ) {
+    // Slices list their stretches by origin, so that a stable sort keeps equal keys in input order.
+    const filled = segments.filter(({ from, to }) => from < to).sort((a, b) => a.run.origin - b.run.origin);
+    // A slice overshoots by at most a block per segment.
+    this.blockBytes = options.onPop ? 0 : options.sliceBytes * Math.min(1 / 8, 4 / filled.length);
+    this.cursors = filled.map((segment) => {
+      const { run, from } = segment;
+      return {
+        segment,
+        run,
+        taken: from,
+        blockStart: from,
+        blockEnd: from,
+        blockBytes: 0,
+        last: new Mark(),
+        idle: false,
+      };
+    });
+    this.heap = new TinyQueue<Cursor>([], (a, b) => reader.compare(a.last, b.last));
+    const fitsOneSlice =
+      !options.onPop && !filled.some((segment) => this.weight(segment) * filled.length > 2 * options.sliceBytes);
+    this.cursors.forEach((cursor, index) => {
+      if (fitsOneSlice) cursor.blockStart = cursor.blockEnd = cursor.segment.to;
+      // Runs of like data would end their blocks at like keys, and slices would swell and shrink in turn.
+      else this.nextBlock(cursor, ((index + 1) * GOLDEN_RATIO) % 1);
+    });
+  }
+
+  /** The next slice and its number of records, or undefined at the end. */
+  next(): { slice: Slice; records: number } | undefined {
+    const { builder, cursors, heap } = this;
+    while (builder.records === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
+      for (let covered = 0; heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
+      for (const cursor of cursors) this.take(cursor);
+      if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
+    }
+    return builder.records === 0 ? undefined : { records: builder.records, slice: builder.take() };
+  }
+
+  private pop(): number {
+    const cursor = this.heap.pop()!;
+    const { blockBytes, last } = cursor;
+    this.options.onPop?.(cursor.segment, cursor.blockStart);
+    cursor.last = this.bound;
+    this.bound = last;
+    this.nextBlock(cursor, 1);
+    return blockBytes;
+  }
+
+  private nextBlock(cursor: Cursor, fraction: number): void {
+    const { run, segment } = cursor;
+    const start = (cursor.blockStart = cursor.blockEnd);
+    if (start === segment.to) return;
+    const number = run.pageOf(start);
+    const page = run.pages[number];
+    const at = start - run.firsts[number];
+    const weight = page.flags & PACKED ? PACKED_WEIGHT : 1;
+    const wanted = Math.ceil((fraction * this.blockBytes * page.count) / (weight * page.size));
+    let count = Math.max(1, Math.min(wanted, page.count - at, segment.to - start));
+    let bytes = this.reader.bytesInPage(page, at, at + count);
+    // Long records may sit together, where the page's average says too little.
+    while (count > 1 && bytes > 2 * this.blockBytes) bytes = this.reader.bytesInPage(page, at, at + (count >>= 1));
+    cursor.blockBytes = weight * bytes;
+    cursor.blockEnd = start + count;
+    this.reader.mark(run, cursor.blockEnd - 1, cursor.last);
+    this.heap.push(cursor);
+  }
+
+  /** Adds a segment's records up to the bound: the blocks that were popped, and a part of the current one. */
+  private take(cursor: Cursor): void {
+    const { run, taken } = cursor;
+    const low = Math.max(taken, cursor.blockStart);
+    const high = cursor.blockEnd - 1;
+    const stays = low >= high || (cursor.idle && this.reader.isAfter(run, low, this.bound));
+    cursor.taken = stays ? low : this.reader.search(run, low, high, this.bound);
+    cursor.idle = cursor.taken === low;
+    if (cursor.taken > taken) this.builder.add({ run, from: taken, to: cursor.taken });
+  }
+
+  private skipRepeats(flagged: boolean): void {
+    const { bound, reader } = this;
+    if (flagged && !bound.packed && bound.view.getUint8(bound.end - 1) === 1) return;
+    bound.ordinal = AFTER_EQUALS;
+    for (const cursor of this.cursors) {
+      const { run, taken, segment } = cursor;
+      if (taken === segment.to || reader.isAfter(run, taken, bound)) continue;
+      cursor.taken = reader.search(run, taken + 1, segment.to, bound);
+      this.repeats += cursor.taken - taken;
+    }
+  }
+
+  private weight(segment: Segment): number {
+    return this.reader.bytes(segment) * (segment.run.pages[0].flags & PACKED ? PACKED_WEIGHT : 1);
+  }
+}

@@ -1,0 +1,88 @@
+import { Bytes, SLACK } from '../bytes';
+import type { Journal } from '../journal';
+import type { Crew } from '../tasks/crew';
+import type { Sorted } from '../tasks/task';
+import type { Merger, RunOptions } from './merger';
+import { locate } from './page';
+import { Run, wholeRun } from './run';
+import type { Scratch } from './scratch';
+
+const MAX_CHUNK_BYTES = 256 * 2 ** 20;
+
+interface Chunk {
+  store: number;
+  bytes: Bytes;
+}
+
+/**
+ * A job's sorted runs, in memory up to the budget and spilled beyond it. Memory is a list of shared chunks that are
+ * filled again after each spill, because a dropped `SharedArrayBuffer` is freed far too late.
+ */
+export class RunPool {
+  /** In input order, as are those on disk, which all come before them. */
+  inMemory: Run[] = [];
+  onDisk: Run[] = [];
+  private records = 0;
+  private readonly chunks: Chunk[] = [];
+  private heldBytes = 0;
+  private chunkBytes = 0;
+  private spills = 0;
+  private spillOptions: RunOptions = {};
+
+  constructor(
+    private readonly budgetBytes: number,
+    private readonly tools: { crew: Crew; merger: Merger; scratch: Scratch; journal: Journal },
+  ) {}
+
+  get runs(): Run[] {
+    return [...this.onDisk, ...this.inMemory];
+  }
+
+  /** Copies a page out of its slot as the next run. One run is always held, however small the budget. */
+  async add({ page, slot }: Sorted): Promise<void> {
+    if (page.count === 0) return;
+    if (this.heldBytes + page.size > this.budgetBytes) await this.spill();
+    const { store, bytes } = this.chunkWithRoom(page.size);
+    this.inMemory.push(new Run([locate(page, store, bytes.length)], this.records));
+    bytes.append(new Uint8Array(slot), 0, page.size);
+    this.heldBytes += page.size;
+    this.records += page.count;
+  }
+
+  /** Merges the runs in memory into one on disk. */
+  async spill(): Promise<void> {
+    const { merger, scratch, journal } = this.tools;
+    const { inMemory } = this;
+    if (inMemory.length === 0) return;
+    journal.log('Spilling map output');
+    journal.logSinglePass(inMemory.length, this.heldBytes);
+    this.onDisk.push(await merger.toRun(inMemory.map(wholeRun), scratch, this.spillOptions));
+    journal.log(`Finished spill ${this.spills++}`);
+    this.freeMemory();
+  }
+
+  /** Forgets all runs, and says how those that follow are to be spilled. */
+  restart(spillOptions: RunOptions): void {
+    this.spillOptions = spillOptions;
+    this.onDisk = [];
+    this.freeMemory();
+  }
+
+  private freeMemory(): void {
+    this.inMemory = [];
+    this.heldBytes = 0;
+    for (const { bytes } of this.chunks) bytes.length = 0;
+  }
+
+  private chunkWithRoom(size: number): Chunk {
+    const roomy = this.chunks.find(({ bytes }) => bytes.hasRoom(size));
+    if (roomy) return roomy;
+    const wanted = Math.min(Math.max(this.chunkBytes, 16 * size), MAX_CHUNK_BYTES, this.budgetBytes - this.chunkBytes);
+    // Some room to spare, so that pages of slightly different sizes do not each need a chunk of their own.
+    const memory = new SharedArrayBuffer(Math.max(wanted, size + (size >> 2)) + SLACK);
+    this.chunkBytes += memory.byteLength;
+    const chunk = { store: this.tools.crew.share(memory), bytes: new Bytes(memory) };
+    this.chunks.push(chunk);
+    return chunk;
+  }
+}

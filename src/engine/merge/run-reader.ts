@@ -1,0 +1,181 @@
+import { Bytes } from '../bytes';
+import type { Keyer } from '../keys/keyer';
+import type { KeyOrder } from '../keys/order';
+import { Batch } from '../sort/batch';
+import { PackedBatch } from '../sort/packed';
+import { KEYED, keyOffsetsAt, keysAt, PACKED, type Page, recordOffsetsAt, recordsAt, TAGGED } from './page';
+import type { Run, Segment } from './run';
+import { PageWindow, type Stores } from './stores';
+
+/** Ordinals that put a mark before or after all records with its key. */
+export const BEFORE_EQUALS = -1;
+export const AFTER_EQUALS = Number.MAX_SAFE_INTEGER;
+
+const SEARCH_MARGIN = 2048;
+const NO_KEY = new DataView(new ArrayBuffer(0));
+
+/** A point in the full order. A record's mark is valid for as long as its run. */
+export class Mark {
+  view: DataView = NO_KEY;
+  start = 0;
+  /** Negative while a packed record's key has not been worked out. */
+  end = 0;
+  ordinal = 0.5;
+  packed = false;
+  word = 0;
+  private copy?: Bytes;
+
+  /** The point before all records whose key is at or after this one. */
+  static before(key: Uint8Array): Mark {
+    const mark = new Mark();
+    mark.keep(key, 0, key.length);
+    mark.ordinal = BEFORE_EQUALS;
+    return mark;
+  }
+
+  /** The point after all records whose key is at or before this one. */
+  static after(key: Uint8Array): Mark {
+    return Object.assign(Mark.before(key), { ordinal: AFTER_EQUALS });
+  }
+
+  keep(source: Uint8Array, start: number, end: number): void {
+    const copy = (this.copy ??= new Bytes());
+    copy.length = 0;
+    copy.append(source, start, end);
+    this.view = copy.view;
+    this.start = 0;
+    this.end = end - start;
+  }
+}
+
+/** Random access to sorted runs, wherever they lie: what the merge queue and the partitioners search with. */
+export class RunReader {
+  private readonly offsets: PageWindow;
+  private readonly entries: PageWindow;
+  private readonly ordinals: PageWindow;
+  private readonly probe = new Mark();
+  private readonly packed: PackedBatch;
+  private readonly unpacked = new Batch();
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly keyer: Keyer,
+    private readonly order: KeyOrder = keyer.order,
+  ) {
+    this.offsets = new PageWindow(stores, SEARCH_MARGIN);
+    this.entries = new PageWindow(stores, SEARCH_MARGIN);
+    this.ordinals = new PageWindow(stores, SEARCH_MARGIN);
+    this.packed = new PackedBatch(keyer.reading);
+    this.packed.reserve(1);
+  }
+
+  /** Sets `mark` to a record's place. */
+  mark(run: Run, index: number, mark = new Mark()): Mark {
+    if (!this.peek(run, index, mark)) mark.keep(new Uint8Array(mark.view.buffer), mark.start, mark.end);
+    return mark;
+  }
+
+  compareKeys(a: Mark, b: Mark): number {
+    if (a.packed && b.packed) return (a.word >>> 0) - (b.word >>> 0);
+    if (a.end < 0) this.spellKey(a);
+    if (b.end < 0) this.spellKey(b);
+    return this.order.compare(a.view, a.start, a.end, b.view, b.start, b.end);
+  }
+
+  compare(a: Mark, b: Mark): number {
+    return this.compareKeys(a, b) || a.ordinal - b.ordinal;
+  }
+
+  /** The first index from `low` to `high` whose record comes after `mark`. */
+  search(run: Run, low: number, high: number, mark: Mark): number {
+    while (low < high) {
+      const middle = low + Math.floor((high - low) / 2);
+      if (this.isAfter(run, middle, mark)) high = middle;
+      else low = middle + 1;
+    }
+    return low;
+  }
+
+  isAfter(run: Run, index: number, mark: Mark): boolean {
+    this.peek(run, index, this.probe);
+    return this.compare(this.probe, mark) > 0;
+  }
+
+  /** A copy of a record. */
+  record(run: Run, index: number): Buffer {
+    const number = run.pageOf(index);
+    const page = run.pages[number];
+    const at = index - run.firsts[number];
+    if (page.flags & PACKED) return this.packed.recordOf(this.int(page, page.position + 4 * at));
+    const start = this.int(page, recordOffsetsAt(page) + 4 * at);
+    const record = Buffer.allocUnsafe(this.int(page, recordOffsetsAt(page) + 4 * at + 4) - start);
+    this.stores.copy(page.store, recordsAt(page) + start, record.length, record, 0);
+    return record;
+  }
+
+  /** What a segment's records take as stored, with their keys and indexes. */
+  bytes({ run, from, to }: Segment): number {
+    let bytes = 0;
+    for (let number = run.pageOf(from); from < to; number++) {
+      const page = run.pages[number];
+      const first = run.firsts[number];
+      const end = Math.min(to, first + page.count);
+      bytes += end - from === page.count ? page.size : this.bytesInPage(page, from - first, end - first);
+      from = end;
+    }
+    return bytes;
+  }
+
+  bytesInPage(page: Page, from: number, to: number): number {
+    if (page.flags & PACKED) return 4 * (to - from);
+    const records = this.columnBytes(page, recordOffsetsAt(page), from, to);
+    const keys = page.flags & KEYED ? this.columnBytes(page, keyOffsetsAt(page), from, to) : 0;
+    return records + keys + (page.flags & TAGGED ? 8 * (to - from) : 0);
+  }
+
+  private columnBytes(page: Page, table: number, from: number, to: number): number {
+    return 4 * (to - from) - this.int(page, table + 4 * from) + this.int(page, table + 4 * to);
+  }
+
+  /** Like `mark`, but returns false if the key lies in a cache that the next read replaces. */
+  private peek(run: Run, index: number, mark: Mark): boolean {
+    const number = run.pageOf(index);
+    const page = run.pages[number];
+    const at = index - run.firsts[number];
+    mark.ordinal = page.flags & TAGGED ? this.ordinal(page, at) : run.origin + index;
+    mark.packed = (page.flags & PACKED) !== 0;
+    if (mark.packed) {
+      mark.word = this.int(page, page.position + 4 * at);
+      mark.end = -1;
+      return true;
+    }
+    const { offsets, entries } = this;
+    const entry = offsets.open(page, keyOffsetsAt(page) + 4 * at, 8);
+    const start = offsets.view.getInt32(entry, true);
+    const length = offsets.view.getInt32(entry + 4, true) - start;
+    mark.start = entries.open(page, keysAt(page) + start, length);
+    mark.end = mark.start + length;
+    mark.view = entries.view;
+    return this.stores.memory[page.store] !== undefined;
+  }
+
+  private int(page: Page, position: number): number {
+    const at = this.offsets.open(page, position, 4);
+    return this.offsets.view.getInt32(at, true);
+  }
+
+  private ordinal(page: Page, index: number): number {
+    const at = this.ordinals.open(page, page.position + 8 * index, 8);
+    return this.ordinals.view.getFloat64(at, true);
+  }
+
+  private spellKey(mark: Mark): void {
+    const { packed, unpacked } = this;
+    packed.words[0] = mark.word;
+    packed.count = 1;
+    unpacked.clear();
+    packed.unpack(unpacked.records);
+    this.keyer.encode(unpacked);
+    mark.keep(unpacked.keys.bytes.buffer, unpacked.keys.start[0], unpacked.keys.end[0]);
+  }
+}

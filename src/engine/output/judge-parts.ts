@@ -1,0 +1,83 @@
+import type { Keyer } from '../keys/keyer';
+import { sum } from '../merge/run';
+import type { Partitioning } from '../partition/partitioning';
+import type { KeyCount } from '../partition/survey';
+import type { KeyText } from '../reading';
+import type { Report } from '../report';
+import { shortened } from './key-text';
+import { partName } from './names';
+
+/** Parts are skewed when the largest holds this many times the mean. */
+const SKEWED_RATIO = 1.5;
+
+/** A part as it was written. `first` and `last` are whole records. */
+export interface WrittenPart {
+  records: number;
+  length: number;
+  checksum?: number;
+  first?: Uint8Array;
+  last?: Uint8Array;
+}
+
+/** Measures the parts: their shares, whether they are in total order, and their skew. `keyer` has no extras. */
+export function judgeParts(
+  written: readonly WrittenPart[],
+  keyer: Keyer,
+  job: { partitioning: Partitioning; hotKeys: KeyCount[] },
+): Pick<Report, 'parts' | 'totallyOrdered' | 'overlap' | 'skew'> {
+  const total = sum(written, ({ records }) => records);
+  const textOf = (record: Uint8Array): KeyText => shortened(keyer.textOf(record));
+  const parts = written.map(({ records, length, checksum = 0, first, last }, number) => ({
+    name: partName(number),
+    records,
+    bytes: length,
+    share: total && records / total,
+    checksum: checksum.toString(16).padStart(8, '0'),
+    firstKey: first ? textOf(first) : null,
+    lastKey: last ? textOf(last) : null,
+  }));
+
+  const filled = written.flatMap(({ first, last }, number) =>
+    first && last ? [{ name: partName(number), first, last }] : [],
+  );
+  const clash = filled.findIndex(
+    ({ last }, i) => i + 1 < filled.length && keyer.compare(keyer.keyOf(last), keyer.keyOf(filled[i + 1].first)) > 0,
+  );
+  const [part, next] = [filled[clash], filled[clash + 1]];
+  const overlap =
+    clash < 0
+      ? undefined
+      : { part: part.name, lastKey: textOf(part.last), nextPart: next.name, firstKey: textOf(next.first) };
+
+  const largest = Math.max(...parts.map(({ records }) => records));
+  const skew = {
+    ratio: total && (largest * parts.length) / total,
+    emptyParts: parts.filter(({ records }) => records === 0).map(({ name }) => name),
+    hotKeys: job.hotKeys,
+    remedy: remedyFor(job.partitioning, largest, total, job.hotKeys),
+  };
+  return { parts, totallyOrdered: !overlap, overlap, skew };
+}
+
+function remedyFor(
+  partitioning: Partitioning,
+  largest: number,
+  total: number,
+  hotKeys: KeyCount[],
+): Report['skew']['remedy'] {
+  const { partitioner, partitions } = partitioning;
+  const evenShare = Math.ceil(total / partitions);
+  if (largest < SKEWED_RATIO * evenShare || total === 0) return undefined;
+  const balanced = { partitioner: 'balanced', partitions, boundaries: null, hashField: null, script: null };
+  // A hot key stays whole under balanced boundaries, and so may leave one part half as large again.
+  if (hotKeys.length > 0) {
+    const { key, records } = hotKeys[0];
+    const message = `The key ${JSON.stringify(key)} holds ${records} of ${total} records. Spread hot keys to even out the parts.`;
+    return { message, options: { ...balanced, spreadHotKeys: true } };
+  }
+  if (partitioner === 'balanced') return undefined;
+  return {
+    message: `One part holds ${largest} of ${total} records. Use balanced boundaries to even out the parts.`,
+    options: balanced,
+  };
+}

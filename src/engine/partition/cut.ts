@@ -1,0 +1,65 @@
+import { type Run, type Segment, sum } from '../merge/run';
+import type { Mark, RunReader } from '../merge/run-reader';
+
+/** A point in the full order, as the number of records before it in each run. */
+export type Cut = number[];
+
+/** The runs that a partitioner cuts, between `start` and `end`. */
+export interface Cuttable {
+  runs: readonly Run[];
+  reader: RunReader;
+  start: Cut;
+  end: Cut;
+  /** Awaited between cuts, so that a cancel is heard. */
+  breathe(): Promise<void>;
+}
+
+export function rankOf(cut: Cut): number {
+  return sum(cut, (count) => count);
+}
+
+export function segmentsBetween(runs: readonly Run[], low: Cut, high: Cut): Segment[] {
+  return runs.map((run, i) => ({ run, from: low[i], to: high[i] }));
+}
+
+/** The cut just after a mark, known to lie between `low` and `high`. */
+export function cutAt({ runs, reader }: Pick<Cuttable, 'runs' | 'reader'>, low: Cut, high: Cut, mark: Mark): Cut {
+  return runs.map((run, i) => reader.search(run, low[i], high[i], mark));
+}
+
+/** The record with exactly `rank` records before it, and the cut in front of it. It lies between `low` and `high`. */
+export function selectRank(space: Cuttable, low: Cut, high: Cut, rank: number): { cut: Cut; run: Run; index: number } {
+  const { runs, reader } = space;
+  for (let round = 0; ; round++) {
+    const left = rankOf(high) - rankOf(low);
+    // Guess by interpolation, which is right at once for sorted input and nearly so for shuffled. Halving bounds the rest.
+    const fraction = round >= 3 && round % 2 === 1 ? 0.5 : (rank - rankOf(low) + 0.5) / left;
+    let pivot = 0;
+    for (let skip = Math.floor(fraction * left); skip >= high[pivot] - low[pivot]; pivot++)
+      skip -= high[pivot] - low[pivot];
+    const index = low[pivot] + Math.floor(fraction * (high[pivot] - low[pivot]));
+    const mark = reader.mark(runs[pivot], index);
+    const through = cutAt(space, low, high, mark);
+    const before = through.with(pivot, index);
+    const found = rankOf(before);
+    if (found === rank) return { cut: before, run: runs[pivot], index };
+    if (found < rank) low = through;
+    else high = before;
+  }
+}
+
+/** Finds `count` cuts that are in order. The middle one comes first, and narrows the search for those on each side. */
+export async function findCuts(
+  space: Cuttable,
+  count: number,
+  find: (number: number, low: Cut, high: Cut) => Cut,
+): Promise<Cut[]> {
+  const between = async (from: number, to: number, low: Cut, high: Cut): Promise<Cut[]> => {
+    if (from === to) return [];
+    const middle = (from + to) >> 1;
+    const cut = find(middle, low, high);
+    await space.breathe();
+    return [...(await between(from, middle, low, cut)), cut, ...(await between(middle + 1, to, cut, high))];
+  };
+  return between(0, count, space.start, space.end);
+}

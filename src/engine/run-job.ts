@@ -1,0 +1,123 @@
+import path from 'node:path';
+import { nodeDisk } from './disk';
+import { Engine } from './engine';
+import { SortError } from './errors';
+import { describeReading } from './input/describe';
+import type { InputSet } from './input/input-set';
+import { openInputs, storedBytes } from './input/open-inputs';
+import type { Job, JobContext } from './job';
+import { Journal } from './journal';
+import { Keyer } from './keys/keyer';
+import { mapInputs, WORTH_WORKERS_BYTES } from './map';
+import { dropIdenticalRecords } from './merge/identical';
+import { type JobOptions, parseOptions } from './options';
+import { buildReport } from './output/build-report';
+import { inputPaths, isReplacingInput, stageOutput } from './output/stage';
+import type { StagedOutput } from './output/staged-output';
+import { writeLogAndReport } from './output/write-summary';
+import { skipsUnreadable } from './partition/assign';
+import type { Cuttable } from './partition/cut';
+import { cutBeforeSkipped, cutRuns } from './partition/cut-runs';
+import { ONE_PARTITION, resolvePartitioning, withPartitioning } from './partition/partitioning';
+import { encodeBoundaries } from './partition/range';
+import { checkScriptExists } from './partition/script';
+import { surveyKeys } from './partition/survey';
+import { reduce } from './reduce';
+import type { Report } from './report';
+import { resolveSettings } from './settings';
+import { Crew } from './tasks/crew';
+
+/**
+ * Runs a job: split, map, partition, merge, commit. It rejects with a `SortError`, and then the inputs are as they were
+ * and nothing of the output is left.
+ */
+export async function runJob(job: Job, context: JobContext = {}): Promise<Report> {
+  const startedAt = performance.now();
+  const { signal, disk = nodeDisk } = context;
+  const inParts = job.output.kind === 'parts';
+  const given = parseOptions(job.options);
+  const partitioning = inParts ? resolvePartitioning(given) : ONE_PARTITION;
+  const options = withPartitioning(given, partitioning);
+  const runsScript = partitioning.partitioner === 'script';
+  if (runsScript) checkScriptExists(partitioning.script);
+  const inputBytes = storedBytes(job.inputs);
+  const settings = resolveSettings(options, inputBytes);
+  const journal = new Journal(context.onEvent);
+
+  const workerPath = context.workerPath ?? path.join(__dirname, 'worker.js');
+  const crew = new Crew({ threads: settings.threads, runsScript, workerPath, disk });
+  const cancel = (): void => crew.stop(new SortError('cancelled', 'The job was cancelled.'));
+  signal?.addEventListener('abort', cancel);
+  let inputs: InputSet | undefined;
+  let output: StagedOutput | undefined;
+  let engine: Engine | undefined;
+  try {
+    if (signal?.aborted) cancel();
+    // Workers start while the input is guessed.
+    if (inputBytes && inputBytes > WORTH_WORKERS_BYTES) crew.startWorkers();
+    output = stageOutput(job.output, inputPaths(job), disk);
+    inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), signal });
+    const { reading } = inputs;
+    const summary = describeReading(reading);
+    journal.emit({ kind: 'reading', reading, summary });
+    journal.log(summary);
+    engine = new Engine({ reading, partitioning, unique: options.unique ?? false }, settings, crew, journal, disk);
+    const report = await sort(engine, { options, inParts, inputs, inputBytes, output, startedAt });
+
+    journal.progress('commit', 0);
+    if (inParts) writeLogAndReport(output, disk, journal.lines, report);
+    await crew.breathe();
+    output.commit();
+    return report;
+  } finally {
+    signal?.removeEventListener('abort', cancel);
+    await crew.close();
+    engine?.close();
+    inputs?.close();
+    output?.discard();
+  }
+}
+
+interface OpenJob {
+  options: JobOptions;
+  inParts: boolean;
+  inputs: InputSet;
+  inputBytes?: number;
+  output: StagedOutput;
+  startedAt: number;
+}
+
+async function sort(engine: Engine, job: OpenJob): Promise<Report> {
+  const { options, inParts, inputs } = job;
+  const { pool, journal, crew, merger } = engine;
+  const { reading, partitioning, unique } = engine.setup;
+  const keyer = new Keyer(reading);
+  // What can be refused is refused before the map.
+  if (partitioning.partitioner === 'range')
+    encodeBoundaries(keyer, partitioning.boundaries, partitioning.spreadHotKeys);
+  if (options.tempDir) engine.spills.open();
+
+  const mapped = await mapInputs(engine, inputs, job.inputBytes);
+  const equalKeysAreDuplicates =
+    options.keys?.length || engine.keyer.recordIsKey || pool.runs.every((run) => run.packed);
+  if (unique && !equalKeysAreDuplicates) await dropIdenticalRecords(engine);
+
+  journal.progress('partition', 0);
+  const { runs } = pool;
+  const space: Cuttable = {
+    runs,
+    reader: merger.reader,
+    start: runs.map(() => 0),
+    end: runs.map(({ count }) => count),
+    breathe: () => crew.breathe(),
+  };
+  if (inParts && mapped.unreadable > 0 && skipsUnreadable(reading)) space.end = cutBeforeSkipped(space, partitioning);
+  const { cuts, boundaries } = await cutRuns(space, keyer, partitioning);
+  const survey = inParts ? surveyKeys(space, keyer, partitioning.partitions) : { distribution: [], hotKeys: [] };
+  // Under `unique` a key's repeats never reach a part, and cannot be spread.
+  if (unique) survey.hotKeys = [];
+
+  const reduced = await reduce(engine, { ...job, space, cuts, unique: unique && Boolean(equalKeysAreDuplicates) });
+  const elapsedMs = performance.now() - job.startedAt;
+  return buildReport(engine, { ...job, keyer, mapped, boundaries, survey, reduced, elapsedMs });
+}

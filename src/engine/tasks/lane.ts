@@ -1,0 +1,80 @@
+import type { Disk } from '../disk';
+import { toFailure } from '../errors';
+import { loadEncoder } from '../input/encoding';
+import { Keyer } from '../keys/keyer';
+import { Stores } from '../merge/stores';
+import { assignsByRecord, loadAssigner } from '../partition/assign';
+import { Batch } from '../sort/batch';
+import { PackedBatch } from '../sort/packed';
+import { Mapper } from './mapper';
+import { SliceMerger } from './slice-merger';
+import { type Answer, NEXT_TASK, type NumberedTask, type ResultOf, type Setup, STOPPED, type TaskKind } from './task';
+import { takeTurn } from './turn';
+
+interface Tools {
+  mapper: Mapper;
+  merger: SliceMerger;
+  encode?: (utf8: Uint8Array) => Uint8Array;
+}
+
+export function keyerFor({ reading, partitioning, unique }: Setup): Keyer {
+  return new Keyer(reading, { prefixed: assignsByRecord(partitioning), flagged: unique });
+}
+
+/** One thread's share of a job. Every lane is offered every task, in order, and the first that is free takes it. */
+export class Lane {
+  readonly stores: Stores;
+  setup?: Setup;
+  private tools?: Tools;
+
+  constructor(
+    private readonly control: Int32Array,
+    private readonly disk: Disk,
+  ) {
+    this.stores = new Stores(disk);
+  }
+
+  claim({ id }: NumberedTask): boolean {
+    return !Atomics.load(this.control, STOPPED) && Atomics.compareExchange(this.control, NEXT_TASK, id, id + 1) === id;
+  }
+
+  /** Never rejects. Call it again only when it has settled: the buffers are shared between tasks. */
+  async answer(numbered: NumberedTask): Promise<Answer> {
+    try {
+      this.tools ??= await this.loadTools(this.setup!);
+      return { id: numbered.id, result: await this.perform(numbered, this.tools) };
+    } catch (error) {
+      return { id: numbered.id, failure: toFailure(error) };
+    }
+  }
+
+  private async perform({ kind, task }: NumberedTask, { mapper, merger, encode }: Tools): Promise<ResultOf<TaskKind>> {
+    const { disk, control } = this;
+    switch (kind) {
+      case 'map':
+        return mapper.map(task);
+      case 'swap':
+        return merger.swap(task);
+      case 'spill': {
+        const { bytes, page } = merger.toPage(task);
+        return { ...(await takeTurn(task.turn, bytes, { disk, control, checksum: false })), records: page.count, page };
+      }
+      case 'write': {
+        const { bytes, ...text } = merger.toText(task);
+        const stored = encode ? encode(bytes) : bytes;
+        return { ...(await takeTurn(task.turn, stored, { disk, control, checksum: task.checksum })), ...text };
+      }
+    }
+  }
+
+  private async loadTools(setup: Setup): Promise<Tools> {
+    const keyer = keyerFor(setup);
+    const batch = new Batch();
+    const packed = new PackedBatch(setup.reading);
+    return {
+      mapper: new Mapper(keyer, batch, packed, await loadAssigner(keyer, setup.partitioning)),
+      merger: new SliceMerger(this.stores, keyer, batch, packed),
+      encode: await loadEncoder(setup.reading),
+    };
+  }
+}

@@ -1,0 +1,88 @@
+import { Bytes } from '../bytes';
+import { SortError } from '../errors';
+import type { Format } from '../input/format';
+import { createFormat } from '../input/formats';
+import type { Piece } from '../input/input-set';
+import { countLines } from '../input/search';
+import type { Keyer } from '../keys/keyer';
+import { writePackedPage, writePage } from '../merge/page';
+import type { Batch } from '../sort/batch';
+import { canPack, type PackedBatch } from '../sort/packed';
+import type { Mapped, ResultOf, Spot, TaskOf } from './task';
+
+export const MAX_SIGHTINGS = 20;
+const SIGHTING_BYTES = 200;
+
+/** Leaves each split as one sorted page. */
+export class Mapper {
+  private readonly format: Format;
+  private readonly packs: boolean;
+
+  constructor(
+    private readonly keyer: Keyer,
+    private readonly batch: Batch,
+    private readonly packed: PackedBatch,
+    /** Puts each record's partition in front of its key. */
+    private readonly assign?: (batch: Batch) => void,
+  ) {
+    this.format = createFormat(keyer.reading);
+    this.packs = !assign && canPack(keyer.reading);
+  }
+
+  map({ slot, length, pieces }: TaskOf<'map'>): ResultOf<'map'> {
+    const split = new Bytes(slot);
+    split.length = length;
+    try {
+      return (this.packs && this.mapPacked(split, pieces)) || this.mapRecords(split, pieces);
+    } catch (error) {
+      if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
+      const { offset, ...failure } = error.failure;
+      const lines = pieces.map(({ from, to, newline }) => countLines(split.buffer.subarray(from, to), newline));
+      return { failure, spot: spotOf(split, pieces, offset), lines };
+    }
+  }
+
+  private mapPacked(split: Bytes, pieces: Piece[]): Mapped | undefined {
+    const { packed } = this;
+    packed.count = 0;
+    const lines: number[] = [];
+    for (const piece of pieces) {
+      lines.push(packed.scan(split, piece));
+      if (lines.at(-1) === -1) return undefined;
+    }
+    packed.sort();
+    const page = writePackedPage(packed.content(), split);
+    return { page, slot: sharedMemoryOf(split), lines, unreadable: 0, sightings: [] };
+  }
+
+  private mapRecords(split: Bytes, pieces: Piece[]): Mapped {
+    const { batch, keyer } = this;
+    const { records, unreadable } = batch;
+    batch.clear();
+    records.bytes.append(split.buffer, 0, split.length);
+    const lines = pieces.map(({ from, to, newline }) => this.format.scan(records, from, to, newline));
+    keyer.encode(batch);
+    this.assign?.(batch);
+    const sightings = unreadable.slice(0, MAX_SIGHTINGS).map((index) => ({
+      ...spotOf(split, pieces, records.start[index]),
+      text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
+    }));
+    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, split);
+    return { page, slot: sharedMemoryOf(split), lines, unreadable: unreadable.length, sightings };
+  }
+}
+
+export function sharedMemoryOf({ buffer }: Bytes): SharedArrayBuffer {
+  return buffer.buffer as SharedArrayBuffer;
+}
+
+function spotOf({ buffer }: Bytes, pieces: Piece[], offset: number): Spot {
+  const piece = Math.max(
+    0,
+    pieces.findLastIndex(({ from }) => from <= offset),
+  );
+  const { from, to, newline } = pieces[piece];
+  const before = buffer.subarray(from, Math.min(offset, to));
+  const lineStart = before.lastIndexOf(newline) + 1;
+  return { piece, line: countLines(before, newline), column: before.toString('utf8', lineStart).length + 1 };
+}

@@ -1,0 +1,99 @@
+import type { Column } from '../bytes';
+import type { Keyer } from '../keys/keyer';
+import { KEYED, keyOffsetsAt, keysAt, PACKED, recordOffsetsAt, recordsAt, TAGGED } from '../merge/page';
+import { recordsIn, type Stretch } from '../merge/slice';
+import { PageWindow, type Stores } from '../merge/stores';
+import { Batch } from '../sort/batch';
+import type { PackedBatch } from '../sort/packed';
+
+/** Copies a slice's stretches from memory and disk into one batch, where they can be sorted in cache. */
+export class SliceLoader {
+  private readonly window: PageWindow;
+  private readonly unpacked = new Batch();
+  private ordinals = new Float64Array(0);
+
+  constructor(
+    private readonly stores: Stores,
+    private readonly keyer: Keyer,
+    private readonly batch: Batch,
+    private readonly packed: PackedBatch,
+  ) {
+    this.window = new PageWindow(stores, 0);
+  }
+
+  /** Fills the packed batch, from packed pages. */
+  loadWords(stretches: readonly Stretch[]): void {
+    const { packed } = this;
+    packed.count = 0;
+    packed.reserve(recordsIn(stretches));
+    const target = Buffer.from(packed.words.buffer);
+    for (const { store, position, from, to } of stretches) {
+      this.stores.copy(store, position + 4 * from, 4 * (to - from), target, 4 * packed.count);
+      packed.count += to - from;
+    }
+  }
+
+  /** Fills the batch, from pages of any kind. */
+  loadRecords(stretches: readonly Stretch[]): void {
+    const { batch } = this;
+    const { records, encodedKeys } = batch;
+    batch.clear();
+    for (const stretch of stretches) {
+      if (stretch.flags & PACKED) {
+        this.unpack(stretch);
+        continue;
+      }
+      this.loadColumn(stretch, recordOffsetsAt(stretch), recordsAt(stretch), records);
+      if (stretch.flags & KEYED) this.loadColumn(stretch, keyOffsetsAt(stretch), keysAt(stretch), encodedKeys);
+    }
+    batch.keys = encodedKeys.count > 0 ? encodedKeys : records;
+  }
+
+  /** The ordinals of the records that `loadRecords` loads. */
+  loadOrdinals(stretches: readonly Stretch[]): Float64Array {
+    const count = recordsIn(stretches);
+    if (count > this.ordinals.length) this.ordinals = new Float64Array(count + (count >> 2));
+    const { ordinals } = this;
+    const target = Buffer.from(ordinals.buffer);
+    let at = 0;
+    for (const { flags, store, position, from, to, origin } of stretches) {
+      if (flags & TAGGED) this.stores.copy(store, position + 8 * from, 8 * (to - from), target, 8 * at);
+      else for (let i = from; i < to; i++) ordinals[at + i - from] = origin + i;
+      at += to - from;
+    }
+    return ordinals;
+  }
+
+  private loadColumn(stretch: Stretch, offsetsAt: number, entriesAt: number, column: Column): void {
+    const count = stretch.to - stretch.from;
+    const table = this.window.open(stretch, offsetsAt + 4 * stretch.from, 4 * (count + 1)) | 0;
+    const { view } = this.window;
+    const first = view.getInt32(table, true);
+    column.reserve(count);
+    const { start, end, count: base } = column;
+    const shift = column.bytes.length - first;
+    let at = first + shift;
+    for (let i = 0; i < count; i++) {
+      start[base + i] = at;
+      end[base + i] = at = view.getInt32(table + 4 * i + 4, true) + shift;
+    }
+    column.count += count;
+    this.stores.append(stretch.store, entriesAt + first, at - shift - first, column.bytes);
+  }
+
+  private unpack(stretch: Stretch): void {
+    const { unpacked, batch } = this;
+    this.loadWords([stretch]);
+    unpacked.clear();
+    this.packed.unpack(unpacked.records);
+    this.keyer.encode(unpacked);
+    appendColumn(unpacked.records, batch.records);
+    appendColumn(unpacked.keys, batch.encodedKeys);
+  }
+}
+
+function appendColumn({ bytes, start, end, count }: Column, target: Column): void {
+  const shift = target.bytes.length;
+  target.bytes.append(bytes.buffer, 0, bytes.length);
+  for (let i = 0; i < count; i++) target.push(start[i] + shift, end[i] + shift);
+}

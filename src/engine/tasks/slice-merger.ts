@@ -1,0 +1,144 @@
+import { Bytes, Column } from '../bytes';
+import { createFormat } from '../input/formats';
+import type { Keyer } from '../keys/keyer';
+import { BYTE_ORDER, type KeyOrder } from '../keys/order';
+import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../merge/page';
+import { type Stretch, stretchesOf } from '../merge/slice';
+import type { Stores } from '../merge/stores';
+import type { Batch } from '../sort/batch';
+import { compareBytes } from '../sort/byte-sort';
+import { type Ending, endingOf, gather, totalLength } from '../sort/gather';
+import type { PackedBatch } from '../sort/packed';
+import { sharedMemoryOf } from './mapper';
+import { SliceLoader } from './slice-loader';
+import type { Sorted, TaskOf } from './task';
+
+/** A slice as output text. `bytes` is valid until the merger's next call. */
+export interface SliceText {
+  bytes: Uint8Array;
+  records: number;
+  first: Uint8Array;
+  last: Uint8Array;
+}
+
+/** Merges a slice by gathering it from all its segments and giving it to the map's sort. */
+export class SliceMerger {
+  private readonly loader: SliceLoader;
+  private readonly out = new Bytes();
+  private readonly swappedKeys = new Column();
+  /** The blank line that some formats put between records, or nothing. */
+  private readonly separator: Buffer;
+  private readonly ending: Ending;
+
+  constructor(
+    stores: Stores,
+    private readonly keyer: Keyer,
+    private readonly batch: Batch,
+    private readonly packed: PackedBatch,
+  ) {
+    const { reading } = keyer;
+    this.loader = new SliceLoader(stores, keyer, batch, packed);
+    this.separator = Buffer.from(createFormat(reading).blankLineBetween ? reading.eol : '');
+    this.ending = endingOf(reading.eol + this.separator.toString());
+  }
+
+  toPage({ slice, unique, tagged, swapped }: TaskOf<'spill'>): { bytes: Uint8Array; page: PageShape } {
+    const stretches = stretchesOf(slice);
+    let page: PageShape;
+    if (!tagged && this.sortPacked(stretches, unique)) {
+      page = writePackedPage(this.packed.content(), this.out);
+    } else {
+      const { order, ordinals } = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, unique, tagged);
+      page = writePage(this.batch, order, tagged ? ordinals : undefined, this.out);
+    }
+    return { bytes: this.out.content(), page };
+  }
+
+  toText({ slice, unique, turn }: TaskOf<'write'>): SliceText {
+    const { out, packed, ending, separator } = this;
+    const stretches = stretchesOf(slice);
+    out.length = 0;
+    if (this.sortPacked(stretches, unique)) {
+      packed.spell(ending, out);
+      const [first, last] = [0, packed.count - 1].map((i) => new Uint8Array(packed.recordOf(packed.words[i])));
+      return { bytes: out.content(), records: packed.count, first, last };
+    }
+    const { records } = this.batch;
+    const { order } = this.sortRecords(stretches, this.keyer.order, unique, false);
+    if (turn.number > 0) out.append(separator);
+    out.reserve(totalLength(records) + order.length * ending.length);
+    gather(records, order, ending, out);
+    out.length -= separator.length;
+    const [first, last] = [0, order.length - 1].map((i) => new Uint8Array(records.at(order[i])));
+    return { bytes: out.content(), records: order.length, first, last };
+  }
+
+  /** Sorts a page with its records and keys in each other's places. A record as key takes its key's flag along. */
+  swap({ slot, slice, back }: TaskOf<'swap'>): Sorted {
+    const stretches = stretchesOf(slice);
+    this.loader.loadRecords(stretches);
+    const ordinals = this.loader.loadOrdinals(stretches);
+    const { records, keys } = this.batch;
+    if (back) for (let i = 0; i < keys.count; i++) keys.end[i]--;
+    const swapped = { records: keys, keys: back ? records : this.withFlags(records, keys) };
+    const order = (back ? this.keyer.order : BYTE_ORDER).sort(swapped.keys, ordinals);
+    const out = new Bytes(slot);
+    return { page: writePage(swapped, order, ordinals, out), slot: sharedMemoryOf(out) };
+  }
+
+  private withFlags(records: Column, keys: Column): Column {
+    const flagged = this.swappedKeys;
+    const { bytes } = flagged;
+    flagged.clear();
+    bytes.reserve(totalLength(records) + records.count);
+    const ends = new Int32Array(records.count + 1);
+    gather(
+      records,
+      new Int32Array(records.count).map((_, i) => i),
+      { word: 0, length: 1 },
+      bytes,
+      ends,
+    );
+    for (let i = 0; i < records.count; i++) {
+      bytes.buffer[ends[i + 1] - 1] = keys.bytes.buffer[keys.end[i] - 1];
+      flagged.push(ends[i], ends[i + 1]);
+    }
+    return flagged;
+  }
+
+  /** False if the slice holds records that are not packed. */
+  private sortPacked(stretches: Stretch[], unique: boolean): boolean {
+    if (!stretches.every(({ flags }) => flags & PACKED)) return false;
+    this.loader.loadWords(stretches);
+    this.packed.sort();
+    if (unique) this.packed.dropRepeats();
+    return true;
+  }
+
+  private sortRecords(
+    stretches: Stretch[],
+    keyOrder: KeyOrder,
+    unique: boolean,
+    wantsOrdinals: boolean,
+  ): { order: Int32Array; ordinals?: Float64Array } {
+    const anyTagged = stretches.some(({ flags }) => flags & TAGGED);
+    this.loader.loadRecords(stretches);
+    const ordinals = anyTagged || wantsOrdinals ? this.loader.loadOrdinals(stretches) : undefined;
+    const { keys } = this.batch;
+    const order = keyOrder.sort(keys, anyTagged ? ordinals : undefined);
+    return { order: unique ? dropRepeats(keys, order, this.keyer.flagged) : order, ordinals };
+  }
+}
+
+/** Keeps the first of equal keys, and all whose flag says that they are unreadable. */
+function dropRepeats({ bytes, start, end }: Column, order: Int32Array, flagged: boolean): Int32Array {
+  const { view, buffer } = bytes;
+  let kept = 1;
+  for (let i = 1; i < order.length; i++) {
+    const id = order[i];
+    const before = order[kept - 1];
+    const spared = flagged && buffer[end[id] - 1] === 1;
+    if (spared || compareBytes(view, start[before], end[before], view, start[id], end[id]) !== 0) order[kept++] = id;
+  }
+  return order.subarray(0, kept);
+}

@@ -1,0 +1,82 @@
+import type { OpenFile } from '../disk';
+import type { Failure } from '../errors';
+import type { Piece } from '../input/input-set';
+import type { PageShape } from '../merge/page';
+import type { Slice } from '../merge/slice';
+import type { Store } from '../merge/stores';
+import type { Partitioning } from '../partition/partitioning';
+import type { Reading } from '../reading';
+
+/** What every thread needs to know of the job. */
+export interface Setup {
+  reading: Reading;
+  partitioning: Partitioning;
+  unique: boolean;
+}
+
+/** A place in a split: lines from the start of a piece, and the column from 1. */
+export interface Spot {
+  piece: number;
+  line: number;
+  column: number;
+}
+
+/** A sorted page, left in the task's `slot` or, if that was too small, in a larger one. */
+export interface Sorted {
+  page: PageShape;
+  slot: SharedArrayBuffer;
+}
+
+export interface Mapped extends Sorted {
+  /** The line ends in each piece. */
+  lines: number[];
+  unreadable: number;
+  sightings: (Spot & { text: string })[];
+}
+
+/** A slice's place in a file that many threads write: see `takeTurn`. */
+export interface Turn {
+  file: OpenFile;
+  state: SharedArrayBuffer;
+  number: number;
+}
+
+export interface Written {
+  position: number;
+  bytes: number;
+  records: number;
+  /** Of the file up to here, if it was asked for. */
+  checksum: number;
+}
+
+interface SliceTask {
+  slice: Slice;
+  turn: Turn;
+  unique: boolean;
+}
+
+export interface Tasks {
+  /** Sorts a split. */
+  map: {
+    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[] };
+    result: Mapped | { failure: Failure; spot: Spot; lines: number[] };
+  };
+  /** Sorts a page again with its records as the keys, or back: see merge/identical.ts. */
+  swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };
+  /** Merges a slice into a page of a scratch file. */
+  spill: { task: SliceTask & { tagged: boolean; swapped: boolean }; result: Written & { page: PageShape } };
+  /** Merges a slice into output text. */
+  write: { task: SliceTask & { checksum: boolean }; result: Written & { first: Uint8Array; last: Uint8Array } };
+}
+
+export type TaskKind = keyof Tasks;
+export type TaskOf<Kind extends TaskKind> = Tasks[Kind]['task'];
+export type ResultOf<Kind extends TaskKind> = Tasks[Kind]['result'];
+
+export type NumberedTask = { [Kind in TaskKind]: { kind: Kind; id: number; task: TaskOf<Kind> } }[TaskKind];
+export type Order = { kind: 'setup'; setup: Setup } | { kind: 'store'; id: number; store: Store } | NumberedTask;
+export type Answer = { id: number; result: ResultOf<TaskKind> } | { id: number; failure: Failure };
+
+/** Indexes into the integers that a job's threads share. */
+export const NEXT_TASK = 0;
+export const STOPPED = 1;

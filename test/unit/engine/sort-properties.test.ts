@@ -1,0 +1,156 @@
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { asRecords, asText, sortToParts, sortToText } from './jobs';
+
+const check = (property, numRuns = 60) => fc.assert(property, { seed: 20270104, numRuns });
+
+const settings = fc.record({
+  memory: fc.constantFrom(0, 200, 1000, 5000, '1g'),
+  splitSize: fc.constantFrom(1, 16, 100, 700, '1m'),
+  mergeFactor: fc.constantFrom(2, 3, 5, 64),
+  reduceBufferPercent: fc.constantFrom(0, 0.3, 1),
+  threads: fc.constantFrom(1, 1, 3),
+});
+const many = (item) => fc.array(item, { maxLength: 400, size: 'max' });
+
+const plainInteger = fc.oneof(fc.integer({ min: -9, max: 30 }), fc.integer()).map(String);
+const oddNumber = fc.constantFrom('007', '+7', '7.0', '-0', '0.5', '-2.25', '1e1', '2147483648', '-2147483649');
+const numbers = fc.oneof(
+  many(plainInteger),
+  many(fc.oneof({ arbitrary: plainInteger, weight: 30 }, oddNumber)),
+  many(fc.oneof(plainInteger, oddNumber)),
+);
+// Few letters give ties and shared prefixes. 0xff 0x7f spells a NaN to a loop that copies doubles.
+const bytesLine = fc.string({
+  unit: fc.constantFrom('\0', '\x01', 'a', 'a', 'b', '\x7f', '\xff\xff\xff\x7f', 'shared/prefix/'),
+  maxLength: 6,
+});
+const row = fc.tuple(
+  fc.constantFrom('', 'a', 'ab', 'b'),
+  fc.constantFrom('1', '01', '2', '10', '-3', '', 'x'),
+  fc.nat(3),
+);
+
+const byUnits = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
+const directed = (compare, descending) => (descending ? (a, b) => compare(b, a) : compare);
+const spec = (key, descending) => (descending ? `${key}:desc` : key);
+const firstOfEach = (records, idOf) => {
+  const seen = new Set();
+  return records.filter((record) => idOf(record) === undefined || (!seen.has(idOf(record)) && seen.add(idOf(record))));
+};
+
+test('numbers sort stably, and balanced boundaries sit at their ranks, whatever the settings', () =>
+  check(
+    fc.asyncProperty(
+      numbers,
+      settings,
+      fc.boolean(),
+      fc.integer({ min: 1, max: 9 }),
+      async (words, options, descending, partitions) => {
+        const keys = [spec('0:number', descending)];
+        const { parts, report } = await sortToParts(words.join(' '), {
+          ...options,
+          format: 'numbers',
+          keys,
+          partitions,
+        });
+
+        const compare = directed((a, b) => a - b, descending);
+        const sorted = words.toSorted(compare);
+        const atRanks = Array.from(
+          { length: sorted.length && partitions },
+          (_, i) => sorted[Math.floor((i * sorted.length) / partitions)],
+        );
+        const boundaries = atRanks.filter((key, i) => i > 0 && compare(atRanks[i - 1], key) !== 0);
+        const partOf = (word) => boundaries.filter((boundary) => compare(boundary, word) <= 0).length;
+        expect(report.boundaries).toEqual(boundaries);
+        expect(parts).toEqual(
+          [...boundaries, 'last'].map((_, part) => asText(sorted.filter((word) => partOf(word) === part))),
+        );
+        expect(report.totallyOrdered).toBe(true);
+      },
+    ),
+  ));
+
+test('lines of any bytes come out in byte order, unchanged', () =>
+  check(
+    fc.asyncProperty(
+      many(bytesLine),
+      settings,
+      fc.boolean(),
+      fc.boolean(),
+      async (body, options, descending, unique) => {
+        const lines = ['a plain first line', ...body];
+        const keys = [spec('0:text', descending)];
+        const input = Buffer.from(asText(lines), 'latin1');
+        const { text } = await sortToText(input, { ...options, format: 'lines', keys, unique }, { encoding: 'latin1' });
+        expect(text).toBe(asText((unique ? [...new Set(lines)] : lines).toSorted(directed(byUnits, descending))));
+      },
+    ),
+  ));
+
+test('several keys sort each in its direction, with unreadable values last and never duplicates', () =>
+  check(
+    fc.asyncProperty(
+      many(row),
+      settings,
+      fc.array(fc.boolean(), { minLength: 4, maxLength: 4 }),
+      async (rows, options, [first, second, unique, collated]) => {
+        const keys = [spec(collated ? '1:locale' : '1:text', first), spec('2:number', second)];
+        const half = rows.length >> 1;
+        const files = [rows.slice(0, half), rows.slice(half)].map((some) => asText(['t,n,i', ...some]));
+        const { text, report } = await sortToText(files, { ...options, keys, unique, header: true }, { name: 'a.csv' });
+
+        const unreadable = ([, n]) => n === '' || n === 'x';
+        const sorted = rows.toSorted(
+          (a, b) =>
+            directed(byUnits, first)(a[0], b[0]) ||
+            (unreadable(a) || unreadable(b)
+              ? unreadable(a) - unreadable(b)
+              : directed((x, y) => x - y, second)(a[1], b[1])),
+        );
+        const kept = unique ? firstOfEach(sorted, (r) => (unreadable(r) ? undefined : `${r[0]} ${+r[1]}`)) : sorted;
+        expect(text).toBe(asText(['t,n,i', ...kept]));
+        expect(report.records).toMatchObject({
+          duplicates: rows.length - kept.length,
+          unreadableKeys: rows.filter(unreadable).length,
+        });
+      },
+    ),
+  ));
+
+test('unique drops equal numbers with a key, and only identical ones without', () =>
+  check(
+    fc.asyncProperty(numbers, settings, fc.boolean(), async (words, options, keyed) => {
+      const keys = keyed ? ['0:number'] : undefined;
+      const { parts } = await sortToParts(asText(words), { ...options, format: 'numbers', keys, unique: true });
+      expect(asRecords(parts.join(''))).toEqual(firstOfEach(words, keyed ? Number : String).toSorted((a, b) => a - b));
+    }),
+  ));
+
+test('unique without keys keeps the input order of different rows with one key', () =>
+  check(
+    fc.asyncProperty(many(row), settings, async (rows, options) => {
+      const named = rows.map(([text, ...rest]) => [`k${text}`, ...rest]);
+      const input = asText(['t,n,i', ...named]);
+      const { text } = await sortToText(input, { ...options, unique: true, header: true }, { name: 'a.csv' });
+      expect(text).toBe(asText(['t,n,i', ...firstOfEach(named, String).toSorted((a, b) => byUnits(a[0], b[0]))]));
+    }),
+    40,
+  ));
+
+test.each([{ memory: '1g' }, { memory: '300k', mergeFactor: 3, reduceBufferPercent: 0.2 }])(
+  'batches that are large enough for every radix width sort on three threads with %o',
+  async (options) => {
+    const values = fc.sample(fc.noBias(fc.integer()), { seed: 5, numRuns: 120_000 });
+    const integers = await sortToParts(asText(values), { ...options, threads: 3, splitSize: '16k', partitions: 7 });
+    expect(integers.parts.join('')).toBe(asText(values.toSorted((a, b) => a - b)));
+
+    const urls = values.map(
+      (value) =>
+        `https://host${value & 3}.example/${(value >>> 20).toString(36)}/${value}${'x'.repeat(value % 997 ? 0 : 3000)}`,
+    );
+    const lines = await sortToText(asText(urls), { ...options, threads: 3, splitSize: '200k' });
+    expect(lines.text).toBe(asText(urls.toSorted()));
+  },
+);
