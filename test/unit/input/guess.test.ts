@@ -33,6 +33,7 @@ test.each<[string, string, JobOptions, string]>([
   ['a', 'full name\nAnn Lee\n', { header: true }, 'lines, header, whole record as text'],
   ['a.csv', 'Title\nid;n\nx;1;2\ny\nz;3\n', { keys: ['n'] }, 'CSV, `;`, header, key `n` as number'],
   ['a.csv', 'note\na;b\nc\nd\n', {}, 'CSV, `,`, header, key `note` as text'],
+  ['a.csv', 'id,n\n,kg\nx,10\ny,9\n', { keys: ['n'] }, 'CSV, `,`, header, key `n` as number'],
   ['a.log.1', `a\nb\nc\n${STAMP} up\n`, {}, 'log entries, key `timestamp` as date'],
   ['a.csv', 'name,town\nx,y\n', {}, 'CSV, `,`, header, key `name` as text'],
   ['a.csv', 'name,town\nx,y\n', { header: false }, 'CSV, `,`, no header, key `1` as text'],
@@ -112,6 +113,12 @@ describe('fields', () => {
     expect((await read('a.jsonl', '["x","y"]', { keys: ['1'] })).values).toEqual([['x']]);
   });
 
+  test('a JSON path is found among thousands of others', async () => {
+    const others = Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]));
+    const line = JSON.stringify({ ...others, list: Object.values(others), id: 7 });
+    expect((await read('a.jsonl', line, { keys: ['id', 'list.2999'] })).values).toEqual([['7', '2999']]);
+  });
+
   test('the hash field is found like a key', async () => {
     expect((await read('a.csv', 'id,n\nx,1\n', { hashField: 'N' })).reading.hashField).toEqual({
       name: 'n',
@@ -138,6 +145,7 @@ describe('logs', () => {
     ['', '2025-05-01 08:00:03', ' -5000 points'],
     ['', '05/21/2025 8:00:03 PM', ' up'],
     ['[', '2025-05-01 08:00:03 -0700', '] up'],
+    ['\x1b[1m\x1b[32m', '2025-05-01 08:00:03', '\x1b[0m up'],
     ['[INFO] ', '2025-05-01 08:00:03', ' up'],
     ['', 'May  1 08:00:03', ' host cron: up'],
     ['<34>', 'May 11 08:00:03', ' host up'],

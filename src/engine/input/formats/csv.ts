@@ -154,13 +154,14 @@ export class Csv implements Format {
    * quotes that cannot start a cell either closes one or is stray, and both ways what follows it is outside.
    */
   private lastPlaceOutsideQuotes({ buffer }: Bytes, from: number, limit: number, newline: Newline): number {
-    let at = from + buffer.subarray(from, limit).lastIndexOf(QUOTE);
-    if (at < from) return limit - 1;
-    for (; at > from; at--) {
+    const last = from + buffer.subarray(from, limit).lastIndexOf(QUOTE);
+    if (last < from) return limit - 1;
+    for (let at = last; at > from; at--) {
       if (buffer[at] !== QUOTE) continue;
       const after = at + 1;
       while (at > from && buffer[at - 1] === QUOTE) at--;
-      if ((after - at) % 2 === 1 && !this.startsCell(buffer, from, at, newline)) return after;
+      if ((after - at) % 2 === 1 && !this.startsCell(buffer, from, at, newline))
+        return after > last ? limit - 1 : after;
     }
     return from;
   }

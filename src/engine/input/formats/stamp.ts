@@ -8,6 +8,7 @@ import type { Bytes } from '../../bytes';
 export const STAMP_WINDOW = 256;
 
 const NONE = -1;
+const ESCAPE = 0x1b;
 const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z] = Buffer.from('+,-./:<>[]TZ');
 
 /** Three letters as one number, in lower case. */
@@ -31,8 +32,9 @@ export class StampFinder {
 
   /** Whether the line in `[start, end)` is stamped. */
   find({ buffer, view }: Bytes, start: number, end: number): boolean {
-    if (start === end || buffer[start] <= SPACE) return false;
     if (end > start + STAMP_WINDOW) end = start + STAMP_WINDOW;
+    if (buffer[start] === ESCAPE) start = colourEnd(buffer, start, end);
+    if (start === end || buffer[start] <= SPACE) return false;
     if (this.take(start, stampEnd(buffer, start, end))) return true;
     const at = prefixEnd(buffer, start, end);
     if (at > start && this.take(at, stampEnd(buffer, at, end))) return true;
@@ -46,6 +48,14 @@ export class StampFinder {
     this.end = end;
     return end !== NONE;
   }
+}
+
+/** Passes a terminal's colour codes, each of which ends with its first letter. */
+function colourEnd(buffer: Buffer, at: number, end: number): number {
+  while (at < end && buffer[at] === ESCAPE) {
+    while (at < end && !isLetter(buffer[at++]));
+  }
+  return at;
 }
 
 /** Passes what may stand before a stamp: syslog's `<34>1 `, a level such as `[INFO] `, and a bracket. */

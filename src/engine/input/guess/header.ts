@@ -58,6 +58,13 @@ export function guessHeaderRow(rows: Rows, { header, expected, names }: HeaderHi
   return titlesAreBare ? firstFull : filled.findIndex(Boolean);
 }
 
+/** Units under a header, as in `,kg,[m]`, are a row like any other, but say nothing of their columns' types. */
+export function isUnitsRow(row: string, delimiter: string): boolean {
+  const cells = row.split(delimiter).map((cell) => cell.trim());
+  const marked = cells[0] === '' || cells.some((cell) => /^[[(].*[\])]$/.test(cell));
+  return marked && cells.every((cell) => /^\D{0,12}$/.test(cell));
+}
+
 /** Whether a row breaks a column of numbers or dates below it, fits them all, or has none to be judged by. */
 function judge(cells: string[][], row: number, firstBelow = row + 1): 'names' | 'data' | 'unknown' {
   const below = cells.slice(firstBelow, firstBelow + ROWS_TO_TYPE);

@@ -8,7 +8,8 @@ import { TIMESTAMP } from '../formats/log';
 import type { InputQueue } from '../read/input-queue';
 import { findPreamble, hasPreamble } from '../read/preamble';
 import { countLines } from '../search';
-import { type Fields, resolveField, tableFields } from './fields';
+import { type Fields, resolveField, tableFields, WHOLE_RECORD } from './fields';
+import { isUnitsRow } from './header';
 import { JsonFields } from './json-fields';
 import { type GuessedLayout, guessLayout } from './layout';
 import { Sample, SampleRecords } from './sample';
@@ -50,22 +51,23 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
     hasPreamble(layout) ? (findPreamble(head, layout, head.whole)?.end ?? head.bytes.length) : 0,
   );
   const records = new SampleRecords(sample, createFormat(layout), starts);
-  const json = format === 'jsonl' ? new JsonFields() : undefined;
+  if (columns && delimiter) records.dropFirst((row) => isUnitsRow(row, delimiter));
+  const json = format === 'jsonl' ? new JsonFields(named) : undefined;
   if (json) for (const line of records.texts(most / 5)) json.add(line);
   const known = json ? [...json.fields.values()] : format === 'log' ? [TIMESTAMP] : tableFields(columns ?? [], width);
   const fields: Fields = { format, known, empty: records.count === 0 && !columns };
   // A broken line is better news than a field that seems to be missing.
-  if (json && known.length === 0) records.values({ name: '0' }, most);
+  if (json && known.length === 0) records.values(WHOLE_RECORD, most);
 
   let inDoubt = records.count < 2 && !sample.whole;
   const keys = (specs.length > 0 ? specs : [defaultKey(layout)]).map((spec): Key => {
     const field = resolveField(spec.field, fields, 'keys', columns);
     const values = records.values(field, most).filter((value) => !isMissing(value));
-    if (field === TIMESTAMP && values.length === 0 && sample.heads.length > 0) throw noStamps();
+    if (field === TIMESTAMP && values.length === 0 && sample.lines.length > 0) throw noStamps();
     const implied: Hints['type'] = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
     const type = spec.type === 'auto' ? implied : spec.type;
     const { descending } = spec;
-    if (json?.isNumeric(field) && values.length > 0 && (type === 'auto' || type === 'number')) {
+    if ((type === 'auto' || type === 'number') && json?.areNumbers(field, values)) {
       return { field, type: 'number', descending, spelling: { decimal: '.' } };
     }
     const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };

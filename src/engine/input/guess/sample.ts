@@ -63,6 +63,16 @@ export class SampleRecords {
     this.parts = sample.heads.map((head, i) => ({ head, records: head.records(format, starts.at(i)) }));
   }
 
+  /** Leaves out each input's first record where `isOdd` says so. */
+  dropFirst(isOdd: (record: string) => boolean): void {
+    for (const { records } of this.parts) {
+      if (records.count < 2 || !isOdd(records.at(0).toString())) continue;
+      records.start = records.start.subarray(1);
+      records.end = records.end.subarray(1);
+      records.count--;
+    }
+  }
+
   get count(): number {
     return this.parts.reduce((sum, { records }) => sum + records.count, 0);
   }

@@ -13,6 +13,9 @@ import type { TextInput } from './text-input';
 /** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
 const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
 
+/** Outgrown shared buffers are freed late, and untouched memory costs nothing, so a record this long gets all the room. */
+const LONG_RECORD_BYTES = 2 ** 21;
+
 /** The one reader: it cuts every kind of input into splits of whole records. */
 export class SplitReader implements InputSet {
   readonly files: InputFile[];
@@ -107,7 +110,7 @@ export class SplitReader implements InputSet {
     let tooFew = from;
     let cut: number;
     for (let count = wanted; ; count = Math.min(into.length, GIVE_UP_BYTES - into.length)) {
-      into.reserve(count);
+      into.reserve(tooFew > LONG_RECORD_BYTES ? GIVE_UP_BYTES - into.length : count);
       const read = await text.read(into.buffer, into.length, count);
       into.length += read;
       if (read < count && tooFew === from) return true;
