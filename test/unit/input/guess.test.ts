@@ -34,6 +34,9 @@ test.each<[string, string, JobOptions, string]>([
   ['a.csv', 'Title\nid;n\nx;1;2\ny\nz;3\n', { keys: ['n'] }, 'CSV, `;`, header, key `n` as number'],
   ['a.csv', 'note\na;b\nc\nd\n', {}, 'CSV, `,`, header, key `note` as text'],
   ['a.csv', 'id,n\n,kg\nx,10\ny,9\n', { keys: ['n'] }, 'CSV, `,`, header, key `n` as number'],
+  ['a', 'Doe, Jane\nDoe, Adam\n', {}, 'lines, whole record as text'],
+  ['a', '| b | 1 |\n| a | 2 |\n', {}, 'lines, whole record as text'],
+  ['a.csv', 'land,2023,2024\nx,1,2\ny,3,4\n', {}, 'CSV, `,`, header, key `land` as text'],
   ['a.log.1', `a\nb\nc\n${STAMP} up\n`, {}, 'log entries, key `timestamp` as date'],
   ['a.csv', 'name,town\nx,y\n', {}, 'CSV, `,`, header, key `name` as text'],
   ['a.csv', 'name,town\nx,y\n', { header: false }, 'CSV, `,`, no header, key `1` as text'],
@@ -117,6 +120,10 @@ describe('fields', () => {
     const others = Object.fromEntries(Array.from({ length: 3000 }, (_, i) => [`k${i}`, i]));
     const line = JSON.stringify({ ...others, list: Object.values(others), id: 7 });
     expect((await read('a.jsonl', line, { keys: ['id', 'list.2999'] })).values).toEqual([['7', '2999']]);
+  });
+
+  test('the hash field may lie past the last column', async () => {
+    expect((await read('a.csv', 'id,n\nx,1\n', { hashField: 9 })).reading.hashField?.position).toBe(9);
   });
 
   test('the hash field is found like a key', async () => {

@@ -159,7 +159,7 @@ function literalEnd(buffer: Buffer, view: DataView, at: number, end: number): nu
 }
 
 function broken(offset: number, expected: string): SortError {
-  const message = `This line is not valid JSON: expected ${expected}. Mend it, or sort the file in the lines format.`;
+  const message = `This line is not valid JSON by itself: expected ${expected}. Mend it, or sort the file in the lines format.`;
   return new SortError('bad-input', message, { offset });
 }
 

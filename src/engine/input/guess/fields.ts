@@ -45,7 +45,9 @@ export function resolveField(name: string, fields: Fields, option: OptionName, c
   if (isPosition(name) && format !== 'jsonl') {
     const position = Number(name);
     if (format === 'csv' && position <= known.length) return known[position - 1];
-    if (format === 'numbers' ? position === 1 : format !== 'csv' || empty) return { name, position };
+    const mayExist = format === 'numbers' ? position === 1 : format !== 'csv' || empty;
+    // Hadoop hashes a field that is missing, so any position will do for that.
+    if (mayExist || option === 'hashField') return { name, position };
   }
   if (empty && format === 'jsonl') return { name, path: name.split('.') };
   if (empty && format === 'csv') return { name, position: 1 };

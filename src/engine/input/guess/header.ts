@@ -68,6 +68,7 @@ export function isUnitsRow(row: string, delimiter: string): boolean {
 /** Whether a row breaks a column of numbers or dates below it, fits them all, or has none to be judged by. */
 function judge(cells: string[][], row: number, firstBelow = row + 1): 'names' | 'data' | 'unknown' {
   const below = cells.slice(firstBelow, firstBelow + ROWS_TO_TYPE);
+  if (countsYears(cells[row]) && !below.some(countsYears)) return 'names';
   let verdict: 'data' | 'unknown' = 'unknown';
   for (const [column, cell] of cells[row].slice(0, COLUMNS_TO_TYPE).entries()) {
     if (isMissing(cell)) continue;
@@ -77,4 +78,11 @@ function judge(cells: string[][], row: number, firstBelow = row + 1): 'names' | 
     verdict = 'data';
   }
   return verdict;
+}
+
+/** As in `land,2023,2024`: names that would pass for numbers. */
+function countsYears([, ...cells]: string[]): boolean {
+  const years = cells.filter((cell) => /^\d/.test(cell));
+  const inTurn = (year: string, i: number): boolean => /^(19|20)\d\d$/.test(year) && +year === +years[0] + i;
+  return years.length > 1 && years.every(inTurn);
 }

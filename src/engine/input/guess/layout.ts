@@ -1,5 +1,5 @@
 import { SortError } from '../../errors';
-import { fitsType } from '../../keys/guess';
+import { fitsType, guessType } from '../../keys/guess';
 import type { FormatName, JobOptions } from '../../options';
 import type { Reading } from '../../reading';
 import { numbers } from '../formats/numbers';
@@ -45,18 +45,32 @@ export function guessLayout(sample: Sample, hints: LayoutHints): GuessedLayout {
   if (lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line))) {
     return { format: fields.length > 0 ? 'jsonl' : 'lines' };
   }
+  // A key for a JSON document is better answered by the line that is not whole than by a list of columns.
+  if (!fields.every(isPosition) && /^\s*[[{]\s*(?:$|\{)/.test(lines.at(0) ?? '')) return { format: 'jsonl' };
   const stamps = options.header ? undefined : guessStamps(lines, head.input.listed.name);
   // A table whose rows start with a stamp is told from a log by its header, or by a key that asks for one of its cells.
   const wantsCell = stamps?.fillsCell && fields.some(isPosition);
   if (stamps?.onFirstLine && !wantsCell) return { format: 'log' };
 
   const candidate = guessDelimiter(head);
-  const oneNumberALine = candidate?.rows.delimiter === ',' && fields.length === 0 && commasAreInNumbers(lines.slice(1));
-  if (candidate?.clear && !(oneNumberALine && (!lines[0].includes(',') || commasAreInNumbers([lines[0]])))) {
+  if (candidate?.clear) {
     const table = tableOf(candidate.rows, hints);
-    if (!stamps || wantsCell || table.columns?.length === candidate.width) return table;
+    const isTable = stamps
+      ? wantsCell || table.columns?.length === candidate.width
+      : fields.length > 0 || !sortsBetterWhole(table, candidate.rows, lines);
+    if (isTable) return table;
   }
   return stamps ? { format: 'log' } : guessPlain(sample, hints, head);
+}
+
+/** Some lines are as even as a table's rows, yet without a key nobody wants them sorted by their first cell. */
+function sortsBetterWhole({ header }: GuessedLayout, { delimiter, cells }: Rows, lines: string[]): boolean {
+  const firstCells = cells.map(([first]) => first);
+  if (!firstCells.some(Boolean)) return true;
+  if (delimiter !== ',') return false;
+  if (commasAreInNumbers(lines[0].includes(',') ? lines : lines.slice(1))) return true;
+  const isProse = lines.every((line) => !/,\S|"/.test(line));
+  return isProse && !header && guessType(firstCells) === 'text';
 }
 
 /** For a text that is neither a log nor clearly a table. */
