@@ -56,6 +56,8 @@ const chart = z.object({
   /** Where each key of `distribution` lies on the axis. Unreadable keys, which come last, have no position. */
   positions: z.array(amount),
   scale: z.enum(['linear', 'logarithmic', 'even']),
+  /** An even axis has a slot for each value of the first key. */
+  slots: z.optional(index),
   boundaries: z.array(placedKey),
 });
 

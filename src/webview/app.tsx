@@ -6,6 +6,7 @@ import { ActivityBanner } from './views/activity';
 import { Heading } from './views/heading';
 import { HistoryView } from './views/history';
 import { MergeView } from './views/merge';
+import { MergeLog } from './views/merge-log';
 import { OutputView } from './views/output';
 import { Partitions } from './views/partitions';
 import { Summary } from './views/summary';
@@ -93,6 +94,7 @@ function JobTab({ tab, job, showTab }: { tab: Tab; job: JobView; showTab: (tab: 
       <>
         <Summary job={job} showMerge={() => showTab('merge')} />
         <Partitions job={job} />
+        {job.merged && <MergeLog job={job.id} part={0} />}
       </>
     );
   }, [job]);

@@ -16,6 +16,7 @@ type Measure = (point: Point) => number;
 
 /** A double holds this many bytes of a key exactly. */
 const MEASURED_BYTES = 6;
+const MAX_CATEGORIES = 64;
 
 /**
  * Lays a job's keys along the chart's axis, and places boundaries among them. The axis is linear where that spreads
@@ -39,10 +40,16 @@ export class Axis {
     all.sort((a, b) => keyer.compare(a.encoded, b.encoded));
 
     const scales = measuresFor(keyer, all).map(([scale, measure]) => ({ scale, locate: normalized(measure, all) }));
-    const chosen = scales.find(({ locate }) => isSpread(readable.map(locate)));
+    const slots = slotsOf(readable);
+    // A few names, or a few values that a second key divides, are categories: the distances between them mean nothing.
+    const areCategories = slots.length <= MAX_CATEGORIES && (isText(keyer) || slots.length < readable.length);
+    const chosen = areCategories ? undefined : scales.find(({ locate }) => isSpread(readable.map(locate)));
     this.locate = chosen?.locate;
-    const positions = readable.map((point, rank) => this.locate?.(point) ?? (rank + 0.5) / readable.length);
-    this.chart = { scale: chosen?.scale ?? 'even', positions, boundaries: [] };
+    const evenly = (): number[] =>
+      slots.flatMap((size, slot) => Array.from({ length: size }, (_, i) => (slot + i / size) / slots.length));
+    this.chart = chosen
+      ? { scale: chosen.scale, positions: readable.map(chosen.locate), boundaries: [] }
+      : { scale: 'even', slots: slots.length, positions: evenly(), boundaries: [] };
     this.chart.boundaries = boundaries.map((key) => this.placePoint(found(key)));
   }
 
@@ -62,9 +69,17 @@ export class Axis {
     const exact = rank < this.points.length && order(rank) === 0;
     const [low, high] = [rank === 0 ? 0 : (positions[rank - 1] ?? 1), positions[rank] ?? 1];
     const measured = this.locate && isReadable(this.keyer, point.key) ? this.locate(point) : NaN;
-    const between = Number.isNaN(measured) ? (low + high) / 2 : Math.max(low, Math.min(high, measured));
+    // On an even axis a key's bar starts at its position, so whatever lies just before the key stands there too.
+    const between = Number.isNaN(measured) ? high : Math.max(low, Math.min(high, measured));
     return { key: point.key, rank, exact, position: exact ? high : between };
   }
+}
+
+/** The number of keys in each run that shares its first value. */
+function slotsOf(points: readonly Point[]): number[] {
+  const firsts = points.map(({ key }) => [key].flat()[0]);
+  const starts = [...firsts.keys()].filter((i) => firsts[i] !== firsts[i - 1]);
+  return starts.map((start, i) => (starts[i + 1] ?? firsts.length) - start);
 }
 
 function measuresFor(keyer: Keyer, sorted: readonly Point[]): [ChartView['scale'], Measure][] {

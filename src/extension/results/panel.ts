@@ -41,6 +41,7 @@ export class Panel {
     }
     const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
     this.view = view;
+    view.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     view.webview.options = { enableScripts: true, localResourceRoots: [dist] };
     view.webview.html = pageFor(view.webview, dist);
     view.webview.onDidReceiveMessage((raw) => this.receive(raw));

@@ -1,5 +1,10 @@
 import type { ChartView, PartView, PlacedKey, ReportView } from '../../protocol';
 
+/** Keeps a position that is exactly a bin's start from falling into the bin before. */
+const ROUNDING = 1e-9;
+/** A distribution of fewer keys lists them all. */
+const MIN_SAMPLED = 256;
+
 /** Moves boundaries over a job's key distribution, and estimates the parts that they would give. */
 export class Distribution {
   /** The records before each key, and last their total. */
@@ -44,7 +49,15 @@ export class Distribution {
   histogram(count: number): number[] {
     const bins = new Array<number>(count).fill(0);
     for (const [rank, position] of this.chart.positions.entries()) {
-      bins[Math.min(count - 1, Math.floor(position * count))] += this.before[rank + 1] - this.before[rank];
+      const records = this.before[rank + 1] - this.before[rank];
+      const start = position * count + ROUNDING;
+      const bin = Math.min(count - 1, Math.floor(start));
+      // A sampled key stands for the records up to the next one, so the next bin may hold some of them.
+      const reach =
+        this.size < MIN_SAMPLED ? 0 : Math.min(1, (this.chart.positions[rank + 1] ?? position) * count - start);
+      const beyond = reach > 0 && bin < count - 1 ? Math.max(0, start + reach - bin - 1) / reach : 0;
+      bins[bin] += records * (1 - beyond);
+      if (beyond > 0) bins[bin + 1] += records * beyond;
     }
     return bins;
   }

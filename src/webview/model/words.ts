@@ -32,9 +32,10 @@ export function formatKey(key: KeyText): string {
     .join(' · ');
 }
 
-/** A key as it is typed: the value itself, or a JSON list for a job with several keys. */
+/** A key as it is typed: the value itself, or a list for a job with several keys, in JSON if commas would not do. */
 export function keyToInput(key: KeyText): string {
-  return typeof key === 'string' ? key : JSON.stringify(key);
+  if (typeof key === 'string') return key;
+  return key.some((value) => /^[\s[]|,|\s$/.test(value)) ? JSON.stringify(key) : key.join(', ');
 }
 
 export function inputToKey(text: string, keyCount: number): KeyText {

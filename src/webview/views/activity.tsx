@@ -3,6 +3,7 @@ import type { Activity } from '../../protocol';
 import { act, send } from '../host';
 import { formatShare } from '../model/words';
 import { Button, Notice } from '../widgets/controls';
+import { Quoting } from '../widgets/quoting';
 
 type Running = Extract<Activity, { state: 'running' }>;
 type Failed = Extract<Activity, { state: 'failed' }>;
@@ -27,7 +28,11 @@ function Progress({ title, phase, fraction, summary }: Running): VNode {
         <Button onClick={() => act('cancel')}>Cancel</Button>
       </div>
       <progress aria-label={title} value={fraction ?? 0} />
-      {summary && <p class="muted">{summary}</p>}
+      {summary && (
+        <p class="muted">
+          <Quoting text={summary} />
+        </p>
+      )}
     </section>
   );
 }

@@ -7,9 +7,11 @@ import { formatCompact, formatCount, formatKey } from '../model/words';
 
 /** The pixels that things need, which decide how many are drawn. */
 const BAR_WIDTH = 9;
+const MIN_BAR_WIDTH = 5;
 const HANDLE_WIDTH = 8;
 const LABEL_WIDTH = 44;
 const TICK_WIDTH = 130;
+const CHARACTER_WIDTH = 7;
 
 const SCALES = { linear: '', logarithmic: ' · logarithmic axis', even: ' · keys evenly spaced' };
 
@@ -33,6 +35,12 @@ export function Chart(props: Props): VNode {
   const edges = [0, ...boundaries.map(({ position }) => position), 1];
   const widthOf = (part: number): number => (edges[part + 1] - edges[part]) * width;
   const hasHandles = boundaries.length * HANDLE_WIDTH <= width;
+  // Decided by the boundaries as they ran, so that the chart does not jump under a drag.
+  const asRun = distribution.chart.boundaries;
+  const isTight = asRun.some(
+    ({ key }, i) => width * roomFor(asRun, i, 1) < LABEL_WIDTH / 2 + CHARACTER_WIDTH * formatKey(key).length,
+  );
+  const rows = hasHandles && (isTight || boundaries.length > asRun.length + 2) ? 2 : 1;
   const hint = !onChange ? '' : hasHandles ? ' · drag a boundary to move it' : ' · type boundaries in the table';
 
   function rankAt({ clientX }: MouseEvent): number {
@@ -41,7 +49,12 @@ export function Chart(props: Props): VNode {
 
   return (
     <figure class="chart">
-      <div class="plot" ref={plot} onDblClick={(event) => onChange?.(distribution.add(boundaries, rankAt(event)))}>
+      <div
+        class="plot"
+        style={{ '--rows': rows }}
+        ref={plot}
+        onDblClick={(event) => onChange?.(distribution.add(boundaries, rankAt(event)))}
+      >
         {hasHandles &&
           sizes.map((records, part) => (
             <div class="band" style={{ left: percent(edges[part]), width: `${widthOf(part)}px` }} aria-hidden="true">
@@ -50,17 +63,17 @@ export function Chart(props: Props): VNode {
           ))}
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label="Records by key">
           <path class="bars" d={bars} />
-          {!hasHandles && <path class="rules" d={boundaries.map(({ position }) => `M${position} 0v.08`).join('')} />}
+          {!hasHandles && (
+            <path class="rules" d={boundaries.map(({ position }) => `M${position} -.04v-.08`).join('')} />
+          )}
         </svg>
         {hasHandles &&
           boundaries.map((_, index) => (
             <Handle
               {...props}
               index={index}
-              room={Math.min(
-                widthOf(index) * (index === 0 ? 2 : 1),
-                widthOf(index + 1) * (index === boundaries.length - 1 ? 2 : 1),
-              )}
+              room={width * roomFor(boundaries, index, rows)}
+              row={index % rows}
               rankAt={rankAt}
             />
           ))}
@@ -74,7 +87,18 @@ export function Chart(props: Props): VNode {
   );
 }
 
-function Handle(props: Props & { index: number; room: number; rankAt: (event: MouseEvent) => number }): VNode {
+/** How wide a boundary's label may be, as a fraction of the chart: up to its neighbours in its row of labels. */
+function roomFor(boundaries: readonly PlacedKey[], index: number, rows: number): number {
+  const { position } = boundaries[index];
+  return Math.min(
+    position - (boundaries[index - rows]?.position ?? -1),
+    (boundaries[index + rows]?.position ?? 2) - position,
+  );
+}
+
+function Handle(
+  props: Props & { index: number; room: number; row: number; rankAt: (event: MouseEvent) => number },
+): VNode {
   const { distribution, boundaries, sizes, index, room, onChange } = props;
   const { key, rank, position } = boundaries[index];
   const [lowest, highest] = distribution.room(boundaries, index);
@@ -100,8 +124,8 @@ function Handle(props: Props & { index: number; room: number; rankAt: (event: Mo
 
   return (
     <div
-      class={room < LABEL_WIDTH ? 'handle crowded' : 'handle'}
-      style={{ left: percent(position), '--room': `${room - 4}px`, '--position': position }}
+      class={room < Math.min(LABEL_WIDTH, 20 + CHARACTER_WIDTH * formatKey(key).length) ? 'handle crowded' : 'handle'}
+      style={{ left: percent(position), '--room': `${room - 4}px`, '--position': position, '--row': props.row }}
       role="slider"
       tabIndex={0}
       aria-label={`Boundary ${index + 1}`}
@@ -129,6 +153,8 @@ function Handle(props: Props & { index: number; room: number; rankAt: (event: Mo
 
 /** Ticks are keys of the data, each where it lies, so the axis reads the same for every type and scale. */
 function Axis({ distribution, width }: { distribution: Distribution; width: number }): VNode {
+  const { slots } = distribution.chart;
+  const toMiddle = slots ? 0.5 / slots : 0;
   const gaps = Math.max(1, Math.floor(width / TICK_WIDTH));
   const ticks = Array.from({ length: gaps + 1 }, (_, i) => distribution.at(distribution.nearest(i / gaps))).filter(
     (tick, i, all) => i === 0 || (tick.position - all[i - 1].position) * gaps > 0.75,
@@ -136,7 +162,9 @@ function Axis({ distribution, width }: { distribution: Distribution; width: numb
   return (
     <div class="axis" aria-hidden="true">
       {ticks.map(({ key, position }) => (
-        <span style={{ left: percent(position), '--position': position }}>{formatKey(key)}</span>
+        <span style={{ left: percent(Math.min(1, position + toMiddle)), '--position': position + toMiddle }}>
+          {formatKey([key].flat()[0])}
+        </span>
       ))}
     </div>
   );
@@ -145,7 +173,9 @@ function Axis({ distribution, width }: { distribution: Distribution; width: numb
 /** One path for all the bars, in a unit square. */
 function barsOf(distribution: Distribution, width: number): string {
   // About four keys to a bar at least, or the chart shows the sample's noise and not its shape.
-  const count = Math.max(1, Math.min(Math.floor(width / BAR_WIDTH), Math.max(24, distribution.size >> 2)));
+  const wanted = Math.min(Math.floor(width / BAR_WIDTH), Math.max(24, distribution.size >> 2));
+  const { slots = Infinity } = distribution.chart;
+  const count = Math.max(1, slots * MIN_BAR_WIDTH <= width ? slots : wanted);
   const bins = distribution.histogram(count);
   const [tallest, gap] = [Math.max(...bins), 1 / Math.max(1, width)];
   const bar = (records: number, i: number): string =>

@@ -73,7 +73,7 @@ export function FlowDiagram(props: { merge: MergeReport; step: number; onChoose:
           <figcaption class="legend muted">
             <span class="memory">in memory</span>
             <span class="disk">on disk</span>
-            <span class="part">the part, {formatBytes(root.bytes)}</span>
+            <i>sizes as stored, with keys</i>
           </figcaption>
         </>
       )}

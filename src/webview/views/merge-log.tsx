@@ -10,7 +10,7 @@ interface Props {
   job: string;
   part: number;
   step?: number;
-  onChoose: (part: number, step: number) => void;
+  onChoose?: (part: number, step: number) => void;
 }
 
 /** The job's log. A line chooses the step that wrote it, and a chosen step marks its lines. */
@@ -37,13 +37,13 @@ export function MergeLog({ job, part, step, onChoose }: Props): VNode {
   function onCursor(next: { row: number }): void {
     setCursor(next);
     const writer = spans.find(([from, to]) => shown[next.row] >= from && shown[next.row] < to);
-    if (writer) onChoose(writer[2], writer[3]);
+    if (writer) onChoose?.(writer[2], writer[3]);
   }
 
   return (
-    <section class="log" aria-label="Log" style={{ '--digits': formatCount(lines.length).length }}>
+    <section class="log" aria-label="Merge log" style={{ '--digits': formatCount(lines.length).length }}>
       <div class="row">
-        <h2>Log</h2>
+        <h2>Merge log</h2>
         <span class="muted" role="status">
           {filter && `${formatCount(shown.length)} of `}
           {answer && counted(lines.length, 'line')}

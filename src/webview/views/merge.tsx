@@ -1,5 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
+import { sizeInBytes } from '../../engine/options';
 import type { MergeReport } from '../../engine/report';
 import type { Changes, JobView, ReportView } from '../../protocol';
 import { useAnswer } from '../hooks';
@@ -47,12 +48,17 @@ export function MergeView({ job }: { job: JobView }): VNode {
 
 function Tuning({ id, options }: { id: string; options: ReportView['options'] }): VNode {
   const [changes, setChanges] = useState<Pick<Changes, 'mergeFactor' | 'memory' | 'reduceBufferPercent'>>({});
-  const { mergeFactor, memory, reduceBufferPercent } = { ...options, ...changes };
+  const { mergeFactor, reduceBufferPercent } = { ...options, ...changes };
   const set = (name: keyof typeof changes) => (value: unknown) => setChanges({ ...changes, [name]: value });
   return (
     <Form onSubmit={() => runAgain(id, { ...changes, ...(changes.memory === '' && { memory: null }) })}>
       <NumberField label="Merge factor" min={2} value={Number(mergeFactor)} onChange={set('mergeFactor')} />
-      <TextField label="Memory" placeholder="auto" value={spellSize(memory)} onChange={set('memory')} />
+      <TextField
+        label="Memory"
+        placeholder="auto"
+        value={typeof changes.memory === 'string' ? changes.memory : spellSize(String(options.memory ?? ''))}
+        onChange={set('memory')}
+      />
       <NumberField
         label="Reduce buffer"
         min={0}
@@ -66,9 +72,10 @@ function Tuning({ id, options }: { id: string; options: ReportView['options'] })
   );
 }
 
-/** A size as the `memory` option spells it. */
-function spellSize(size: unknown): string {
-  if (typeof size !== 'number') return typeof size === 'string' ? size : '';
+/** A report counts memory in bytes. This gives it the largest unit that fits. */
+function spellSize(spelled: string): string {
+  const size = sizeInBytes(spelled);
+  if (Number.isNaN(size)) return '';
   const power = [3, 2, 1].find((each) => size >= 1024 ** each) ?? 0;
   return `${Number((size / 1024 ** power).toFixed(2))}${'bkmg'[power]}`;
 }

@@ -14,7 +14,10 @@ import { PartsTable } from './parts-table';
 /** The chart and the table of parts, and the partitioning that the user drafts on them. */
 export function Partitions({ job }: { job: JobView }): VNode {
   const { id, report, chart, parts } = job;
-  const distribution = useMemo(() => report && chart && new Distribution(report, chart, parts), [job]);
+  const distribution = useMemo(
+    () => (report && chart?.positions.length ? new Distribution(report, chart, parts) : undefined),
+    [job],
+  );
   const asRun = useMemo(() => partitioningOf(job), [job]);
   const [draft, setDraft] = useState(asRun);
   const [refusal, setRefusal] = useState<string>();

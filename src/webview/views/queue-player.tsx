@@ -55,7 +55,7 @@ export function QueuePlayer({ step }: { step: StepReport }): VNode {
       </div>
       <p class="muted" role="status" aria-live={isPlaying ? 'off' : 'polite'}>
         {formatCount(taken)} of {formatCount(trace.length)} merged.{' '}
-        {next ? `The queue's first head is ${formatKey(next.key)}, from ${next.segment}.` : 'Every segment is used up.'}
+        {next ? `Of the heads, ${formatKey(next.key)} in ${next.segment} sorts first.` : 'Every segment is used up.'}
       </p>
       <div class="lanes">
         {lanes.map(([segment, turns]) => (

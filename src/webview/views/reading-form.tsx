@@ -6,6 +6,7 @@ import type { Changes, JobView } from '../../protocol';
 import { runAgain } from '../host';
 import { Button, Check, Choice, type Control, Form, TextField } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
+import { Quoting } from '../widgets/quoting';
 
 const TYPES = ['auto', ...KEY_TYPE_NAMES] as const;
 
@@ -51,7 +52,7 @@ export function ReadingForm({ job }: { job: JobView }): VNode {
   return (
     <details class="reading">
       <summary>
-        <span>{job.summary}</span> <span class="link">Change</span>
+        <Quoting text={job.summary} /> <span class="link">Change</span>
       </summary>
       <Form class="reading-form" onSubmit={submit}>
         <div class="controls">

@@ -5,7 +5,12 @@ import { SKEWED_RATIO } from '../model/partitioning';
 import { counted, formatCount, formatKey, formatRatio } from '../model/words';
 import { Button, Notice } from '../widgets/controls';
 import { Icon, type IconName } from '../widgets/icon';
+import { Quoting } from '../widgets/quoting';
 import { ReadingForm } from './reading-form';
+
+/** A longer text is left to its link's tooltip. */
+const MAX_SIGHTING_SHOWN = 16;
+const MAX_HOT_KEYS_SHOWN = 3;
 
 /** Is it sorted, is it balanced, what did the merge do; then how it was read, and whatever needs a look. */
 export function Summary({ job, showMerge }: { job: JobView; showMerge: () => void }): VNode {
@@ -17,7 +22,13 @@ export function Summary({ job, showMerge }: { job: JobView; showMerge: () => voi
         <BalanceVerdict job={job} />
         <MergeVerdict job={job} showMerge={showMerge} />
       </div>
-      {report ? <ReadingForm job={job} /> : <p class="muted">No report, so the keys are a guess. {job.summary}</p>}
+      {report ? (
+        <ReadingForm job={job} />
+      ) : (
+        <p class="muted">
+          No report, so the keys are a guess. <Quoting text={job.summary} />
+        </p>
+      )}
       {overlap && (
         <Notice icon="warning">
           {overlap.part} ends at <code>{formatKey(overlap.lastKey)}</code>, but {overlap.nextPart} starts at{' '}
@@ -75,7 +86,7 @@ function BalanceVerdict({ job: { parts, report } }: { job: JobView }): VNode {
   const title = ratio > SKEWED_RATIO ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
   return (
     <Verdict icon={title === 'Balanced' ? 'pass' : 'warning'} title={title}>
-      Largest is {formatRatio(ratio)} the mean
+      {ratio < 1.005 ? 'Parts of equal size' : `Largest ${formatRatio(ratio)} mean`}
     </Verdict>
   );
 }
@@ -87,8 +98,8 @@ function MergeVerdict({ job: { merged }, showMerge }: { job: JobView; showMerge:
     passes > 0
       ? `${formatCount(passes)} extra pass${passes > 1 ? 'es' : ''}`
       : onDisk > 0
-        ? 'Merged from disk'
-        : 'Merged in memory';
+        ? 'Spilled to disk'
+        : 'All in memory';
   return (
     <Verdict icon="merge" title={title}>
       <Button look="link" title="Show the merge" onClick={showMerge}>
@@ -104,17 +115,22 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
   const remedy = Object.entries(skew.remedy?.options ?? {}).filter(([name]) =>
     PANEL_OPTIONS.some((own) => own === name),
   );
-  const hotKeys = skew.hotKeys.map(({ key, records }, index) => (
+  const hotKeys = skew.hotKeys.slice(0, MAX_HOT_KEYS_SHOWN).map(({ key, records }, index) => (
     <>
       {index > 0 && ', '}
-      <code>{formatKey(key)}</code> ({counted(records, 'record')})
+      <code>{formatKey(key)}</code> ×{formatCount(records)}
     </>
   ));
   return (
     <>
       {(skew.remedy || hotKeys.length > 0) && (
         <Notice icon={skew.remedy ? 'warning' : 'info'}>
-          {hotKeys.length > 0 && <p>Hot keys: {hotKeys}.</p>}
+          {hotKeys.length > 0 && (
+            <p>
+              Hot keys: {hotKeys}
+              {skew.hotKeys.length > hotKeys.length && ` and ${skew.hotKeys.length - hotKeys.length} more`}
+            </p>
+          )}
           {skew.remedy && (
             <p>
               {skew.remedy.message}{' '}
@@ -162,8 +178,8 @@ function Sightings({
     <ul class="sightings">
       {report.sightings[list].map(({ text, place }, index) => (
         <li>
-          <code>{formatKey(text)}</code>{' '}
-          <Button look="link" title={place.input} onClick={() => send({ kind: 'reveal', job: id, list, index })}>
+          {text.length <= MAX_SIGHTING_SHOWN && <code>{formatKey(text)}</code>}{' '}
+          <Button look="link" title={text} onClick={() => send({ kind: 'reveal', job: id, list, index })}>
             {fileName(place.input)}line {formatCount(place.line)}
           </Button>
         </li>
