@@ -18,7 +18,7 @@ export interface Hints {
 
 /** So many values settle a clear case. Guessing runs before any code is warm, at several microseconds a value. */
 const GLANCE = 90;
-const MISSING = /^(?:#?n\/a|na|nan|null|none|\\N|[-–—])?$/i;
+const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|[-+]?inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
 /** `2.4.15` could be a day in April, but is far more often a version. */
 const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
 
@@ -28,7 +28,7 @@ const SPELLING_GUESSES: Partial<Record<KeyTypeName, (values: string[], hints: Hi
   date: guessDateSpelling,
 };
 
-/** Whether it is empty, or a stand-in such as `N/A`, and so says nothing of its column's type. */
+/** Whether it is empty, or a stand-in such as `N/A` or `#DIV/0!`, and so says nothing of its column's type. */
 export function isMissing(value: string): boolean {
   return MISSING.test(value.trim());
 }

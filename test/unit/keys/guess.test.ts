@@ -6,7 +6,7 @@ const many = (count, value) => Array(count).fill(value);
 
 test.each([
   ['number', ['1', ' -2.5 ', '$3', '1,234']],
-  ['number', ['1', '', 'N/A', 'null', '-']],
+  ['number', ['1', '', 'N/A', 'null', '-', '#DIV/0!', '#NAME?', '-inf', 'Infinity']],
   ['date', ['2026-01-05', '01/02/2026', 'Jan 5, 2026', '']],
   ['text', []],
   ['text', ['', 'N/A']],
