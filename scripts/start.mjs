@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { installPackages, main, node, readJson, root } from './tools.mjs';
 
-const LOG_LINES = 60;
+const LOG_LINES = 100;
 
 function sampleArguments() {
   const flagOf = (option) => `--${option.replace(/[A-Z]/g, (letter) => `-${letter.toLowerCase()}`)}`;
@@ -13,9 +13,9 @@ function sampleArguments() {
 }
 
 function show(dir) {
-  const { summary, boundaries, parts, totallyOrdered } = readJson(dir, '_report.json');
+  const { boundaries, parts, totallyOrdered } = readJson(dir, '_report.json');
   const log = fs.readFileSync(path.join(dir, '_merge.log'), 'utf8').trimEnd().split('\n');
-  console.log(`\n${summary}\nBoundaries: ${boundaries.join(', ') || 'none'}\n\nMerge log`);
+  console.log(`\nBoundaries: ${boundaries.join(', ') || 'none'}\n\nMerge log`);
   for (const line of log.slice(0, LOG_LINES)) console.log(`  ${line}`);
   if (log.length > LOG_LINES) console.log(`  … and ${log.length - LOG_LINES} more lines in _merge.log`);
   console.log(`\nParts, ${totallyOrdered ? '' : 'not '}totally ordered, in ${dir}`);

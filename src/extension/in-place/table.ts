@@ -1,6 +1,8 @@
 import { SortError } from '../../engine/errors';
 import { readingOptions } from '../../engine/input/describe';
+import { isPosition } from '../../engine/input/guess/fields';
 import { previewColumns } from '../../engine/input/preview';
+import { parseKeySpec } from '../../engine/keys/spec';
 import type { JobOptions } from '../../engine/options';
 
 /** A stretch of a document. `firstLine` counts from 1. */
@@ -30,6 +32,10 @@ export async function readTable(name: string, head: string, options: JobOptions)
   if (preview?.reading.format !== 'csv') return undefined;
 
   const { delimiter, header } = readingOptions(preview.reading);
+  // A preview pays no heed to keys, but one that names a column settles that there is a header.
+  const namesColumn = options.keys?.some((key) => !isPosition(parseKeySpec(key).field));
+  if (namesColumn && !header && options.header === undefined)
+    return readTable(name, head, { ...options, header: true });
   const isDeclared = format === 'csv' || options.delimiter !== undefined || /\.[ct]sv$/i.test(name);
   return {
     preamble: head.split(/(?<=\n)/, preview.reading.preambleLines),

@@ -18,9 +18,8 @@ export function performInChild<Name extends TaskName>(
   name: Name,
   request: RequestOf<Name>,
   { signal, onEvent }: JobContext,
-  script = path.join(__dirname, 'job.js'),
 ): Promise<ResultOf<Name>> {
-  const child = fork(script, {
+  const child = fork(path.join(__dirname, 'job.js'), {
     // On the desktop `process.execPath` is Electron, and the host's own flags may claim a debugger's port.
     env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
     execArgv: [],

@@ -1,5 +1,4 @@
 // The entry point of the job process. It performs one task for the extension host, and never outlives it.
-import { isMainThread, Worker, workerData } from 'node:worker_threads';
 import { toFailure } from '../../engine/errors';
 import type { JobEvent } from '../../engine/job';
 import { type FromJob, GRACE_MS, type ToJob } from './messages';
@@ -14,8 +13,6 @@ function send(message: FromJob, onSent?: () => void): void {
 }
 
 async function serve({ name, request }: Extract<ToJob, { kind: 'start' }>, signal: AbortSignal): Promise<void> {
-  if ('script' in request.options) new Worker(__filename, { workerData: process.ppid }).unref();
-
   const events: JobEvent[] = [];
   const flush = (): void => {
     if (events.length > 0) send({ kind: 'events', events: events.splice(0) });
@@ -30,24 +27,13 @@ async function serve({ name, request }: Extract<ToJob, { kind: 'start' }>, signa
   send(outcome, () => process.exit());
 }
 
-/** A user's script may hold the main thread for ever, and then only another thread can notice that the host is gone. */
-function dieWith(hostPid: number): void {
-  setInterval(() => {
-    try {
-      process.kill(hostPid, 0);
-    } catch {
-      setTimeout(() => process.kill(process.pid, 'SIGKILL'), GRACE_MS);
-    }
-  }, GRACE_MS);
+const controller = new AbortController();
+
+/** A job that does not stop in time is killed. If the host is gone too, the next job sweeps what it leaves. */
+function stop(): void {
+  controller.abort();
+  setTimeout(() => process.kill(process.pid, 'SIGKILL'), GRACE_MS);
 }
 
-if (isMainThread) {
-  const controller = new AbortController();
-  process.on('message', (message: ToJob) => {
-    if (message.kind === 'start') void serve(message, controller.signal);
-    else controller.abort();
-  });
-  for (const ending of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(ending, () => controller.abort());
-} else {
-  dieWith(workerData as number);
-}
+process.on('message', (message: ToJob) => (message.kind === 'start' ? void serve(message, controller.signal) : stop()));
+for (const ending of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(ending, stop);

@@ -2,9 +2,10 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { chromium } from 'playwright-core';
+import { TIMEOUT_MS } from './eventually.mjs';
 import { installBrowser } from './install.mjs';
 import { CodeServer } from './server.mjs';
-import { ARTIFACTS, TIMEOUT_MS, Workbench } from './workbench.mjs';
+import { ARTIFACTS, Workbench } from './workbench.mjs';
 
 /** The browser may reach nothing but the server. */
 const BROWSER_FLAGS = [

@@ -1,22 +1,12 @@
 // What a user does in the workbench, as steps for the browser tests.
+import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
-import { setTimeout as sleep } from 'node:timers/promises';
 import { root } from '../../../scripts/tools.mjs';
+import { eventually } from './eventually.mjs';
 
-export const TIMEOUT_MS = 60_000;
+export { eventually };
 export const ARTIFACTS = path.join(root, '.cache', 'editor-tests');
-
-/** Retries `attempt` until it stops throwing, and resolves to its result. */
-export async function eventually(attempt, timeoutMs = TIMEOUT_MS) {
-  for (const deadline = Date.now() + timeoutMs; ; await sleep(100)) {
-    try {
-      return await attempt();
-    } catch (error) {
-      if (Date.now() > deadline) throw error;
-    }
-  }
-}
 
 export class Workbench {
   /** `workspace` is the open folder, and `home` holds the profile, the extension's storage and the temporary files. */
@@ -113,6 +103,28 @@ export class Workbench {
 
   dialogButton(name) {
     return this.page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true });
+  }
+
+  /** Closes every pop-up and editor, and drops unsaved changes. */
+  async reset() {
+    await this.page.keyboard.press('Escape');
+    await this.run('Notifications: Clear All Notifications');
+    await this.run('View: Close All Editors');
+    await eventually(async () => {
+      const discard = this.dialogButton("Don't Save");
+      if (await discard.isVisible()) await discard.click();
+      assert.equal(await this.tab('').count(), 0);
+    });
+  }
+
+  /** Runs `body`. If it fails, a picture of the window is kept. */
+  async recording(body) {
+    try {
+      return await body();
+    } catch (error) {
+      console.error(`See ${await this.screenshot(`failure-${Date.now()}`)}`);
+      throw error;
+    }
   }
 
   /** Saves a picture of the window under .cache/editor-tests, and returns its path. */

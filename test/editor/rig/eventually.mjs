@@ -1,0 +1,14 @@
+import { setTimeout as sleep } from 'node:timers/promises';
+
+export const TIMEOUT_MS = 60_000;
+
+/** Retries `attempt` until it stops throwing, and resolves to its result. */
+export async function eventually(attempt, timeoutMs = TIMEOUT_MS) {
+  for (const deadline = Date.now() + timeoutMs; ; await sleep(100)) {
+    try {
+      return await attempt();
+    } catch (error) {
+      if (Date.now() > deadline) throw error;
+    }
+  }
+}

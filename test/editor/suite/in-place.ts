@@ -1,0 +1,80 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { eventually, execute, open, set, test } from './harness';
+
+declare const FIXTURES: string;
+
+const lines = fs.readFileSync(path.join(FIXTURES, 'user-cases.jsonl'), 'utf8').trim().split('\n');
+const userCases = lines.map((line) => JSON.parse(line));
+
+// prettier-ignore
+const OPERATIONS = {
+  'negative-prefix': { options: { keys: ['1:number'] } },
+  'byte-order': {},
+  'locale-romanian': { options: { keys: ['0:locale'], locale: 'ro' } },
+  'final-newline': {},
+  'no-final-newline': {},
+  'selection-ends-column-0': { selections: [[0, 0, 2, 0]] },
+  'separate-selections': { selections: [[1, 0, 2, 1], [4, 0, 5, 1]] },
+  'swap-selections': { selections: [[0, 2, 0, 5], [0, 13, 0, 16], [0, 24, 0, 27]] },
+  'inline-list': { selections: [[0, 4, 0, 17]] },
+  'trailing-comma': {},
+  'paragraph-records': { options: { format: 'paragraphs' } },
+  'csv-header-numeric': { options: { keys: ['km:desc'] } },
+  'csv-multiline': { options: { keys: ['id:number'] } },
+  'sort-by-key-only': { options: { keys: ['1'] } },
+};
+
+for (const [id, { options = {}, selections = [] }] of Object.entries(OPERATIONS)) {
+  test(`in place: ${id}`, async () => {
+    const { input, expected } = userCases.find((userCase) => userCase.id === id);
+    const { document } = await open(`${id}.txt`, input, ...selections);
+    await execute('sortInPlace', options);
+    assert.equal(document.getText(), expected);
+  });
+}
+
+test('in place: several selections are one undo step', async () => {
+  const text = 'b\r\na\r\n-\r\n20\r\n3\r\n';
+  const { document } = await open('undo.txt', text, [0, 0, 1, 1], [3, 0, 4, 1]);
+  const report = await execute('sortInPlace', {});
+  assert.equal(document.getText(), 'a\r\nb\r\n-\r\n3\r\n20\r\n');
+  assert.equal(report.records.written, 4);
+  await vscode.commands.executeCommand('undo');
+  await eventually(() => assert.equal(document.getText(), text), 15_000);
+});
+
+test('in place: saved settings delete nothing and cut no parts', async () => {
+  await set('totalSort.unique', true);
+  await set('totalSort.boundaries', [9, 1]);
+  const { document } = await open('unique.txt', '2 1\n10 3\n2 1\n');
+  await execute('sortInPlace', {});
+  assert.deepEqual(document.getText().split('\n').sort(), ['', '10 3', '2 1', '2 1']);
+  assert.equal((await execute('sortInPlace', { unique: true })).records.duplicates, 1);
+  assert.deepEqual(document.getText().split('\n').sort(), ['', '10 3', '2 1']);
+});
+
+test('in place: source code is never taken for a table', async () => {
+  const { document } = await open('calls.js', 'log(x, y, z)\nadd(x, 2, 3)\nadd(x, 1, 4)\n');
+  await execute('sortInPlace', {});
+  assert.equal(document.getText(), 'add(x, 1, 4)\nadd(x, 2, 3)\nlog(x, y, z)\n');
+});
+
+const countdown = (from) => Array.from({ length: from }, (_, index) => `${from - index}\n`);
+
+test('in place: a large text is sorted by the job process', async () => {
+  const { document } = await open('large.txt', countdown(100_000).join(''));
+  await execute('sortInPlace', {});
+  assert.ok(document.getText() === countdown(100_000).reverse().join(''));
+});
+
+test('in place: a document that changes meanwhile is not overwritten', async () => {
+  const text = countdown(200_000).join('');
+  const editor = await open('changing.txt', text);
+  const refused = assert.rejects(execute('sortInPlace', {}), /changed during the sort/);
+  await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), 'typed\n'));
+  await refused;
+  assert.ok(editor.document.getText() === `typed\n${text}`);
+});

@@ -1,0 +1,5 @@
+import './sorting';
+import './in-place';
+import './job-process';
+
+export { run } from './harness';

@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { STUCK_SCRIPT, whenStuck } from '../rig/stuck-script.mjs';
+import { execute, test, workspace, write } from './harness';
+
+const counts = (report) => report.parts.map(({ records }) => records);
+
+test('a new script is selected, replaces no file, and takes effect when edited', async () => {
+  const mine = write('partitioner.cjs', '// mine');
+  const uri = write('scripted.txt', '7\n50\n60\n149\n150\n');
+  const script = await execute('newPartitionerScript');
+  const settings = vscode.workspace.getConfiguration('totalSort');
+  try {
+    assert.equal(fs.readFileSync(mine.fsPath, 'utf8'), '// mine');
+    assert.equal(settings.get('script'), 'partitioner-2.cjs');
+    assert.deepEqual(counts(await execute('sortFile', uri, {})), [1, 2, 1, 1]);
+    fs.writeFileSync(script.fsPath, 'exports.getPartition = (key) => key % 2;');
+    assert.deepEqual(counts(await execute('sortFile', uri, {})), [3, 2, 0, 0]);
+  } finally {
+    for (const name of ['script', 'partitioner']) await settings.update(name, undefined);
+  }
+});
+
+test('a script runs outside the extension host, and the host survives its process being killed', async () => {
+  write('stuck.cjs', STUCK_SCRIPT);
+  const uri = write('killed.txt', '2\n1\n');
+  const refused = assert.rejects(execute('sortFile', uri, { script: 'stuck.cjs' }), /ended unexpectedly/);
+  const { job, host } = await whenStuck(workspace);
+  assert.equal(host, process.pid);
+  process.kill(job, 'SIGKILL');
+  await refused;
+  assert.equal((await execute('sortFile', uri, { threads: 2 })).records.written, 2);
+});
+
+test('a relative tempDir starts at the workspace folder', async () => {
+  const uri = write('spilled.txt', '3 1 2 '.repeat(100));
+  fs.mkdirSync(path.join(workspace, 'spills'));
+  const report = await execute('sortFile', uri, { tempDir: 'spills', memory: '100b' });
+  assert.equal(report.options.tempDir, path.join(workspace, 'spills'));
+  assert.ok(report.spilledRecords > 0);
+  assert.deepEqual(fs.readdirSync(report.options.tempDir), []);
+});

@@ -1,0 +1,134 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import { eventually, execute, open, resultText, set, test, workspace, write } from './harness';
+
+declare const FIXTURES: string;
+
+const counts = (report) => report.parts.map(({ records }) => records);
+const showsResult = (text) => eventually(() => assert.equal(resultText(), text), 15_000);
+
+test('every command of the manifest is registered', async () => {
+  const extension = vscode.extensions.getExtension('total-sort.total-sort');
+  await extension.activate();
+  const registered = (await vscode.commands.getCommands()).filter((name) => name.startsWith('totalSort.'));
+  const declared = extension.packageJSON.contributes.commands.map(({ command }) => command);
+  assert.deepEqual(registered.sort(), declared.sort());
+});
+
+test("the sample gives Hadoop's parts, through spills, a keep and passes, whatever the settings", async () => {
+  await set('totalSort.keys', ['0:text:desc']);
+  const report = await execute('runSample', {});
+  assert.deepEqual(counts(report), [36, 58, 54, 52]);
+
+  const saved = path.join(workspace, 'sample-parts');
+  await execute('saveParts', vscode.Uri.file(saved));
+  for (const { name } of report.parts) {
+    const hadoop = fs.readFileSync(path.join(FIXTURES, 'hadoop/range-job/sample/output', name), 'utf8');
+    assert.equal(fs.readFileSync(path.join(saved, name), 'utf8'), hadoop.replaceAll('\t', ''));
+  }
+  const log = fs.readFileSync(path.join(saved, '_merge.log'), 'utf8');
+  for (const line of [/Finished spill/, /Keeping \d+ segments/, /Merging 2 intermediate segments/])
+    assert.match(log, line);
+});
+
+test('only the selection is sorted, and the document is left alone', async () => {
+  const { document } = await open('selection.txt', 'before\n30 4\n100 -2\nafter\n', [1, 0, 3, 0]);
+  await execute('sortSelection', {});
+  await showsResult('-2\n4\n30\n100\n');
+  assert.equal(document.isDirty, false);
+});
+
+test('a list on one line gives its items', async () => {
+  await open('list.js', 'f(5, 30, 9); g("New York, NY", "Boston")\n', [0, 2, 0, 10]);
+  await execute('sortSelection', {});
+  await showsResult('5\n9\n30\n');
+  await open('list.js', 'f(5, 30, 9); g("New York, NY", "Boston")\n', [0, 15, 0, 39]);
+  await execute('sortSelection', {});
+  await showsResult('"Boston"\n"New York, NY"\n');
+});
+
+test('rows selected below a header are sorted by its columns', async () => {
+  await open('rows.csv', 'name,town\nzoe,Ava\nbob,Col\namy,Bex\n', [2, 0, 4, 0]);
+  await execute('sortSelection', { keys: ['town'] });
+  await showsResult('name,town\namy,Bex\nbob,Col\n');
+});
+
+test('unsaved and untitled text is sorted as the user sees it', async () => {
+  const editor = await open('unsaved/a.txt', '3\n');
+  write('unsaved/b.txt', '2\n');
+  write('unsaved/_ignored', '0\n');
+  await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), '1\n'));
+  assert.equal((await execute('sortFile', {})).records.written, 2);
+  await execute('sortFile', vscode.Uri.file(path.join(workspace, 'unsaved')), { partitions: 1 });
+  await showsResult('1\n2\n3\n');
+
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: 'pear\nfig\n' }));
+  await execute('sortSelection', {});
+  await showsResult('fig\npear\n');
+});
+
+test("a file is read in the editor's encoding", async () => {
+  const uri = write('latin.txt', Buffer.from('zebra\n\xe9clair\napple\n', 'latin1'));
+  await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri, { encoding: 'windows1252' }));
+  await execute('sortFile', { keys: ['0:locale'], partitions: 1 });
+  await showsResult('apple\néclair\nzebra\n');
+});
+
+test('settings move the parts, and an argument overrules them', async () => {
+  const uri = write('settings.txt', '1\n2\n3\n4\n');
+  await set('totalSort.boundaries', [2]);
+  assert.deepEqual(counts(await execute('sortFile', uri, {})), [1, 3]);
+  await set('totalSort.boundaries', [4]);
+  assert.deepEqual(counts(await execute('sortFile', uri, {})), [3, 1]);
+  assert.deepEqual(counts(await execute('sortFile', uri, { boundaries: null })), [1, 1, 1, 1]);
+  await set('totalSort.partitioner', 'hash');
+  await set('totalSort.partitions', 7);
+  assert.deepEqual(counts(await execute('sortFile', uri, { boundaries: [3] })), [2, 2]);
+});
+
+test('a setting that is not set leaves the guess alone', async () => {
+  const uri = write('header.csv', 'town,km\nBex,320\n');
+  assert.equal((await execute('sortFile', uri, {})).reading.header, true);
+  await set('totalSort.header', false);
+  assert.equal((await execute('sortFile', uri, {})).reading.header, false);
+});
+
+test('a bad value is refused with the name of its setting', async () => {
+  const uri = write('bad.txt', '1\n');
+  await assert.rejects(execute('sortFile', uri, { boundaries: [9, 1] }), /totalSort\.boundaries/);
+  await assert.rejects(execute('sortFile', uri, { partition: 2 }), /There is no option "partition"/);
+  await set('totalSort.memory', 'plenty');
+  await assert.rejects(execute('sortFile', uri, {}), { code: 'bad-option', message: /"plenty".*totalSort\.memory/ });
+});
+
+test('workspace files honour the exclude settings', async () => {
+  for (const name of ['b', 'a', 'deep/c', 'node_modules/x', 'hidden/y', 'built/z'])
+    write(`glob/${name}.dat`, `${name}\n`);
+  await set('files.exclude', { '**/{hidden,other}': true });
+  await set('search.exclude', { '**/built': true });
+  await execute('sortWorkspace', { glob: 'glob/**/*.dat', partitions: 1 });
+  await showsResult('a\nb\ndeep/c\n');
+  await assert.rejects(execute('sortWorkspace', { glob: '*.none' }), /No file of the workspace matches/);
+});
+
+test('files that are not on disk are read through the editor', async () => {
+  const files = { '/data/a.csv': 'n\n10\n', '/data/b.csv': 'n\n9\n' };
+  const provider = {
+    onDidChangeFile: new vscode.EventEmitter().event,
+    watch: () => new vscode.Disposable(() => {}),
+    stat: ({ path }) => ({ type: vscode.FileType[path in files ? 'File' : 'Directory'], ctime: 0, mtime: 0, size: 5 }),
+    readDirectory: () => ['b.csv', 'a.csv'].map((name) => [name, vscode.FileType.File]),
+    readFile: ({ path }) => Buffer.from(files[path]),
+    ...Object.fromEntries(['createDirectory', 'writeFile', 'delete', 'rename'].map((name) => [name, assert.fail])),
+  };
+  const registration = vscode.workspace.registerFileSystemProvider('virtual', provider, { isReadonly: true });
+  try {
+    await execute('sortFile', vscode.Uri.parse('virtual:/data'), { partitions: 1 });
+    await showsResult('n\n9\n10\n');
+    await assert.rejects(execute('sortInPlace', vscode.Uri.parse('virtual:/data/a.csv'), {}), /read-only/);
+  } finally {
+    registration.dispose();
+  }
+});

@@ -1,0 +1,137 @@
+import fc from 'fast-check';
+import { describe, expect, test } from 'vitest';
+import { rearrange } from '../../../src/extension/in-place/rearrange';
+import { stretchesToSort } from '../../../src/extension/in-place/stretches';
+
+/** Sorts a document in which « and » mark the selections, as the command does. */
+async function sort(marked, options = {}, name = 'a.txt') {
+  const text = marked.replace(/[«»]/g, '');
+  const eol = text.includes('\r\n') ? '\r\n' : '\n';
+  const lines = text.split(eol);
+  const points = [...marked.matchAll(/[«»]/g)].map(({ index }, nth) => {
+    const above = text.slice(0, index - nth).split(eol);
+    return { line: above.length - 1, character: above.at(-1).length };
+  });
+  const selections = points.flatMap((start, nth) => (nth % 2 === 0 ? { start, end: points[nth + 1] } : []));
+  const offsetOf = ({ line, character }) => lines.slice(0, line).join('').length + line * eol.length + character;
+
+  const stretches = stretchesToSort(selections, { count: lines.length, lengthOf: (line) => lines[line].length });
+  const passages = stretches.map(({ start, end }) => ({
+    text: text.slice(offsetOf(start), offsetOf(end)),
+    firstLine: start.line + 1,
+    wholeLines: start.character === 0 && end.character === lines[end.line].length,
+  }));
+  const { texts } = await rearrange({ name, head: text, eol, passages, options });
+  return stretches.reduceRight(
+    (all, { start, end }, nth) =>
+      all.slice(0, offsetOf(start)) + (texts[nth] ?? passages[nth].text) + all.slice(offsetOf(end)),
+    text,
+  );
+}
+
+function cases(title, rows) {
+  describe(title, () => {
+    for (const [what, before, after, options, name] of rows) {
+      test(what, async () => expect(await sort(before, options, name)).toBe(after));
+    }
+  });
+}
+
+cases('lines', [
+  ['an empty document stays empty', '', ''],
+  ['numbers sort as numbers', '10\n9\n-1.5\n', '-1.5\n9\n10\n'],
+  ['lines of several numbers stay whole', '3 1\n2 9\n', '2 9\n3 1\n'],
+  ['a partly selected line counts whole', 'z\npe«ar\nfi»g\na', 'z\nfig\npear\na'],
+  ['a line that only the caret touches stays put', 'z«\nc\nb\n»a\n', 'z\nb\nc\na\n'],
+  ['selections that share a line sort together', '«d\nc»c«c\nb»\na', 'b\nccc\nd\na'],
+  ['a blank line is kept', 'b\n\na', '\na\nb'],
+  ['CRLF is kept', 'b\r\nc\r\na', 'a\r\nb\r\nc'],
+  ['characters of every width are moved intact', '😀\né\n€x\na\n', 'a\né\n€x\n😀\n'],
+  ['unique drops identical lines only', '1\n1.0\n1\n0\n', '0\n1\n1.0\n', { unique: true }],
+  ['unique with a key keeps the first', 'b 1\na 2\nb 0', 'a 2\nb 1', { unique: true, keys: ['1'] }],
+  ['unique spares unreadable keys', 'x\n1\nx\n', '1\nx\nx\n', { unique: true, keys: ['0:number'] }],
+  ['numbers, when asked for, keep the layout', '9  3\n1 7\n', '1  3\n7 9\n', { format: 'numbers' }],
+  [
+    'a log entry takes its trace along',
+    '2025-05-01T08:00:03Z b\n  at x\n2025-05-01T08:00:01Z a\n',
+    '2025-05-01T08:00:01Z a\n2025-05-01T08:00:03Z b\n  at x\n',
+  ],
+]);
+
+cases('lists with an element a line', [
+  ['commas stay in their places', '"b",\n"c",\n"a"\n', '"a",\n"b",\n"c"\n'],
+  ['commas do not spoil numbers', '10,\n9,\n100,\n', '9,\n10,\n100,\n'],
+  ['a comment goes with its element', '10, // ten, or so\n9 // nine', '9, // nine\n10 // ten, or so'],
+  ['a comment line gets no comma', 'b,\n// note\na', '// note\na,\nb'],
+  ['an address is no comment', '"http://b",\n"http://a"', '"http://a",\n"http://b"'],
+  ['commas in brackets and quotes are not marks', 'g(1),\nf(1, "2")', 'f(1, "2"),\ng(1)'],
+  ['semicolons work alike', 'top: 0;\ncolor: red', 'color: red;\ntop: 0'],
+  ['the brackets around a list stay', '{\n  "b": 1,\n  "a": 2\n}\n', '{\n  "a": 2,\n  "b": 1\n}\n'],
+  ['unique leaves a valid list', 'b,\na,\nb', 'a,\nb', { unique: true }],
+  ['rows with empty last cells are no list', 'c,1,\nb,2,\na,3,x', 'a,3,x\nb,2,\nc,1,'],
+]);
+
+cases('lists on one line', [
+  ['uneven gaps are kept', '« c,b ,  a »', ' a,b ,  c '],
+  ['words', '«pear fig  apple»', 'apple fig  pear'],
+  ['quoted commas', `«"b, a", 'it\\'s', "a"»`, `"a", "b, a", 'it\\'s'`],
+  ['apostrophes', "«it's, don't, a»", "a, don't, it's"],
+  ['nested brackets and type arguments', '«g(b, a), Map<k, v>, [2, 1]»', 'Map<k, v>, [2, 1], g(b, a)'],
+  ['a union type', 'type T = «"b" | "a"»;', 'type T = "a" | "b";'],
+  ['decimal commas between semicolons', '«10,5; 9,25»', '9,25; 10,5'],
+  ['thousands separators', '«1,200.5, 300, 45»', '45, 300, 1,200.5'],
+  ['three-digit numbers without blanks', '«300,100,200»', '100,200,300'],
+  ['a trailing comma', '«b, a,»', 'a, b,'],
+  ['the one list in a whole line of code', '«const a = [3, 10, 2]; // z, y\n»', 'const a = [2, 3, 10]; // z, y\n'],
+  ['a line with two lists is left alone', '«f(b, a) + g(d, c)»', 'f(b, a) + g(d, c)'],
+  ['unique takes the separator along', '«b, a, b»', 'a, b', { unique: true }],
+]);
+
+cases('several cursors', [
+  ['fragments trade places', '«New York»: 1\n«Boston»: 2', 'Boston: 1\nNew York: 2'],
+  ['numbers trade places as numbers', 'a(«10») b(«9»)', 'a(9) b(10)'],
+  ['lists sort separately', 'f(«3, 1»)\ng(«b, a»)', 'f(1, 3)\ng(a, b)'],
+]);
+
+const TABLE = 'name,town\nzoe,Ava\nbob,Col\namy,Bex\n';
+
+cases('tables', [
+  ['the header stays on top', TABLE, 'name,town\namy,Bex\nbob,Col\nzoe,Ava\n', {}, 'a.csv'],
+  [
+    'a row selected first is not taken for the header',
+    TABLE.replace('zoe', '«zoe').replace('amy', '»amy'),
+    'name,town\nbob,Col\nzoe,Ava\namy,Bex\n',
+    {},
+    'a.csv',
+  ],
+  [
+    'selected rows know the columns above them',
+    `${TABLE.replace('bob', '«bob')}»`,
+    'name,town\nzoe,Ava\namy,Bex\nbob,Col\n',
+    { keys: ['town'] },
+  ],
+  ["a row's cells are not shuffled", TABLE.replace('zoe,Ava', '«zoe,Ava»'), TABLE, {}, 'a.csv'],
+  ['rows under cursors trade places', 'k,v\n«z,a»\nm,m\n«c,b»\n', 'k,v\nc,b\nm,m\nz,a\n', {}, 'a.csv'],
+  ['blank lines stay where they are', 'n,é\n2,a\n\n1,b\n', 'n,é\n1,b\n\n2,a\n', {}, 'a.csv'],
+]);
+
+test("a fault is reported at the document's line", async () => {
+  const sorting = sort('{"a":1}\n«{"a":2}\n{"a":\n»', { keys: ['a'] }, 'a.jsonl');
+  await expect(sorting).rejects.toMatchObject({ failure: { place: { input: 'a.jsonl', line: 3 } } });
+});
+
+test('whatever the text and the selections, no character is lost or added', async () => {
+  const piece = fc.constantFrom(...'ab19é😀,;|"\'()[]<>#- \t\n\n\n', ', ', ',\n', '//', '¦');
+  const characters = (text) => [...text.replace(/[«»]/g, '')].sort().join('');
+  const property = fc.asyncProperty(fc.array(piece, { maxLength: 40, size: 'max' }), async (pieces) => {
+    let marks = 0;
+    const opened = pieces.join('').replace(/¦/g, () => (marks++ % 2 === 0 ? '«' : '»'));
+    const marked = marks % 2 === 0 ? opened : `${opened}»`;
+    const sorted = await sort(marked).catch((error) => {
+      expect(['bad-input', 'ambiguous']).toContain(error.code);
+      return marked;
+    });
+    expect(characters(sorted)).toBe(characters(marked));
+  });
+  await fc.assert(property, { seed: 1, numRuns: 1000 });
+});
