@@ -1,0 +1,118 @@
+// Seeded inputs for the benchmark. Keys in tables are distinct, so that peers whose sort is not stable agree.
+import fs from 'node:fs';
+import path from 'node:path';
+import zlib from 'node:zlib';
+
+/** Mulberry32: 32 random bits a call. */
+function randomBits(seed) {
+  return () => {
+    seed = (seed + 0x6d2b79f5) | 0;
+    let bits = Math.imul(seed ^ (seed >>> 15), seed | 1);
+    bits ^= bits + Math.imul(bits ^ (bits >>> 7), bits | 61);
+    return (bits ^ (bits >>> 14)) >>> 0;
+  };
+}
+
+const bits = { next: randomBits(0) };
+const below = (limit) => bits.next() % limit;
+const pick = (items) => items[below(items.length)];
+/** Favours the first items, as words and hosts are favoured in real data. */
+const popular = (items) => items[Math.floor(items.length ** (bits.next() / 2 ** 32)) - 1];
+const letters = (count, alphabet = 'abcdefghijklmnopqrstuvwxyz') =>
+  Array.from({ length: count }, () => pick(alphabet)).join('');
+/** A different number below 100 million for each index, in no order. */
+const scattered = (index) => (((index * 48_271) % 100_000_007) * 69_621) % 100_000_007;
+const price = (index) => (scattered(index) / 100).toFixed(2);
+const stamp = (index) => new Date(1_700_000_000_000 + scattered(index) * 300).toISOString();
+
+const WORDS = Array.from({ length: 50_000 }, () => letters(3 + below(8)));
+const HOSTS = WORDS.slice(0, 2000).map((word) => `https://www.${word}.${pick(['com', 'org', 'net'])}`);
+const CITIES = WORDS.slice(0, 300).map((word) => word[0].toUpperCase() + word.slice(1));
+const FILLERS = Array.from({ length: 1000 }, () => letters(89));
+const PRINTABLE = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
+
+const int32 = () => bits.next() | 0;
+const line100 = () => letters(10, PRINTABLE) + pick(FILLERS);
+const ascending = (i) => i * 200 + below(200) - 1e9;
+const orderedLine = (i) => String(i).padStart(10, '0') + pick(FILLERS);
+
+/** `rows` lines from `line(index)`. Polars reads only files whose name ends in .csv. */
+export const DATA = {
+  'int32.txt': { rows: 20e6, line: int32 },
+  'lines100.txt': { rows: 3e6, line: line100 },
+  'urls.txt': { rows: 4e6, line: () => `${popular(HOSTS)}/${popular(WORDS)}/${pick(WORDS)}?id=${below(1e6)}` },
+  'orders.csv': {
+    rows: 4e6,
+    header: 'id,customer,price,city,day',
+    line: (i) =>
+      `${i},${pick(WORDS)} ${pick(WORDS)},${price(i)},${pick(CITIES)},2024-0${1 + below(9)}-${10 + below(19)}`,
+  },
+  'lines100-2g.txt': { rows: 20e6, line: line100 },
+  'lines100-200m.txt': { rows: 2e6, line: line100 },
+  'int64.txt': { rows: 10e6, line: () => (BigInt(int32()) << 32n) + BigInt(bits.next()) },
+  'decimals.txt': { rows: 10e6, line: (i) => (below(2) && i ? '-' : '') + price(i) },
+  'reference.txt': { rows: 2e6, line: () => Array.from({ length: 15 }, () => below(200)).join(' ') },
+  'words.txt': { rows: 15e6, line: () => popular(WORDS) },
+  'int32-sorted.txt': { rows: 10e6, line: ascending },
+  'int32-reversed.txt': { rows: 10e6, line: (i) => -ascending(i) },
+  'int32-equal.txt': { rows: 10e6, line: () => 1234567890 },
+  'lines-sorted.txt': { rows: 2e6, line: orderedLine },
+  'lines-reversed.txt': { rows: 2e6, line: (i) => orderedLine(2e6 - i) },
+  'lines-equal.txt': { rows: 2e6, line: () => `0000000000${FILLERS[0]}` },
+  'app.log': {
+    rows: 2e6,
+    line: (i) => `${stamp(i)} ${pick(['INFO', 'WARN'])} ${popular(WORDS)} request ${below(1e9)} took ${below(900)} ms`,
+  },
+  'quoted.csv': {
+    rows: 3e6,
+    header: 'id,customer,price,city,seen',
+    line: (i) => `${i},"${pick(WORDS)}, ${pick(WORDS)}",${price(i)},${pick(CITIES)},${stamp(i)}`,
+  },
+  'events.jsonl': {
+    rows: 2e6,
+    line: (i) =>
+      JSON.stringify({ id: i, user: pick(WORDS), score: scattered(i), city: pick(CITIES), active: below(2) > 0 }),
+  },
+  'paragraphs.txt': { rows: 1e6, line: () => `${pick(WORDS)} ${pick(WORDS)}\n${pick(FILLERS)}\n` },
+  'mixed-case.txt': { rows: 4e6, line: (i) => `${pick(i % 2 ? WORDS : CITIES)}-${scattered(i)}` },
+  'files.txt': { rows: 3e6, line: (i) => `${pick(WORDS.slice(0, 20))}${scattered(i)}` },
+  'sizes.txt': { rows: 4e6, line: () => `${1 + below(999)}.${below(10)}${pick('KMGT')}` },
+  'versions.txt': { rows: 3e6, line: () => `${below(30)}.${below(100)}.${below(1000)}` },
+  'addresses.txt': { rows: 4e6, line: () => `${below(256)}.${below(256)}.${below(256)}.${below(256)}` },
+  'names.txt': { rows: 1e6, line: () => `${pick('aäeéoöAÉ')}${pick(WORDS)} ${pick(CITIES)}` },
+};
+
+function writeLines(file, { rows, header, line }) {
+  bits.next = randomBits(rows);
+  const fd = fs.openSync(file, 'w');
+  if (header) fs.writeSync(fd, `${header}\n`);
+  for (let from = 0; from < rows; from += 10_000) {
+    fs.writeSync(fd, Array.from({ length: Math.min(10_000, rows - from) }, (_, i) => `${line(from + i)}\n`).join(''));
+  }
+  fs.closeSync(fd);
+}
+
+/** Inputs made from another one. */
+const DERIVED = {
+  'urls.txt.gz': (file, dir) => fs.writeFileSync(file, zlib.gzipSync(fs.readFileSync(ensureData('urls.txt', dir)))),
+  'small-files': (folder) => {
+    fs.mkdirSync(folder);
+    for (let i = 0; i < 5000; i++)
+      writeLines(path.join(folder, `${i}.csv`), {
+        rows: (100 + i / 50) | 0,
+        line: () => letters(10, PRINTABLE) + i + pick(FILLERS),
+      });
+  },
+};
+
+/** The path of an input, which is written on first use. */
+export function ensureData(name, dir) {
+  const file = path.join(dir, name);
+  if (fs.existsSync(file)) return file;
+  const staged = `${file}.partial`;
+  fs.rmSync(staged, { recursive: true, force: true });
+  if (name in DERIVED) DERIVED[name](staged, dir);
+  else writeLines(staged, DATA[name]);
+  fs.renameSync(staged, file);
+  return file;
+}

@@ -1,0 +1,3 @@
+export function getPartition(key, record, numPartitions) {
+  return key.length % numPartitions;
+}

@@ -1,0 +1,103 @@
+// npm run bench [-- --runs N] [GROUP or part of a row's name...]: times the command line beside its peers.
+import { execSync, spawnSync } from 'node:child_process';
+import { createHash } from 'node:crypto';
+import fs from 'node:fs';
+import os from 'node:os';
+import path from 'node:path';
+import { parseArgs } from 'node:util';
+import { build } from '../../scripts/build.mjs';
+import { contendersOf } from './contenders.mjs';
+import { ensureData } from './data.mjs';
+import { GROUPS } from './workloads.mjs';
+
+const PEERS = ['GNU sort', 'DuckDB', 'Polars'];
+/** A setting that is this many times slower than the best peer in the first round is not run again. */
+const HOPELESS = 1.5;
+
+const { values, positionals } = parseArgs({
+  options: { runs: { type: 'string', default: '5' } },
+  allowPositionals: true,
+});
+const cache = path.join(import.meta.dirname, '../../.cache/bench');
+const output = path.join(cache, 'output');
+
+function installPeers() {
+  if (fs.existsSync(path.join(import.meta.dirname, 'node_modules/nodejs-polars'))) return;
+  // npm leaves Polars' binary out on Node 20 unless it is named.
+  const binary = `nodejs-polars-${process.platform}-${process.arch}${process.platform === 'linux' ? '-gnu' : ''}@0.26.1`;
+  execSync(`npm install --no-save --no-package-lock --loglevel=error ${binary}`, {
+    cwd: import.meta.dirname,
+    stdio: ['ignore', 2, 2],
+  });
+}
+
+/** Seconds of wall time for the whole process. */
+function time({ name, argv: [command, ...args], stdout }) {
+  fs.rmSync(output, { recursive: true, force: true });
+  const target = stdout ? fs.openSync(output, 'w') : 'ignore';
+  const start = performance.now();
+  const { status, stderr } = spawnSync(command, args, {
+    stdio: ['ignore', target, 'pipe'],
+    env: { ...process.env, POLARS_MAX_THREADS: '2' },
+  });
+  const seconds = (performance.now() - start) / 1000;
+  if (stdout) fs.closeSync(target);
+  if (status !== 0) throw new Error(`${name} failed: ${stderr}`);
+  return seconds;
+}
+
+async function digestOfOutput() {
+  const parts = fs.statSync(output).isDirectory() && fs.readdirSync(output).filter((name) => name.startsWith('part-'));
+  const hash = createHash('sha1');
+  for (const file of parts ? parts.sort().map((name) => path.join(output, name)) : [output]) {
+    for await (const chunk of fs.createReadStream(file, { highWaterMark: 1 << 22 })) hash.update(chunk);
+  }
+  return hash.digest('hex');
+}
+
+const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
+
+async function measure(workload) {
+  const contenders = contendersOf(workload, ensureData(workload.data, cache), output);
+  const [ours, ...peers] = contenders;
+  for (const contender of contenders) {
+    contender.times = [time(contender)];
+    contender.digest = await digestOfOutput();
+    if (contender.digest !== ours.digest)
+      throw new Error(`${workload.name}: the output of ${contender.name} differs from ours.`);
+  }
+  const fastest = (some) => Math.min(...some.map(({ times }) => median(times)));
+  const close = [ours, ...peers.filter(({ times }) => times[0] < HOPELESS * fastest(peers))];
+  for (let round = 1; round < Number(values.runs); round++)
+    for (const contender of close) contender.times.push(time(contender));
+
+  const seconds = (some) => (some.length > 0 ? `${fastest(some).toFixed(2)} s` : '');
+  const cells = PEERS.map((peer) => seconds(peers.filter(({ name }) => name === peer)));
+  const ratio = peers.length > 0 ? `${(fastest(peers) / fastest([ours])).toFixed(2)}x` : '';
+  return [workload.name, seconds([ours]), ...cells, ratio];
+}
+
+function measureStartUp() {
+  const input = path.join(import.meta.dirname, '../../media/samples/numbers.txt');
+  const pair = [contendersOf({}, input, output)[0], { name: 'Node', argv: [process.execPath, '-e', '0'] }];
+  const rounds = Array.from({ length: 31 }, () => pair.map(time));
+  const [ours, node] = pair.map((_, i) => Math.round(1000 * median(rounds.map((round) => round[i]))));
+  console.log(`\n200 numbers: ${ours} ms, against ${node} ms for node -e 0.`);
+}
+
+installPeers();
+await build(['cli', 'worker', 'iconv']);
+fs.mkdirSync(cache, { recursive: true });
+const wanted = positionals.length > 0 ? positionals : ['main'];
+const isWanted = (group, name) =>
+  wanted.some((word) => word === 'all' || word === group || (!(word in GROUPS) && name.includes(word)));
+const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
+
+console.log(`Node ${process.version}, ${os.availableParallelism()} ${process.arch} cores, medians of ${values.runs}\n`);
+printRow(['Workload', 'Total Sort', ...PEERS, 'Lead']);
+printRow(Array(PEERS.length + 3).fill('---'));
+for (const [group, workloads] of Object.entries(GROUPS)) {
+  for (const workload of workloads) if (isWanted(group, workload.name)) printRow(await measure(workload));
+}
+measureStartUp();
+fs.rmSync(output, { recursive: true, force: true });

@@ -1,0 +1,139 @@
+// What the benchmark runs. Each row gives our flags and, for each peer that can write the same bytes, its job.
+
+const VARCHAR = { line: 'VARCHAR' };
+const POLARS_TYPES = { VARCHAR: 'Utf8', INTEGER: 'Int32', BIGINT: 'Int64', DATE: 'Date', 'DECIMAL(12,2)': 'Float64' };
+
+/** The same typed columns and order for DuckDB and Polars. */
+function table(columns, by, extra = {}) {
+  const polarsColumns = Object.fromEntries(Object.entries(columns).map(([name, type]) => [name, POLARS_TYPES[type]]));
+  const order = by.map((name, i) => `${name}${extra.descending?.[i] ? ' DESC' : ''}`).join(', ');
+  return { duckdb: { columns, order, ...extra }, polars: { columns: polarsColumns, by, ...extra } };
+}
+
+const text = { gnu: [], ...table(VARCHAR, ['line']) };
+const int32 = { gnu: ['-n'], ...table({ line: 'INTEGER' }, ['line']) };
+const byExpression = (order) => ({ duckdb: { columns: VARCHAR, order } });
+const money = 'DECIMAL(12,2)';
+const order = { id: 'INTEGER', customer: 'VARCHAR', price: money, city: 'VARCHAR' };
+const quoted = (by, extra) =>
+  table({ ...order, seen: 'VARCHAR' }, by, { header: true, quoted: true, decimals: 2, ...extra });
+
+export const GROUPS = {
+  main: [
+    { name: '20M 32-bit integers', data: 'int32.txt', ...int32 },
+    { name: '3M 100-byte lines', data: 'lines100.txt', ...text },
+    { name: '4M URLs', data: 'urls.txt', ...text },
+    {
+      name: '4M CSV rows by a decimal',
+      data: 'orders.csv',
+      flags: ['--key', 'price'],
+      header: true,
+      gnu: ['-t,', '-k3,3n'],
+      ...table({ ...order, day: 'DATE' }, ['price'], { header: true, decimals: 2 }),
+    },
+  ],
+  large: [
+    { name: '2 GB of lines in 128 MiB', data: 'lines100-2g.txt', memory: 128, gnu: [], duckdb: text.duckdb },
+    { name: '200 MB of lines in 128 MiB', data: 'lines100-200m.txt', memory: 128, gnu: [], duckdb: text.duckdb },
+    { name: '2 GB of lines in 128 MiB, one thread', data: 'lines100-2g.txt', memory: 128, threads: 1 },
+  ],
+  data: [
+    { name: '10M 64-bit integers', data: 'int64.txt', gnu: ['-n'], ...table({ line: 'BIGINT' }, ['line']) },
+    { name: '10M decimals', data: 'decimals.txt', gnu: ['-n'], ...table({ line: money }, ['line'], { decimals: 2 }) },
+    {
+      name: '30M numbers below 200, 15 a line',
+      data: 'reference.txt',
+      duckdb: { columns: VARCHAR, select: "unnest(string_split(line, ' '))::INTEGER AS n", order: 'n' },
+    },
+    { name: '15M short words', data: 'words.txt', ...text },
+    {
+      name: '15M short words, unique',
+      data: 'words.txt',
+      flags: ['--unique'],
+      gnu: ['-u'],
+      ...table(VARCHAR, ['line'], { unique: true }),
+    },
+    {
+      name: '20M integers, unique',
+      data: 'int32.txt',
+      flags: ['--unique'],
+      gnu: ['-nu'],
+      ...table({ line: 'INTEGER' }, ['line'], { unique: true }),
+    },
+    { name: '2M log entries', data: 'app.log', ...text },
+    { name: '3M quoted CSV rows by a date', data: 'quoted.csv', flags: ['--key', 'seen'], ...quoted(['seen']) },
+    {
+      name: '3M quoted CSV rows by two columns',
+      data: 'quoted.csv',
+      flags: ['--key', 'city', '--key', 'price:desc'],
+      ...quoted(['city', 'price'], { descending: [false, true] }),
+    },
+    {
+      name: '2M JSON lines',
+      data: 'events.jsonl',
+      flags: ['--key', 'score'],
+      ...byExpression("(line->>'score')::INTEGER"),
+      polars: { json: true, by: ['score'] },
+    },
+    { name: '1M paragraphs', data: 'paragraphs.txt', flags: ['--format', 'paragraphs'] },
+  ],
+  keys: [
+    {
+      name: '4M nocase keys',
+      data: 'mixed-case.txt',
+      flags: ['--key', '0:nocase'],
+      gnu: ['-fs'],
+      ...byExpression('lower(line)'),
+    },
+    { name: '3M natural keys', data: 'files.txt', flags: ['--key', '0:natural'], gnu: ['-Vs'] },
+    { name: '4M size keys', data: 'sizes.txt', flags: ['--key', '0:size'], gnu: ['-hs'] },
+    {
+      name: '3M version keys',
+      data: 'versions.txt',
+      flags: ['--key', '0:version'],
+      gnu: ['-V'],
+      ...byExpression("string_split(line, '.')::INTEGER[]"),
+    },
+    {
+      name: '4M ip keys',
+      data: 'addresses.txt',
+      flags: ['--key', '0:ip'],
+      gnu: ['-t.', '-k1,1n', '-k2,2n', '-k3,3n', '-k4,4n'],
+      ...byExpression("string_split(line, '.')::UTINYINT[]"),
+    },
+    {
+      name: '4M length keys',
+      data: 'urls.txt',
+      flags: ['--key', '0:length', '--key', '0:text'],
+      ...byExpression('length(line), line'),
+    },
+    { name: '1M locale keys', data: 'names.txt', flags: ['--key', '0:locale', '--locale', 'de'] },
+    { name: '1M of those as text', data: 'names.txt', ...text },
+  ],
+  order: [
+    ...['sorted', 'reversed', 'equal'].flatMap((shape) => [
+      { name: `10M integers, ${shape}`, data: `int32-${shape}.txt`, ...int32 },
+      { name: `2M lines, ${shape}`, data: `lines-${shape}.txt`, ...text },
+    ]),
+  ],
+  // Peers write one sorted file in these rows, which is less work than parts.
+  shapes: [
+    { name: 'URLs to standard output', data: 'urls.txt', stdout: true, ...text },
+    { name: 'URLs in 4 parts', data: 'urls.txt', parts: [], ...text },
+    { name: 'URLs in 1,000 parts', data: 'urls.txt', parts: ['--partitions', '1000'], ...text },
+    {
+      name: 'Integers in 4 parts by range',
+      data: 'int32.txt',
+      parts: ['--boundaries=-1000000000,0,1000000000'],
+      ...int32,
+    },
+    { name: 'URLs in 4 parts by hash', data: 'urls.txt', parts: ['--partitioner', 'hash'] },
+    {
+      name: 'URLs in 4 parts by script',
+      data: 'urls.txt',
+      parts: ['--script', `${import.meta.dirname}/partitioner.mjs`],
+    },
+    { name: 'URLs from gzip', data: 'urls.txt.gz', ...text },
+    { name: '5,000 small files', data: 'small-files', flags: ['--format', 'lines'], ...text },
+  ],
+};
