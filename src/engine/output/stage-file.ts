@@ -56,8 +56,11 @@ function copyAccess({ uid, gid, mode }: fs.Stats, location: string): void {
       // Only a member may choose the group, and only root the user.
     }
   }
+  const now = fs.statSync(location);
+  // Another group must not inherit the rights of the old one: it gets what everyone else has.
+  const wanted = now.gid === gid ? mode : (mode & ~0o070) | ((mode & 0o007) << 3);
   // A file system without modes, such as FAT, refuses to change them.
-  if (fs.statSync(location).mode !== mode) fs.chmodSync(location, mode & 0o7777);
+  if (now.mode !== wanted) fs.chmodSync(location, wanted & 0o7777);
 }
 
 /** What another program wrote to the input since the job began would be lost by replacing it. */

@@ -72,7 +72,7 @@ class FolderCheck {
 
     const readings = report ? this.reported(report, options) : await this.guessed(inputs, options);
     const unique = identityOf(report?.options ?? options);
-    await this.checkParts(new OrderCheck(readings.ofParts, unique));
+    await this.checkParts(new OrderCheck(readings.ofParts, unique, report ? possibleBanners(report) : 0));
     if (hasInputs) {
       await checkContent(
         { ...listing, ...readings, inputs, unique, records: findings.records, foreign: !report },
@@ -130,8 +130,7 @@ class FolderCheck {
     });
     const expected = report.parts[index];
     // A log without a single stamp is one record, which in the output reads as the tail of the entry above.
-    const absorbed = report.reading.format === 'log' ? report.inputs.length : 0;
-    if (records > expected.records || records < expected.records - absorbed) {
+    if (records > expected.records || records < expected.records - possibleBanners(report)) {
       throw new Fault(`${part} has ${counted(records, 'record')}, but the report says ${expected.records}.`);
     }
     await checkAgainstReport(part, expected, this.reader);
@@ -143,6 +142,11 @@ class FolderCheck {
     await checkAgainstHadoop(part, this.reader);
     return records;
   }
+}
+
+/** Any log may start with lines that have no stamp. */
+function possibleBanners({ reading, inputs }: Report): number {
+  return reading.format === 'log' ? inputs.length : 0;
 }
 
 function identityOf({ unique, keys }: JobOptions): Identity | undefined {

@@ -8,6 +8,7 @@ import { CLI, expectOneError, limited, runCli, startCli } from './run-cli';
 
 const { input, sorted } = shuffledNumbers(400_000);
 const SPILLING = '--memory 64k --split-size 32k --temp-dir temp';
+const NOBODY = { uid: 65534, gid: 65534 };
 const EARLIER = { 'out/part-r-00000': 'old\n', 'out/_SUCCESS': '' };
 
 function workplace(files: Record<string, string | Uint8Array> = {}) {
@@ -61,12 +62,21 @@ describe.runIf(process.platform !== 'win32')('on a POSIX system', () => {
     fs.chmodSync(box.dir, 0o777);
     fs.chmodSync(box.at('temp'), 0o555);
     fs.chmodSync(box.at('in'), 0o444);
-    const user = process.getuid?.() === 0 ? { uid: 65534, gid: 65534 } : {};
+    const user = process.getuid?.() === 0 ? NOBODY : {};
     expectOneError(
       await runCli(box, `${args} --threads 1`, { command: [process.execPath, 'cli.js'], ...user }),
       message,
     );
     expectUntouched(box, 'cli.js');
+  });
+
+  test.runIf(process.getuid?.() === 0)('a group that cannot be kept passes no rights on (needs root)', async () => {
+    const box = workplace({ 'cli.js': fs.readFileSync(CLI), secret: 'b\na\n' });
+    fs.chmodSync(box.dir, 0o777);
+    fs.chownSync(box.at('secret'), NOBODY.uid, 1234);
+    fs.chmodSync(box.at('secret'), 0o640);
+    await runCli(box, 'secret -o secret --threads 1', { command: [process.execPath, 'cli.js'], ...NOBODY });
+    expect([box.read('secret'), box.mode('secret')]).toEqual(['a\nb\n', 0o600]);
   });
 
   test.each([

@@ -49,6 +49,16 @@ test.each<[string, Record<string, string | Uint8Array>, JobOptions?]>([
     { a: `banner\n${stamp(3)} failed\n  at x\n`, b: `${stamp(1)} up\n${stamp(5)} down\n`, c: 'no stamp\n' },
     { format: 'log', partitions: 1 },
   ],
+  [
+    'a log by text, with a banner',
+    { a: `z\n${stamp(1)} x\n${stamp(2)} y\n` },
+    { format: 'log', keys: ['0:text'], partitions: 1 },
+  ],
+  [
+    'unique log entries that differ by a banner',
+    { a: `z\n${stamp(1)}\n${stamp(1)}\n${stamp(0)}\n` },
+    { format: 'log', unique: true },
+  ],
   ['locale keys', { in: 'mic\nmăr\nmaz\nMaz\n' }, { keys: ['0:locale'], locale: 'ro' }],
   ['unique keys, some unreadable', { in: '1 a\nx b\n01 c\nx b\n2 d\n' }, { keys: ['1:number'], unique: true }],
   ['unique records', { in: '7\n007\n7\n007\n1\n' }, { unique: true }],

@@ -11,12 +11,20 @@ export type Identity = 'key' | 'record';
 export class OrderCheck {
   private readonly keyer: Keyer;
   private last?: { record: Buffer; key: Uint8Array; place: Place };
+  private pardons: number;
 
+  /**
+   * Each of a log's `banners` sorted with the entry below it, and reads back as the tail of the entry above. That alters
+   * two records, though not their stamps, so where more than the stamp counts they may seem misplaced or repeated.
+   */
   constructor(
     private readonly reading: Reading,
     private readonly unique: Identity | undefined,
+    banners: number,
   ) {
     this.keyer = new Keyer(reading);
+    const onlyStampsCount = unique !== 'record' && reading.keys.every(({ field }) => field.path);
+    this.pardons = onlyStampsCount ? 0 : 2 * banners;
   }
 
   /** Returns the number of records in the part. Unless it `followsOn`, it may start anywhere in the order. */
@@ -63,6 +71,7 @@ export class OrderCheck {
     const last = index === 0 ? this.last : undefined;
     const previous = last?.record ?? records.at(index - 1);
     if (sign === 0 && (unreadable.has(index) || (this.unique === 'record' && !record.equals(previous)))) return;
+    if (this.pardons-- > 0) return;
 
     const show = (bytes: Buffer): string => [this.keyer.textOf(bytes)].flat().map(quote).join(', ');
     const place = stretch.placeOf(records.start[index]);
