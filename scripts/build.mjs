@@ -27,6 +27,9 @@ const bundles = {
   iconv: { ...node, entry: 'iconv-lite', plugins: [] },
   extension: { ...node, entry: 'src/extension/extension.ts' },
   job: { ...node, entry: 'src/extension/job/process.ts' },
+  // Executors get these two as single files. The driver is Python, and is only copied.
+  'spark-task': { ...node, entry: 'src/spark/task/main.ts', plugins: [] },
+  'spark-driver': { entry: 'src/spark/driver.py', loader: { '.py': 'copy' } },
   webview: { platform: 'browser', format: 'iife', target: 'es2022', entry: 'src/webview/main.tsx' },
 };
 
@@ -38,6 +41,9 @@ async function buildOne(name) {
     outdir: 'dist',
     bundle: true,
     write: false,
+    // Inlines constants, which the per-record loops would otherwise load from variables. Names stay, for stack traces.
+    minifySyntax: true,
+    minifyWhitespace: true,
     metafile: true,
     sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',

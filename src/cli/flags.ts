@@ -13,6 +13,8 @@ export interface Flags extends Partial<Record<Exclude<OptionName, 'keys'>, strin
   boundariesFile?: string;
   exportBoundaries?: string;
   exportLong?: boolean;
+  spark?: string;
+  sparkArg?: string[];
   quiet?: boolean;
 }
 

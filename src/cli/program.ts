@@ -69,6 +69,12 @@ export function createProgram(): Command {
     new Option('--export-boundaries <file>', 'Save the boundaries: for Hadoop if the name ends in .lst, else as JSON.'),
     new Option('--export-long', 'Export whole numbers as LongWritable, even if they fit IntWritable.'),
   ]);
+  addGroup(program, 'Spark (with --parts; INPUT and DIR may then be URIs):', [
+    new Option('--spark <master>', 'Run the job on Apache Spark: local[4], spark://HOST:7077 or yarn.'),
+    new Option('--spark-arg <arg>', 'Pass one argument to spark-submit. Repeat it for several.').argParser(
+      (arg: string, earlier: string[] = []) => [...earlier, arg],
+    ),
+  ]);
   addGroup(program, 'Tuning:', flagsFor(TUNING_OPTIONS));
   program.addOption(quiet()).version(version, '-V, --version', 'Show the version.');
 

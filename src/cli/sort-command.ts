@@ -11,7 +11,13 @@ import { untilSignalled } from './signals';
 import { summarize } from './summary';
 import { say } from './terminal';
 
-const ONLY_FOR_PARTS = [...PARTITION_OPTIONS, 'boundariesFile', 'exportBoundaries', 'overwrite'] as (keyof Flags)[];
+const ONLY_FOR_PARTS = [
+  ...PARTITION_OPTIONS,
+  'boundariesFile',
+  'exportBoundaries',
+  'overwrite',
+  'spark',
+] as (keyof Flags)[];
 
 export async function sortCommand(inputNames: string[], flags: Flags): Promise<void> {
   const output = outputOf(flags);
@@ -25,6 +31,7 @@ function outputOf(flags: Flags): Output {
   const refuse = (message: string): SortError => new SortError('bad-option', message);
   if (flags.exportLong && flags.exportBoundaries === undefined)
     throw refuse('--export-long needs --export-boundaries.');
+  if (flags.sparkArg && flags.spark === undefined) throw refuse('--spark-arg needs --spark.');
   const unnamed = (['parts', 'output', 'exportBoundaries'] as const).find((name) => flags[name] === '');
   if (unnamed) throw refuse(`${flagOf(unnamed)} is empty. Give it a path.`);
   if (flags.parts !== undefined) return { kind: 'parts', dir: flags.parts, overwrite: flags.overwrite };
@@ -57,7 +64,10 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
   };
 
   try {
-    const report = await runJob(job, { signal, onEvent });
+    const { spark: master, sparkArg: submitArgs } = flags;
+    const report = await (master === undefined
+      ? runJob(job, { signal, onEvent })
+      : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs }, { signal, onEvent }));
     bar.close();
     if (!quiet) say(...untold, ...summarize(report, job.output));
     toExport?.write(report);

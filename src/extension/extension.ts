@@ -24,6 +24,8 @@ export function activate(context: vscode.ExtensionContext): void {
     sortInPlace: (invocation) => sortInPlace(invocation),
     sortBy: async (invocation) => (await import('./commands/sort-by')).sortBy(results, state, invocation),
     configurePartitioner: async () => (await import('./commands/configure-partitioner')).configurePartitioner(context),
+    runOnSpark: async (invocation) =>
+      (await import('./commands/run-on-spark')).runOnSpark(results, context, invocation),
     runSample: (invocation) => runSample(results, context, invocation),
     openSample: (_, name) => openSample(context, name),
     newPartitionerScript: () => newPartitionerScript(context),

@@ -1,5 +1,6 @@
 import type { Input, Job, JobContext } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
+import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/rearrange';
 
 /**
@@ -8,6 +9,9 @@ import type { RearrangeRequest } from '../in-place/rearrange';
  */
 const TASKS = {
   sort: async (job: Job, context: JobContext) => (await import('../../engine/run-job')).runJob(job, context),
+
+  spark: async ({ spark, ...job }: Job & { spark: SparkRun }, context: JobContext) =>
+    (await import('../../spark/submit')).runOnSpark(job, spark, context),
 
   rearrange: async (request: RearrangeRequest) => (await import('../in-place/rearrange')).rearrange(request),
 

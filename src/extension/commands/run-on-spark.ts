@@ -1,0 +1,131 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
+import * as vscode from 'vscode';
+import * as z from 'zod/mini';
+import { SortError, toFailure } from '../../engine/errors';
+import type { Job } from '../../engine/job';
+import type { Report } from '../../engine/report';
+import type { SparkRun } from '../../spark/submit';
+import { isUri } from '../../spark/uri';
+import { failureMessage, showFailure, withoutLinks } from '../failure';
+import { activeUri } from '../inputs';
+import type { Invocation } from '../invocation';
+import { runTask } from '../job/run';
+import type { Results } from '../results/results';
+import { folderOf, jobOptions } from '../settings';
+import { withoutUntrusted } from '../trust';
+
+const LAST_ANSWERS = 'spark.answers';
+const TITLE = 'Run on Spark';
+
+const word = z.string().check(z.minLength(1));
+/** Where a job runs, reads and writes. A caller gives these beside the job's options. */
+const placesSchema = z.object({
+  master: word,
+  inputs: z.array(word),
+  output: word,
+  overwrite: z.optional(z.boolean()),
+});
+const settingsSchema = z.object({ master: z.string(), home: z.string(), submitArgs: z.array(z.string()) });
+
+type Places = z.infer<typeof placesSchema>;
+
+/** Submits the job that the settings describe, and opens its output folder, or a copy of its report. */
+export async function runOnSpark(
+  results: Results,
+  { workspaceState, logUri }: vscode.ExtensionContext,
+  { uris, argument = {}, interactive }: Invocation,
+): Promise<Report | undefined> {
+  const settings = sparkSettings();
+  const { master = settings.master, inputs = uris.map(({ fsPath }) => fsPath), output, overwrite, ...given } = argument;
+  const known = interactive ? { master: settings.master, inputs: uris.map(({ fsPath }) => fsPath) } : undefined;
+  const places = known ? await ask(known, workspaceState) : checked({ master, inputs, output, overwrite });
+  if (!places) return undefined;
+
+  const job: Job = {
+    inputs: places.inputs.map((name) => ({ kind: 'file', path: savedFile(name) })),
+    output: { kind: 'parts', dir: resolved(places.output), overwrite: places.overwrite },
+    options: withoutUntrusted(jobOptions(uris.at(0), given, ['tempDir'])),
+  };
+  const name = path.basename(places.output);
+  for (;;) {
+    // VS Code clears out old logs by itself.
+    await fs.mkdir(logUri.fsPath, { recursive: true });
+    const folder = await fs.mkdtemp(path.join(logUri.fsPath, 'spark-'));
+    const [logFile, reportDir] = [path.join(folder, 'spark.log'), path.join(folder, 'report', name)];
+    const { home: sparkHome, submitArgs } = settings;
+    const spark: SparkRun = { master: places.master, sparkHome, submitArgs, logFile, reportDir };
+    try {
+      const report = await runTask('spark', { ...job, spark }, { title: `Sorting into ${name} on Spark` });
+      await results.openOutputFolder(vscode.Uri.file(isUri(places.output) ? reportDir : resolved(places.output)));
+      return report;
+    } catch (error) {
+      if (!interactive) throw error;
+      const changes =
+        toFailure(error).code === 'spark' ? void showSparkFailure(error, logFile) : await showFailure(error);
+      if (!changes) return undefined;
+      job.options = { ...job.options, ...changes };
+    }
+  }
+}
+
+/** The manifest lists these as restricted, so in Restricted Mode VS Code gives only the user's own values. */
+function sparkSettings(): z.infer<typeof settingsSchema> {
+  const { data } = settingsSchema.safeParse(vscode.workspace.getConfiguration('totalSort').get('spark'));
+  if (data) return data;
+  throw new SortError(
+    'bad-option',
+    'In totalSort.spark, master and home must be texts, and submitArgs a list of texts.',
+  );
+}
+
+function checked(places: unknown): Places {
+  const { data } = placesSchema.safeParse(places);
+  if (data?.inputs.length) return data;
+  const example = '{ "master": "local[4]", "inputs": ["logs"], "output": "sorted" }';
+  throw new SortError('bad-option', `Run on Spark needs a master, inputs and an output, such as ${example}.`);
+}
+
+/** Asks for what is not known. Undefined if the user backs out. */
+async function ask(known: Pick<Places, 'master' | 'inputs'>, state: vscode.Memento): Promise<Places | undefined> {
+  const last = state.get<Partial<Record<'master' | 'input' | 'output', string>>>(LAST_ANSWERS, {});
+  const answer = async (question: keyof typeof last, prompt: string, value?: string): Promise<string | undefined> => {
+    const validateInput = (text: string): string | undefined => (text.trim() ? undefined : `Enter the ${question}.`);
+    const options = { title: TITLE, prompt, value: last[question] ?? value, validateInput, ignoreFocusOut: true };
+    const text = (await vscode.window.showInputBox(options))?.trim();
+    if (text) await state.update(LAST_ANSWERS, Object.assign(last, { [question]: text }));
+    return text;
+  };
+  const active = activeUri();
+  const master =
+    known.master || (await answer('master', 'The master: local[4], spark://HOST:7077 or yarn', 'local[*]'));
+  if (!master) return undefined;
+  const suggested = active?.scheme === 'file' ? active.fsPath : undefined;
+  const input =
+    known.inputs.at(0) ?? (await answer('input', 'The input: a file or folder, as a path or URI', suggested));
+  if (!input) return undefined;
+  const output = await answer('output', `The new output folder, as a path or URI, for a job on ${master}`);
+  return output ? { master, inputs: known.inputs.length > 0 ? known.inputs : [input], output } : undefined;
+}
+
+function resolved(name: string): string {
+  if (isUri(name) || path.isAbsolute(name)) return name;
+  const folder = folderOf()?.uri;
+  if (folder?.scheme === 'file') return path.resolve(folder.fsPath, name);
+  throw new SortError('bad-input', `The relative path ${name} needs an open folder on disk. Give a full path.`);
+}
+
+function savedFile(name: string): string {
+  const file = resolved(name);
+  const isUnsaved = ({ isDirty, uri }: vscode.TextDocument): boolean =>
+    isDirty && [uri.fsPath, path.dirname(uri.fsPath)].includes(file);
+  if (!vscode.workspace.textDocuments.some(isUnsaved)) return file;
+  throw new SortError('bad-input', `${name} has unsaved changes, which Spark would not see. Save it first.`);
+}
+
+async function showSparkFailure(error: unknown, logFile: string): Promise<void> {
+  const [message, hasLog] = failureMessage(error).split(` Spark's log: `);
+  if (!(await vscode.window.showErrorMessage(withoutLinks(message), hasLog ? 'Show Log' : 'Open Settings'))) return;
+  if (hasLog) await vscode.window.showTextDocument(vscode.Uri.file(logFile));
+  else await vscode.commands.executeCommand('workbench.action.openSettings', 'totalSort.spark');
+}

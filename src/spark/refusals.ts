@@ -1,0 +1,78 @@
+// What does not carry over to Spark, which cuts files at line ends and orders keys by their bytes.
+import path from 'node:path';
+import { SortError } from '../engine/errors';
+import { findBom, loadEncoder, UTF8 } from '../engine/input/encoding';
+import type { Newline } from '../engine/input/format';
+import type { InputFile } from '../engine/input/input-set';
+import { isGzip } from '../engine/input/read/gunzip';
+import { countLines, CR, LF } from '../engine/input/search';
+import { MAX_RECORD_BYTES } from '../engine/limits';
+import type { Partitioning } from '../engine/partition/partitioning';
+import type { Reading } from '../engine/reading';
+import type { Piece } from './task/pieces';
+
+const INSTEAD = 'or sort without Spark';
+
+export function checkPartitioning(partitioning: Partitioning): void {
+  if (!('spreadHotKeys' in partitioning && partitioning.spreadHotKeys)) return;
+  const message = 'On Spark all records of a key go to one part, so hot keys cannot be spread.';
+  throw new SortError('bad-option', message, { option: 'spreadHotKeys' });
+}
+
+export async function checkReading(reading: Reading): Promise<void> {
+  const { format, keys, encoding } = reading;
+  if (format === 'log' || format === 'paragraphs') {
+    const message = `Records of the ${format} format span lines, and Spark would tear them. It can sort the lines format.`;
+    throw new SortError('bad-option', message, { option: 'format' });
+  }
+  if (keys.some(({ type }) => type === 'locale')) {
+    const message = 'Spark orders keys by their bytes, and a locale key has none. It can sort by nocase or natural.';
+    throw new SortError('bad-option', message, { option: 'keys' });
+  }
+  const lineEnd = Buffer.from('\r\n');
+  if (!lineEnd.equals((await loadEncoder(reading))?.(lineEnd) ?? lineEnd)) {
+    throw new SortError(
+      'bad-input',
+      `Spark cannot find the lines of ${encoding} text. Convert it to UTF-8, ${INSTEAD}.`,
+    );
+  }
+}
+
+export function checkFiles(files: readonly InputFile[]): void {
+  const seen = new Set<string>();
+  for (const { name } of files) {
+    const refuse = (problem: string): SortError => new SortError('bad-input', `${name} ${problem}, ${INSTEAD}.`);
+    if (seen.has(name)) throw refuse('is given twice, and Spark reads a file once. Copy it');
+    seen.add(name);
+    if (/^[_.]|\._COPYING_$/.test(path.posix.basename(name))) throw refuse('has a name that Spark hides. Rename it');
+    if (/\.(?:bz2|deflate|snappy|lz4|lzo|zstd?|gzip|parquet|orc|avro)$/i.test(name)) {
+      throw new SortError('bad-input', `${name} is neither plain text nor a .gz file. Convert it to one of those.`);
+    }
+  }
+}
+
+/** Only the first files were opened for the guess, so each task checks that its own is of their kind. */
+export function checkPiece({ bytes, lines, cutOff }: Piece, name: string, newline: Newline, startsFile: boolean): void {
+  const refuse = (message: string, line: number): SortError =>
+    new SortError('bad-input', `${message}, ${INSTEAD}.`, { place: { input: name, line } });
+  if (startsFile && isGzip(bytes)) throw refuse('Spark inflates only files whose names end in .gz. Rename this one', 1);
+  if (startsFile && !isNarrowText(bytes))
+    throw refuse('This file is an archive, or in UTF-16 or UTF-32. Convert it', 1);
+  const stray = newline === CR ? bytes.indexOf(LF) : startsFile && lines === 1 ? bytes.subarray(0, -2).indexOf(CR) : -1;
+  if (stray >= 0) {
+    const line = countLines(bytes.subarray(0, stray), newline) + 1;
+    throw refuse('The inputs mix CR and LF as line ends, and Spark takes one. Convert them', line);
+  }
+  if (cutOff) throw refuse(`On Spark a line may have at most ${MAX_RECORD_BYTES / 2 ** 20} MiB. Break this one`, lines);
+}
+
+function isNarrowText(head: Buffer): boolean {
+  const isWide = (findBom(head)?.encoding ?? UTF8) !== UTF8;
+  const start = head.toString('latin1', 0, 8);
+  return !isWide && !start.startsWith('PK\x03\x04') && !/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start);
+}
+
+export function spanningRecord(offset: number | undefined): SortError {
+  const message = `A quoted cell runs past the end of its line, where Spark would tear it. Keep rows to one line, ${INSTEAD}.`;
+  return new SortError('bad-input', message, { offset });
+}
