@@ -44,7 +44,7 @@ function shapeOf(name) {
 function settingOf(name) {
   const isPath = name === 'script' || name === 'tempDir';
   const pathNote = isPath ? ' A relative path starts at the workspace folder.' : '';
-  const scope = READING_OPTIONS.includes(name) ? 'language-overridable' : isPath ? 'machine-overridable' : 'resource';
+  const scope = READING_OPTIONS.includes(name) ? 'language-overridable' : 'resource';
   return { ...shapeOf(name), scope, description: OPTIONS[name].description + pathNote };
 }
 

@@ -10,7 +10,9 @@ export interface Offer extends vscode.MessageItem {
 const OPEN_SETTING: Offer = { title: 'Open Setting' };
 
 export function failureMessage(error: unknown): string {
-  return describeFailure(toFailure(error), settingName);
+  const failure = toFailure(error);
+  const place = failure.place && { ...failure.place, input: vscode.workspace.asRelativePath(failure.place.input) };
+  return describeFailure({ ...failure, place }, settingName);
 }
 
 /** Notifications turn `[text](command:…)` into a link, and messages quote the user's data. */

@@ -5,7 +5,8 @@ import type { JobOptions } from '../engine/options';
 
 /**
  * In Restricted Mode no script runs, and spills go only where the user's own settings put them. This holds wherever
- * the options came from: settings, a command's argument or an earlier job.
+ * the options came from: settings, a command's argument or an earlier job. The manifest does not list these two among
+ * its restricted settings, because VS Code would then hide them, and nobody could say that they were ignored.
  */
 export function withoutUntrusted(options: JobOptions): JobOptions {
   if (vscode.workspace.isTrusted) return options;

@@ -21,6 +21,7 @@ const QUIET_SETTINGS = {
   // The desktop's default. A remote window would hide every file over 10 MB behind a placeholder.
   'workbench.editorLargeFileConfirmation': 1024,
   'workbench.enableExperiments': false,
+  'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
   'workbench.startupEditor': 'none',
   'workbench.welcomePage.walkthroughs.openOnInstall': false,

@@ -84,8 +84,8 @@ export class Workbench {
   async submenu(target) {
     const items = this.page.locator('.monaco-submenu').getByRole('menuitem');
     await eventually(async () => {
-      await this.page.keyboard.press('Escape');
-      await target.click({ button: 'right' });
+      await this.dismiss();
+      await target.click({ button: 'right', timeout: 3000 });
       await this.page.getByRole('menuitem', { name: 'Total Sort', exact: true }).hover({ timeout: 3000 });
       await items.first().waitFor({ timeout: 3000 });
     });
@@ -105,9 +105,14 @@ export class Workbench {
     return this.page.locator('.monaco-dialog-box').getByRole('button', { name, exact: true });
   }
 
+  /** Closes a quick pick, or a menu with its submenu. */
+  async dismiss() {
+    for (let level = 0; level < 2; level++) await this.page.keyboard.press('Escape');
+  }
+
   /** Closes every pop-up and editor, and drops unsaved changes. */
   async reset() {
-    await this.page.keyboard.press('Escape');
+    await this.dismiss();
     await this.run('Notifications: Clear All Notifications');
     await this.run('View: Close All Editors');
     await eventually(async () => {

@@ -1,0 +1,107 @@
+// The half of the editor benchmark that runs in the extension host.
+import assert from 'node:assert/strict';
+import { execFile } from 'node:child_process';
+import fs from 'node:fs';
+import path from 'node:path';
+import { monitorEventLoopDelay } from 'node:perf_hooks';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { promisify } from 'node:util';
+import * as vscode from 'vscode';
+import { execute, open, resultText, workspace, write } from '../suite/harness';
+
+/** Lets the window finish painting, so that one measurement does not pay for the last. */
+const SETTLE_MS = 700;
+const extension = vscode.extensions.getExtension('total-sort.total-sort');
+const rows = {};
+
+let seed = 1;
+const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
+const linesOf = (count, lineAt) => `${Array.from({ length: count }, lineAt).join('\n')}\n`;
+const word = () => random(36 ** 5).toString(36) + random(36 ** 5).toString(36);
+const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
+
+/** The host's longest stall counts everything on its thread: VS Code's own work on the text, and a busy machine too. */
+async function measure(name, times, action, prepare = async () => {}) {
+  const elapsed = [];
+  const stalls = [];
+  for (let time = 0; time < times; time++) {
+    await prepare();
+    await sleep(SETTLE_MS);
+    const delay = monitorEventLoopDelay({ resolution: 1 });
+    delay.enable();
+    await sleep(5);
+    const start = performance.now();
+    await action();
+    elapsed.push(performance.now() - start);
+    await sleep(5);
+    delay.disable();
+    stalls.push(delay.max / 1e6);
+  }
+  rows[name] = { time: median(elapsed), 'longest stall of the host': median(stalls) };
+}
+
+async function selection() {
+  const numbers = linesOf(20, () => Array.from({ length: 10 }, () => random(200)).join(' '));
+  const select = () => open('numbers.txt', numbers, [0, 0, 20, 0]);
+  const uri = (await select()).document.uri;
+  const reselect = () =>
+    vscode.window.showTextDocument(uri, { viewColumn: 1, selection: new vscode.Range(0, 0, 20, 0) });
+  await measure('200 numbers, first use', 1, () => execute('sortSelection', {}));
+  await measure('200 numbers', 9, () => execute('sortSelection', {}), reselect);
+  assert.equal(resultText().trim().split('\n').length, 200);
+  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+}
+
+async function inPlace(count, times) {
+  const { document } = await open(`lines-${count}.txt`, linesOf(count, word));
+  const revert = () => vscode.commands.executeCommand('workbench.action.files.revert');
+  const selectAll = async () => {
+    await revert();
+    await vscode.commands.executeCommand('editor.action.selectAll');
+  };
+  await measure(`Sort in Place, ${count} lines`, times, () => execute('sortInPlace', {}), selectAll);
+  const sorted = document.getText().trimEnd().split('\n');
+  assert.ok(sorted.length === count && sorted.every((line, at) => at === 0 || sorted[at - 1] <= line));
+  const builtIn = () => vscode.commands.executeCommand('editor.action.sortLinesAscending');
+  await measure(`Sort Lines Ascending, ${count} lines`, times, builtIn, selectAll);
+  await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+}
+
+async function file(millions) {
+  const uri = write('integers.txt', '');
+  for (let chunk = 0; chunk < 10 * millions; chunk++) {
+    await fs.promises.appendFile(
+      uri.fsPath,
+      linesOf(100_000, () => random(2 ** 31)),
+    );
+  }
+  const parts = path.join(workspace, 'parts');
+  const args = [path.join(extension.extensionPath, 'dist', 'cli.js'), uri.fsPath, '--parts', parts];
+  const closeEditors = () => vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  const removeParts = () => fs.promises.rm(parts, { recursive: true, force: true });
+  await measure(
+    `Command line, ${millions}M integers`,
+    3,
+    () => promisify(execFile)(process.execPath, args),
+    removeParts,
+  );
+  await measure(`Total Sort File, ${millions}M integers`, 3, () => execute('sortFile', uri, {}), closeEditors);
+  await closeEditors();
+}
+
+export async function run() {
+  let failure;
+  try {
+    await sleep(5 * SETTLE_MS);
+    assert.equal(extension.isActive, false);
+    await measure('Activation', 1, () => extension.activate());
+    await selection();
+    await inPlace(1000, 9);
+    await inPlace(500_000, 3);
+    await file(2);
+    await file(20);
+  } catch (error) {
+    failure = error.stack;
+  }
+  write('figures.json', JSON.stringify({ version: vscode.version, rows, failure }));
+}

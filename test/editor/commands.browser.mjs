@@ -1,0 +1,153 @@
+import assert from 'node:assert/strict';
+import fs from 'node:fs';
+import { test } from 'node:test';
+import { withVSCode } from './rig/with-vscode.mjs';
+import { eventually } from './rig/workbench.mjs';
+
+const files = {
+  'dates.txt': '02/01/2026\n01/02/2026\n',
+  'fruit.txt': 'pear\nfig\nlime\n',
+  'numbers.txt': '30 4 100 7\n',
+  'picture.png': '',
+  'towns.csv': 'town,km,zone\nAva,85,b\nBex,320,a\nCol,9,b\n',
+};
+
+const labels = async (items) => (await items.locator('.action-label').allTextContents()).filter(Boolean);
+
+test('the commands as a user finds them', (t) =>
+  withVSCode({ files }, async (vs) => {
+    const { page } = vs;
+    const shows = (lines) => eventually(async () => assert.deepEqual(await vs.lines(), lines));
+    const rowLabels = () => vs.row('').locator('.quick-input-list-row:first-child .label-name').allInnerTexts();
+    const workspaceSettings = () => JSON.parse(vs.read('.vscode/settings.json'));
+    const step = async (name, body) => {
+      await t.test(name, () => vs.recording(body));
+      await vs.reset();
+    };
+
+    await step("the editor's menu sorts in place, and Undo brings the order back", async () => {
+      await vs.open('fruit.txt');
+      const line = vs.editor.locator('.view-line').first();
+      const offered = await labels(await vs.submenu(line));
+      assert.deepEqual(offered.slice(0, 4), [
+        'Total Sort Selection',
+        'Total Sort in Place',
+        'Sort By…',
+        'Total Sort File',
+      ]);
+      await vs.screenshot('editor-menu');
+      await vs.runFromMenu(line, 'Total Sort in Place');
+      await shows(['fig', 'lime', 'pear', '']);
+      await page.keyboard.press('ControlOrMeta+z');
+      await shows(['pear', 'fig', 'lime', '']);
+    });
+
+    await step("the Explorer's and the tab's menus sort the file that was clicked", async () => {
+      await vs.open('fruit.txt');
+      await vs.runFromMenu(vs.explorerItem('numbers.txt'), 'Total Sort File');
+      await shows(['4', '']);
+      await vs.runFromMenu(vs.tab('fruit.txt'), 'Total Sort File');
+      await shows(['fig', '']);
+    });
+
+    await step('a picture has no Total Sort menu', async () => {
+      await vs.explorerItem('picture.png').click({ button: 'right' });
+      await page.getByRole('menuitem', { name: 'Rename' }).waitFor();
+      assert.equal(await page.getByRole('menuitem', { name: 'Total Sort' }).count(), 0);
+    });
+
+    await step('Sort By starts with the column under the cursor, takes further keys, and remembers', async () => {
+      await vs.open('towns.csv');
+      for (const key of ['ArrowDown', 'End']) await page.keyboard.press(key);
+      await vs.run('Total Sort: Sort By…');
+      await vs.row('under the cursor').waitFor();
+      assert.deepEqual(await rowLabels(), ['zone', 'town', 'km']);
+      assert.match(await vs.row('km').innerText(), /number[^]*85.*320.*9/);
+      await vs.screenshot('sort-by');
+      for (const choice of ['zone', 'Descending', 'Then by', 'km', 'Ascending', 'Sort in place']) await vs.pick(choice);
+      await shows(['town,km,zone', 'Col,9,b', 'Ava,85,b', 'Bex,320,a', '']);
+
+      await page.keyboard.press('ControlOrMeta+z');
+      await vs.run('Total Sort: Sort By…');
+      for (const choice of ['zone ↓, km ↑', 'Sort into parts']) await vs.pick(choice);
+      await vs.tab('part-r-00000').waitFor();
+      await shows(['town,km,zone', 'Col,9,b', '']);
+    });
+
+    await step('an ambiguous date offers its readings, and the choice sorts', async () => {
+      await vs.open('dates.txt');
+      await vs.run('Total Sort in Place');
+      const message = vs.notification(/dates\.txt, line 1.*totalSort\.locale/);
+      await message.waitFor();
+      await vs.screenshot('ambiguous');
+      await message.getByRole('button', { name: 'month/day/year' }).click();
+      await shows(['01/02/2026', '02/01/2026', '']);
+    });
+
+    await step('Workspace Files shows the matches and their size before it starts', async () => {
+      await vs.run('Total Sort Workspace Files…');
+      await page.getByText('Which files?').waitFor();
+      await vs.input.fill('{fruit,dates}.txt');
+      await page.keyboard.press('Enter');
+      await page.getByText('Sort 2 files, 36 B').waitFor();
+      assert.deepEqual(await rowLabels(), ['dates.txt', 'fruit.txt']);
+      await vs.screenshot('workspace-files');
+      await page.keyboard.press('Enter');
+      await shows(['01/02/2026', '']);
+    });
+
+    await step('Configure Partitioner checks boundaries as they are typed, and the next sort uses them', async () => {
+      await vs.open('numbers.txt');
+      await vs.run('Total Sort: Configure Partitioner…');
+      await vs.pick('boundaries you give');
+      const message = page.locator('.quick-input-message');
+      await message.getByText('The keys at which').waitFor();
+      const answers = {
+        '50, 10': /strictly in sort order/,
+        'a, m': /numbers\.txt/,
+        '10,': /missing/,
+        '10, 50': /3 parts/,
+      };
+      for (const [typed, answer] of Object.entries(answers)) {
+        await vs.input.fill(typed);
+        await message.getByText(answer).waitFor();
+      }
+      await page.keyboard.press('Enter');
+      await vs.pick('Workspace settings');
+      const expected = { 'totalSort.partitioner': 'range', 'totalSort.boundaries': [10, 50] };
+      await eventually(() => assert.deepEqual(workspaceSettings(), expected));
+      await page.getByText('the next sort uses the range partitioner').waitFor();
+      await vs.run('Total Sort File');
+      await shows(['4', '7', '']);
+    });
+
+    await step("another kind replaces the first, and may go to the user's settings", async () => {
+      for (const [target, count] of [
+        ['Workspace settings', '3'],
+        ['User settings', '5'],
+      ]) {
+        await vs.run('Total Sort: Configure Partitioner…');
+        await vs.pick('Equal parts');
+        await page.getByText('How many parts?').waitFor();
+        await vs.input.fill(count);
+        await page.keyboard.press('Enter');
+        await vs.pick(target);
+        await page.getByText('the next sort uses the balanced partitioner').waitFor();
+      }
+      await vs.notification('settings of its own').waitFor();
+      assert.deepEqual(workspaceSettings(), { 'totalSort.partitioner': 'balanced', 'totalSort.partitions': 3 });
+      assert.match(fs.readFileSync(vs.settingsFile, 'utf8'), /"totalSort.partitions": 5/);
+    });
+
+    await step('the walkthrough opens its sample table and runs the sample', async () => {
+      await vs.run('Welcome: Open Walkthrough...');
+      await vs.pick('Get Started with Total Sort');
+      await page.getByText('Sort a large CSV').click();
+      await page.getByRole('button', { name: 'Open a Sample Table' }).click();
+      await vs.tab('orders.csv').waitFor();
+      await vs.screenshot('walkthrough');
+      await page.locator('.getting-started-step').getByText('Run the sample', { exact: true }).click();
+      await page.getByRole('button', { name: 'Run the Sample' }).last().click();
+      await vs.tab('sorted').waitFor();
+    });
+  }));
