@@ -14,8 +14,8 @@ import { Welcome } from './views/welcome';
 import { TABS, Tabs } from './widgets/tabs';
 
 interface State {
-  /** The host has said what there is to show. */
-  isTold: boolean;
+  /** How often the host has said which job to show. Each time, the views start afresh. */
+  showing: number;
   tab: Tab;
   job?: JobView;
   activity?: Activity;
@@ -24,29 +24,29 @@ interface State {
 }
 
 export function App(): VNode {
-  const [state, setState] = useState<State>({ isTold: false, tab: 'overview', items: [], limitBytes: 0 });
+  const [state, setState] = useState<State>({ showing: 0, tab: 'overview', items: [], limitBytes: 0 });
   const update = (news: Partial<State> | News): void => setState((old) => ({ ...old, ...news }));
   const showTab = (tab: Tab): void => update({ tab });
   useLayoutEffect(() => {
     connect((news) => {
       // A field that is undefined does not survive the trip, so these two are named.
-      if (news.kind === 'job') update({ job: news.job, isTold: true });
+      if (news.kind === 'job') setState((old) => ({ ...old, job: news.job, showing: old.showing + 1 }));
       else update(news.kind === 'activity' ? { activity: news.activity } : news);
     });
   }, []);
 
-  const { job, activity, tab } = state;
+  const { job, activity, tab, showing } = state;
   // Another job replaces the views, and with them the control that had the focus.
   useLayoutEffect(() => {
     if (document.hasFocus() && document.activeElement === document.body) document.getElementById(`tab-${tab}`)?.focus();
-  }, [job?.id]);
+  }, [showing]);
 
   useLayoutEffect(() => {
     // For the browser's profiler, and for the benchmark.
     if (job) requestAnimationFrame(() => performance.mark('job shown'));
-  }, [job?.id]);
+  }, [showing]);
 
-  const welcome = state.isTold && !activity && <Welcome />;
+  const welcome = showing > 0 && !activity && <Welcome />;
   return (
     <>
       <header>
@@ -55,7 +55,7 @@ export function App(): VNode {
       </header>
       {activity && <ActivityBanner activity={activity} />}
       {TABS.map((each) => (
-        <TabPanel tab={each} isShown={each === tab} key={each === 'history' ? each : `${each} ${job?.id}`}>
+        <TabPanel tab={each} isShown={each === tab} key={each === 'history' ? each : `${each} ${showing}`}>
           {each === 'history' ? (
             <HistoryView
               items={state.items}

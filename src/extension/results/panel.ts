@@ -28,7 +28,9 @@ export class Panel {
 
   reveal({ focus }: { focus: boolean }): void {
     if (this.view) return this.view.reveal(undefined, !focus);
-    const where = { viewColumn: vscode.ViewColumn.Beside, preserveFocus: !focus };
+    // Not `Beside`: the panel's column would then be unknown for a moment, and a quick result could open on top of it.
+    const { viewColumn, tabs } = vscode.window.tabGroups.activeTabGroup;
+    const where = { viewColumn: tabs.length > 0 ? viewColumn + 1 : viewColumn, preserveFocus: !focus };
     // Kept alive while hidden, so that half-moved boundaries survive a look at another tab.
     this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, 'Total Sort', where, { retainContextWhenHidden: true }));
   }

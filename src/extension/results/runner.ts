@@ -8,7 +8,7 @@ import type { Report } from '../../engine/report';
 import type { Changes } from '../../protocol';
 import { offersFor, showFailure } from '../failure';
 import { runWithProgress } from '../job/run';
-import { folderOf } from '../settings';
+import { folderOf, settingName } from '../settings';
 import type { Editors } from './editors';
 import type { Attempt, Foreground, Remedies } from './foreground';
 import { confirmForeignJob } from './foreign';
@@ -140,10 +140,17 @@ export class Runner {
     });
     const { place, option } = failure;
     const offers = offersFor(failure).map(({ title, options }) => retry(title, options));
+    // With an option at fault, the same job would only fail again. A script, though, may have been edited.
+    const setting = option && failure.code !== 'script' && `@id:${settingName(option)}`;
+    const otherwise = setting
+      ? {
+          label: 'Open Setting',
+          retry: async () => vscode.commands.executeCommand('workbench.action.openSettings', setting),
+        }
+      : retry('Run Again');
     const canReveal = place && locate(place, request);
     return {
-      // With an option at fault, the same job would only fail again.
-      choices: offers.length > 0 || (option && failure.code !== 'script') ? offers : [retry('Run Again')],
+      choices: [...offers, otherwise],
       reveal: canReveal && (() => revealPlace(this.editors, place, request)),
     };
   }

@@ -170,7 +170,10 @@ export class Session {
     const script = entry.folder ? undefined : (await this.history.request(entry.id)).options.script;
     const options = await withScript(parseOptions({ ...changes, script }));
     if (!options) return;
-    await saveOptions({ ...changes, script: options.script });
+    // A path inside the one open folder is saved as relative, so that the settings can be shared.
+    const isOneFolder = vscode.workspace.workspaceFolders?.length === 1;
+    const saved = isOneFolder && options.script ? vscode.workspace.asRelativePath(options.script) : options.script;
+    await saveOptions({ ...changes, script: saved });
     void vscode.window.showInformationMessage(
       `Saved the partitioner to your ${folderOf() ? 'workspace' : 'user'} settings.`,
     );

@@ -25,10 +25,12 @@ export function formatDuration(ms: number): string {
   return ms < 120_000 ? `${rough.format(ms / 1000)} s` : `${rough.format(ms / 60_000)} min`;
 }
 
+export const onOneLine = (text: string): string => text.replace(/\r\n?|\n/g, ' ⏎ ');
+
 export function formatKey(key: KeyText): string {
   return [key]
     .flat()
-    .map((value) => (value === '' ? '(empty)' : value))
+    .map((value) => (value === '' ? '(empty)' : onOneLine(value)))
     .join(' · ');
 }
 

@@ -13,14 +13,14 @@ const captionOf = ({ label, bytes }: FlowNode): string => `${label} · ${formatB
 const leavesOf = (node: FlowNode): FlowNode[] => (node.sources.length > 0 ? node.sources.flatMap(leavesOf) : [node]);
 
 /** Segments flowing through the passes into the part, each as tall as it is large. The steps' list says the same in words. */
-export function FlowDiagram(props: { merge: MergeReport; step: number; onChoose: (step: number) => void }): VNode {
+export function FlowDiagram(props: { merge: MergeReport; step?: number; onChoose: (step: number) => void }): VNode {
   const figure = useRef<HTMLElement>(null);
   const { width } = useSize(figure);
   const { root, height } = useMemo(() => layOutFlow(props.merge), [props.merge]);
   const left = 8 + CHARACTER_WIDTH * Math.max(...leavesOf(root).map((leaf) => captionOf(leaf).length));
   const right = width - NODE_WIDTH - 32;
   const xOf = ({ column }: FlowNode): number => left + ((right - left) * column) / Math.max(1, root.column);
-  const taken = new Set(props.merge.steps[props.step]?.members);
+  const taken = new Set(props.step === undefined ? [] : props.merge.steps[props.step]?.members);
 
   function ribbonsInto(node: FlowNode): VNode {
     let arrival = node.top;

@@ -4,7 +4,7 @@ import { useAnswer } from '../hooks';
 import { actOn } from '../host';
 import { counted, formatCount } from '../model/words';
 import { Button, Notice } from '../widgets/controls';
-import { VirtualList } from '../widgets/virtual-list';
+import { type Cursor, VirtualList } from '../widgets/virtual-list';
 
 interface Props {
   job: string;
@@ -17,7 +17,7 @@ interface Props {
 export function MergeLog({ job, part, step, onChoose }: Props): VNode {
   const { answer, refusal } = useAnswer(job, { about: 'log' });
   const [filter, setFilter] = useState('');
-  const [cursor, setCursor] = useState<{ row: number }>();
+  const [cursor, setCursor] = useState<Cursor>();
   const lines = useMemo(() => (answer?.text ? answer.text.trimEnd().split(/\r?\n/) : []), [answer]);
   const shown = useMemo(() => {
     const wanted = filter.toLowerCase();
@@ -29,12 +29,12 @@ export function MergeLog({ job, part, step, onChoose }: Props): VNode {
   const isInSpan = (line: number): boolean => span !== undefined && line >= span[0] && line < span[1];
 
   useEffect(() => {
-    if (!span || (cursor && isInSpan(shown[cursor.row]))) return;
+    if (!span || (cursor && !cursor.isUnmarked && isInSpan(shown[cursor.row]))) return;
     const row = shown.findIndex(isInSpan);
-    setCursor(row >= 0 ? { row } : undefined);
-  }, [span]);
+    setCursor(row >= 0 ? { row, isUnmarked: step === undefined } : undefined);
+  }, [span, step]);
 
-  function onCursor(next: { row: number }): void {
+  function onCursor(next: Cursor): void {
     setCursor(next);
     const writer = spans.find(([from, to]) => shown[next.row] >= from && shown[next.row] < to);
     if (writer) onChoose?.(writer[2], writer[3]);

@@ -96,8 +96,8 @@ function Steps(props: StepsProps): VNode {
   const traced = merge.steps[step]?.trace ? step : merge.steps.findLastIndex(({ trace }) => trace);
   return (
     <div class="merge-steps">
-      <FlowDiagram merge={merge} step={step} onChoose={props.onChoose} />
-      <StepList {...props} merge={merge} step={props.step} />
+      <FlowDiagram merge={merge} step={props.step} onChoose={props.onChoose} />
+      <StepList {...props} merge={merge} />
       {traced >= 0 && <QueuePlayer key={`${props.part} ${traced}`} step={merge.steps[traced]} />}
     </div>
   );

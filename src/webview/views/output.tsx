@@ -2,10 +2,10 @@ import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import type { JobAction, JobView } from '../../protocol';
 import { actOn, ask, send } from '../host';
-import { formatCount, formatKey, inputToKey } from '../model/words';
+import { formatCount, formatKey, inputToKey, onOneLine } from '../model/words';
 import { Button, Form, Notice, TextField } from '../widgets/controls';
 import { PartPicker } from '../widgets/part-picker';
-import { VirtualList } from '../widgets/virtual-list';
+import { type Cursor, VirtualList } from '../widgets/virtual-list';
 
 /** Rows fetched on each side of those in view, so that ordinary scrolling finds them ready. */
 const MARGIN = 150;
@@ -26,7 +26,7 @@ export function OutputView({ job }: { job: JobView }): VNode {
       parts.findIndex(({ records }) => records),
     ),
   );
-  const [cursor, setCursor] = useState<{ row: number }>();
+  const [cursor, setCursor] = useState<Cursor>();
   const [wanted, setWanted] = useState('');
   const [status, setStatus] = useState('');
 
@@ -92,8 +92,8 @@ function Records(props: {
   job: string;
   part: number;
   count: number;
-  cursor?: { row: number };
-  onCursor: (cursor: { row: number }) => void;
+  cursor?: Cursor;
+  onCursor: (cursor: Cursor) => void;
 }): VNode {
   const { job, part, count, ...selection } = props;
   const [[from, to], setRange] = useState([0, 0]);
@@ -125,7 +125,7 @@ function Records(props: {
           <>
             <span class="line-number">{formatCount(row + 1)}</span>
             {row >= page.from && row < page.to ? (
-              <span class="record">{page.records[row - page.from]?.replace(/\r\n?|\n/g, ' ⏎ ')}</span>
+              <span class="record">{onOneLine(page.records[row - page.from] ?? '')}</span>
             ) : (
               <span class="muted">Reading…</span>
             )}

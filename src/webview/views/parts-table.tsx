@@ -10,6 +10,9 @@ import { Button } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
 import { PAGE_SIZE, Pager, pageStart } from '../widgets/pager';
 
+/** What fits a column of a narrow panel. Longer keys get a line of their own there. */
+const SHORT_KEY_LENGTH = 5;
+
 interface Props {
   job: JobView;
   boundaries: readonly PlacedKey[];
@@ -26,6 +29,7 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
   const sizes = parts.map(({ records = 0, bytes }) => (isCounted ? records : bytes));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const largest = Math.max(1, ...sizes);
+  const hasLongKeys = job.parts.some(({ lastKey }) => formatKey(lastKey ?? '0').length > SHORT_KEY_LENGTH);
   const about = estimates ? '≈ ' : '';
 
   const row = (part: PartView, index: number): VNode => (
@@ -72,7 +76,7 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
   return (
     <>
       <table
-        class="parts"
+        class={hasLongKeys ? 'parts long-keys' : 'parts'}
         aria-label={estimates ? 'Estimated parts' : 'Parts'}
         style={{ '--digits': formatCount(largest).length }}
       >

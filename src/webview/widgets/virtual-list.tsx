@@ -6,12 +6,18 @@ const ROW_HEIGHT = 20;
 /** Browsers lose precision in taller elements. Past this height, one pixel of scrolling stands for several. */
 const MAX_HEIGHT = 4_000_000;
 
+/** The selected row, or with `isUnmarked` just a place in the list. */
+export interface Cursor {
+  row: number;
+  isUnmarked?: boolean;
+}
+
 interface Props {
   label: string;
   count: number;
-  /** The selected row. It is scrolled into view whenever this object changes. */
-  cursor?: { row: number };
-  onCursor: (cursor: { row: number }) => void;
+  /** It is scrolled into view whenever this object changes. */
+  cursor?: Cursor;
+  onCursor: (cursor: Cursor) => void;
   /** The rows in view: from, and up to but not including. */
   onRange?: (from: number, to: number) => void;
   renderRow: (row: number) => ComponentChildren;
@@ -85,7 +91,7 @@ export function VirtualList({ label, count, cursor, onCursor, onRange, renderRow
                 id={`${id}-${row}`}
                 class="list-row"
                 role="option"
-                aria-selected={row === cursor?.row}
+                aria-selected={row === cursor?.row && !cursor.isUnmarked}
                 aria-posinset={row + 1}
                 aria-setsize={count}
                 onClick={() => onCursor({ row })}
