@@ -12,6 +12,9 @@ import type { Spot } from './tasks/task';
 export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
 const WORTH_WORKERS_SPLITS = 64;
 
+/** Each record costs some 40 bytes of indexes while it is sorted, so a split of very short ones is cut to this many. */
+const SPLIT_RECORDS = 2 ** 17;
+
 export interface MapResult {
   records: number;
   unreadable: number;
@@ -26,13 +29,15 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
   const result: MapResult = { records: 0, unreadable: 0, sightings: [] };
+  let bytesPerRecord = 1;
 
   for (let number = 0, mappedBytes = 0; ; number++) {
     await pipeline.room();
     const split = new Bytes(
       idleSlots.pop() ?? new SharedArrayBuffer(2 * Math.min(settings.splitSize, CACHE_SIZED_BYTES)),
     );
-    const pieces = await crew.unlessStopped(inputs.nextSplit(split, settings.splitSize));
+    const fitting = settings.splitSize > CACHE_SIZED_BYTES ? Infinity : Math.floor(SPLIT_RECORDS * bytesPerRecord);
+    const pieces = await crew.unlessStopped(inputs.nextSplit(split, Math.min(settings.splitSize, fitting)));
     if (pieces.length === 0) break;
     const { length } = split;
     mappedBytes += length;
@@ -46,6 +51,7 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
       result.sightings.push(...sightings.map((sighting) => ({ text: sighting.text, place: placeOf(sighting) })));
       result.unreadable += mapped.unreadable;
       result.records += mapped.page.count;
+      bytesPerRecord = length / Math.max(mapped.page.count, 1);
       journal.log(`Map ${number} sorted ${mapped.page.count} records from ${length} bytes of input`);
       await pool.add(mapped);
       idleSlots.push(mapped.slot);

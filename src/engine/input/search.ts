@@ -63,16 +63,21 @@ export const BLOCK = 32;
 export function maskBelow(view: DataView, at: number, end: number, flip: number, limit: number): number {
   const flips = Math.imul(flip, ONES);
   const carries = Math.imul(0x80 - limit, ONES);
-  let mask = 0;
-  for (let offset = 0; offset < BLOCK; offset += 8) {
-    const low = view.getInt32(at + offset, true) ^ flips;
-    const high = view.getInt32(at + offset + 4, true) ^ flips;
-    const lowFlags = ~(((low & 0x7f7f7f7f) + carries) | low) & HIGH_BITS;
-    const highFlags = ~(((high & 0x7f7f7f7f) + carries) | high) & HIGH_BITS;
-    // The product gathers the eight flags in its top byte.
-    mask |= (Math.imul((lowFlags >>> 4) | highFlags, 0x00204081) >>> 24) << offset;
-  }
+  const mask =
+    eightFlags(view, at, flips, carries) |
+    (eightFlags(view, (at + 8) | 0, flips, carries) << 8) |
+    (eightFlags(view, (at + 16) | 0, flips, carries) << 16) |
+    (eightFlags(view, (at + 24) | 0, flips, carries) << 24);
   return end - at < BLOCK ? mask & ~(-1 << (end - at)) : mask;
+}
+
+function eightFlags(view: DataView, at: number, flips: number, carries: number): number {
+  const low = view.getInt32(at, true) ^ flips;
+  const high = view.getInt32((at + 4) | 0, true) ^ flips;
+  const lowFlags = ~(((low & 0x7f7f7f7f) + carries) | low) & HIGH_BITS;
+  const highFlags = ~(((high & 0x7f7f7f7f) + carries) | high) & HIGH_BITS;
+  // The product gathers the eight flags in its top byte.
+  return Math.imul((lowFlags >>> 4) | highFlags, 0x00204081) >>> 24;
 }
 
 export function lowestBit(mask: number): number {

@@ -1,5 +1,5 @@
 import type { Bytes, Column } from '../bytes';
-import { gather, NO_ENDING, totalLength } from '../sort/gather';
+import { gather, NO_ENDING } from '../sort/gather';
 
 /** The page holds one word per record and nothing else: see `PackedBatch`. */
 export const PACKED = 1;
@@ -58,7 +58,7 @@ export function writePage(
   const tablesAt = ordinals ? 8 * count : 0;
   const tableBytes = 4 * (count + 1);
   out.length = 0;
-  out.reserve(columns.reduce((size, column) => size + tableBytes + totalLength(column), tablesAt));
+  out.reserve(columns.reduce((size, column) => size + tableBytes + column.bytes.length, tablesAt));
   if (ordinals) {
     for (let i = 0; i < count; i++) out.view.setFloat64(8 * i, ordinals[order[i]], true);
   }

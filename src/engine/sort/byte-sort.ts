@@ -1,15 +1,11 @@
 import type { Column } from '../bytes';
-import { WordSorter } from './radix';
-
-const sorter = new WordSorter();
-
-/** Stretches of `sorter.ids` that tie so far, as (from, to, depth). A stack, so that long keys cannot overflow ours. */
-const ties: number[] = [];
+import { type RadixSorter, radixSorterFor } from './radix';
 
 /** Record numbers from 0, or in the order of their `ordinals`. The array is reused by the thread's next sort. */
 export function startingOrder(count: number, ordinals?: Float64Array): Int32Array {
-  sorter.reset(count);
+  const sorter = radixSorterFor(count);
   const { words, ids } = sorter;
+  for (let i = 0; i < count; i++) ids[i] = i;
   if (ordinals) {
     for (const unit of [1, 2 ** 32]) {
       for (let i = 0; i < count; i++) words[i] = ordinals[ids[i]] / unit;
@@ -19,80 +15,106 @@ export function startingOrder(count: number, ordinals?: Float64Array): Int32Arra
   return ids.subarray(0, count);
 }
 
+let current: { sorter: RadixSorter; sort: (keys: Column, flip: number) => void } | undefined;
+
 /**
- * Orders records by their keys' bytes, four at a time: it sorts on one word, then loads the next only for ties.
- * `flip` is -1 to reverse the order and else 0. Equal keys keep their `startingOrder`.
+ * Orders records by their keys' bytes. `flip` is -1 to reverse the order and else 0.
+ * Equal keys keep their `startingOrder`.
  */
 export function sortByBytes(keys: Column, flip: number, ordinals?: Float64Array): Int32Array {
   const order = startingOrder(keys.count, ordinals);
-  if (keys.count > 1) ties.push(0, keys.count, 0);
-  while (ties.length > 0) {
-    const depth = ties.pop()!;
-    const to = ties.pop()!;
-    sortTied(keys, flip, ties.pop()!, to, depth);
-  }
+  const sorter = radixSorterFor(keys.count);
+  if (current?.sorter !== sorter) current = { sorter, sort: createByteSort(sorter) };
+  if (keys.count > 1) current.sort(keys, flip);
   return order;
 }
 
-function sortTied(keys: Column, flip: number, from: number, to: number, tiedDepth: number): void {
-  const depth = firstDifference(keys, from, to, tiedDepth);
-  if (depth < 0) return;
-  // A key that has ended reads as zeros, and so do NUL bytes. When nothing else is left, length decides.
-  const byLength = loadWords(keys, flip, from, to, depth) === 0;
-  if (byLength) loadLengths(keys, flip, from, to, depth + 4);
-  sorter.sort(from, to);
+/** Sorts on four bytes of each key, then loads the next four only for the records that tie. */
+function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => void {
+  const { words, ids, sort: sortWords } = sorter;
+  /** Stretches that tie so far, as (from, to, depth). A stack of our own, since long keys would overflow the call stack. */
+  const ties = new Int32Array(3 * (sorter.capacity >> 1));
 
-  const { words } = sorter;
-  const unfinished = (depth + 4) ^ flip;
-  for (let first = from, next = from + 1; next <= to; next++) {
-    if (next < to && words[next] === words[first]) continue;
-    if (next - first > 1 && (!byLength || words[first] === unfinished)) ties.push(first, next, depth + 4);
-    first = next;
-  }
-}
-
-/** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
-function firstDifference(keys: Column, from: number, to: number, depth: number): number {
-  const { start, end } = keys;
-  const { view } = keys.bytes;
-  const { ids } = sorter;
-  const model = start[ids[from]];
-  const modelLength = end[ids[from]] - model;
-  let shared = modelLength;
-  let lengthsDiffer = 0;
-  for (let i = from + 1; i < to; i++) {
-    const key = start[ids[i]];
-    const length = end[ids[i]] - key;
-    lengthsDiffer |= length ^ modelLength;
-    if (length < shared) shared = length;
-    for (let at = depth; at < shared; at += 4) {
-      const difference = view.getInt32(key + at) ^ view.getInt32(model + at);
-      if (difference !== 0) shared = Math.min(shared, at + (Math.clz32(difference) >> 3));
+  function sort(keys: Column, flip: number): void {
+    for (let top = sortTied(keys, flip, 0, keys.count, 0, 0); top > 0;) {
+      top -= 3;
+      top = sortTied(keys, flip, ties[top], ties[top + 1], ties[top + 2], top);
     }
-    if (shared <= depth && (lengthsDiffer !== 0 || shared < modelLength)) return depth;
   }
-  return lengthsDiffer === 0 && shared === modelLength ? -1 : shared;
-}
 
-/** Loads each key's four bytes at `depth`. Returns 0 if all were zeros. */
-function loadWords(keys: Column, flip: number, from: number, to: number, depth: number): number {
-  const { start, end } = keys;
-  const { view } = keys.bytes;
-  const { words, ids } = sorter;
-  let anyBits = 0;
-  for (let i = from; i < to; i++) {
-    const at = start[ids[i]] + depth;
-    const left = end[ids[i]] - at;
-    const word = left >= 4 ? view.getInt32(at) : left > 0 ? view.getInt32(at) & ~(-1 >>> (left << 3)) : 0;
-    words[i] = word ^ flip;
-    anyBits |= word;
+  /** Sorts a stretch on its next word, pushes what still ties, and returns the stack's new top. */
+  function sortTied(keys: Column, flip: number, from: number, to: number, tiedDepth: number, top: number): number {
+    const depth = firstDifference(keys, from, to, tiedDepth);
+    if (depth < 0) return top;
+    // A key that has ended reads as zeros, and so do NUL bytes. When nothing else is left, length decides.
+    const byLength = loadWords(keys, flip, from, to, depth) === 0;
+    if (byLength) loadLengths(keys, flip, from, to, depth + 4);
+    sortWords(from, to);
+    if (!byLength) return pushTies(from, to, depth + 4, top);
+    // Only the keys that go on past this word can still differ, and they lie at one end.
+    const unfinished = (depth + 4) ^ flip;
+    while (from < to && words[from] !== unfinished) from++;
+    while (from < to && words[to - 1] !== unfinished) to--;
+    return pushTies(from, to, depth + 4, top);
   }
-  return anyBits;
-}
 
-function loadLengths(keys: Column, flip: number, from: number, to: number, cap: number): void {
-  const { words, ids } = sorter;
-  for (let i = from; i < to; i++) words[i] = Math.min(keys.end[ids[i]] - keys.start[ids[i]], cap) ^ flip;
+  function pushTies(from: number, to: number, depth: number, top: number): number {
+    for (let i = from + 1; i < to; i++) {
+      const word = words[i];
+      if (word !== words[i - 1]) continue;
+      ties[top] = i - 1;
+      while (i < to && words[i] === word) i++;
+      ties[top + 1] = i;
+      ties[top + 2] = depth;
+      top += 3;
+    }
+    return top;
+  }
+
+  /** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
+  function firstDifference({ start, end, bytes }: Column, from: number, to: number, depth: number): number {
+    const { view } = bytes;
+    const model = start[ids[from]];
+    const modelLength = end[ids[from]] - model;
+    let shared = modelLength;
+    let lengthsDiffer = 0;
+    // From the far end, which in a merge comes from another run and so differs soonest.
+    for (let i = to - 1; i > from; i--) {
+      const key = start[ids[i]];
+      const length = end[ids[i]] - key;
+      lengthsDiffer |= length ^ modelLength;
+      shared = Math.min(shared, length);
+      for (let at = depth; at < shared; at += 4) {
+        const difference = view.getInt32(key + at) ^ view.getInt32(model + at);
+        if (difference !== 0) shared = Math.min(shared, at + (Math.clz32(difference) >> 3));
+      }
+      if (shared <= depth && (lengthsDiffer !== 0 || shared < modelLength)) return depth;
+    }
+    return lengthsDiffer === 0 && shared === modelLength ? -1 : shared;
+  }
+
+  /** Loads each key's four bytes at `depth`. Returns 0 if all were zeros. */
+  function loadWords({ start, end, bytes }: Column, flip: number, from: number, to: number, depth: number): number {
+    const { view } = bytes;
+    let anyBits = 0;
+    for (let i = from; i < to; i++) {
+      const id = ids[i];
+      const at = start[id] + depth;
+      const left = end[id] - at;
+      // Without a branch on the length, which short keys would make unpredictable.
+      const pastEnd = (-1 >>> (left << 3)) & ((left - 4) >> 31);
+      const word = view.getInt32(at + (left & (left >> 31))) & ~pastEnd & ((0 - left) >> 31);
+      words[i] = word ^ flip;
+      anyBits |= word;
+    }
+    return anyBits;
+  }
+
+  function loadLengths({ start, end }: Column, flip: number, from: number, to: number, cap: number): void {
+    for (let i = from; i < to; i++) words[i] = Math.min(end[ids[i]] - start[ids[i]], cap) ^ flip;
+  }
+
+  return sort;
 }
 
 /** Negative, zero or positive, as `a[aStart, aEnd)` sorts before, with or after `b[bStart, bEnd)`. */
@@ -106,7 +128,11 @@ export function compareBytes(
 ): number {
   const shared = Math.min(aEnd - aStart, bEnd - bStart);
   let at = 0;
-  while (at + 4 <= shared && a.getInt32(aStart + at, true) === b.getInt32(bStart + at, true)) at += 4;
+  for (; at + 4 <= shared; at += 4) {
+    const one = a.getInt32(aStart + at);
+    const other = b.getInt32(bStart + at);
+    if (one !== other) return one >>> 0 < other >>> 0 ? -1 : 1;
+  }
   for (; at < shared; at++) {
     const difference = a.getUint8(aStart + at) - b.getUint8(bStart + at);
     if (difference !== 0) return difference;

@@ -17,9 +17,10 @@ export function endingOf(text: string): Ending {
 
 /**
  * Appends a column's entries to `out` in the given order, each followed by `ending`. With `offsets`, it notes there
- * where each entry ends, counted from the first one's start.
+ * where each entry ends, counted from the first one's start. Entries must not overlap.
  */
 export function gather(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
+  out.reserve(column.bytes.length + order.length * ending.length);
   const { start, end } = column;
   const source = column.bytes.view;
   const target = out.view;
@@ -39,24 +40,27 @@ export function gather(column: Column, order: Int32Array, ending: Ending, out: B
   out.length = at;
 }
 
-/** Copies sixteen bytes at a time, so up to fifteen too many. */
+/** Copies sixteen bytes, then 32 at a time, so up to 31 too many. */
 function copyShort(source: DataView, from: number, length: number, target: DataView, at: number): void {
-  for (let done = 0; done < length; done += 16) {
-    const low = source.getFloat64(from + done, true);
-    const high = source.getFloat64(from + done + 8, true);
-    // Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite.
-    if (low === low && high === high) {
-      target.setFloat64(at + done, low, true);
-      target.setFloat64(at + done + 8, high, true);
-    } else {
-      for (let i = done; i < done + 16; i += 4) target.setInt32(at + i, source.getInt32(from + i, true), true);
-    }
+  copySixteen(source, from, target, at);
+  for (let done = 16; done < length; done += 32) {
+    copySixteen(source, (from + done) | 0, target, (at + done) | 0);
+    copySixteen(source, (from + done + 16) | 0, target, (at + done + 16) | 0);
   }
 }
 
-/** The bytes of all of a column's entries. */
-export function totalLength({ start, end, count }: Column): number {
-  let total = 0;
-  for (let i = 0; i < count; i++) total += end[i] - start[i];
-  return total;
+function copySixteen(source: DataView, from: number, target: DataView, at: number): void {
+  const low = source.getFloat64(from, true);
+  const high = source.getFloat64((from + 8) | 0, true);
+  // Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite.
+  if (low === low && high === high) {
+    target.setFloat64(at, low, true);
+    target.setFloat64((at + 8) | 0, high, true);
+  } else {
+    copyExactly(source, from, target, at);
+  }
+}
+
+function copyExactly(source: DataView, from: number, target: DataView, at: number): void {
+  for (let i = 0; i < 16; i += 4) target.setInt32(at + i, source.getInt32(from + i, true), true);
 }

@@ -2,7 +2,7 @@ import type { Bytes, Column } from '../bytes';
 import type { Piece } from '../input/input-set';
 import type { Reading } from '../reading';
 import { type Ending, endingOf } from './gather';
-import { sortBareWords } from './radix';
+import { radixSorterFor } from './radix';
 
 const MINUS = 45;
 const ZERO = 48;
@@ -27,7 +27,6 @@ export function canPack({ format, keys }: Reading): boolean {
 export class PackedBatch {
   words = new Int32Array(0);
   count = 0;
-  private spare = new Int32Array(0);
   /** Turns a value into its word, and back. */
   private readonly bias: number;
   private readonly onePerLine: boolean;
@@ -41,7 +40,6 @@ export class PackedBatch {
     if (this.count + extra <= this.words.length) return;
     const filled = this.words.subarray(0, this.count);
     this.words = new Int32Array(Math.max(this.count + extra, 2 * this.count));
-    this.spare = new Int32Array(this.words.length);
     this.words.set(filled);
   }
 
@@ -57,14 +55,12 @@ export class PackedBatch {
   }
 
   private scanIntegers(buffer: Uint8Array, view: DataView, from: number, to: number, newline: number): number {
-    const { words, bias, onePerLine } = this;
-    let { count } = this;
     let lines = 0;
     let at = from;
     while (at < to) {
       const first = buffer[at];
       if (first <= 32) {
-        if (onePerLine || !isBlank(first)) return -1;
+        if (this.onePerLine || !isBlank(first)) return -1;
         if (first === newline) lines++;
         at++;
         continue;
@@ -75,17 +71,20 @@ export class PackedBatch {
       let digits = view.getInt32(at, true) ^ 0x30303030;
       let others = nonDigits(digits);
       while (others === 0) {
-        magnitude = magnitude * 10_000 + valueOfFour(digits);
+        magnitude = (Math.imul(magnitude, 10_000) + valueOfFour(digits)) | 0;
         at += 4;
         digits = view.getInt32(at, true) ^ 0x30303030;
         others = nonDigits(digits);
       }
       const left = (31 - Math.clz32(others & -others)) >> 3;
-      magnitude = magnitude * POWERS_OF_TEN[left] + valueOfFour((digits << 8) << (24 - (left << 3)));
+      const leading = magnitude;
+      magnitude = (Math.imul(leading, POWERS_OF_TEN[left]) + valueOfFour((digits << 8) << (24 - (left << 3)))) | 0;
       at += left;
-      if (at === digitsAt || magnitude > 0x7fffffff + negative) return -1;
-      if (buffer[digitsAt] === ZERO && at - digitsAt + negative > 1) return -1;
-      words[count++] = ((magnitude ^ -negative) + negative) ^ bias;
+      const length = at - digitsAt;
+      // Ten digits may overflow. The one value that this refuses wrongly, the lowest, sorts as well unpacked.
+      const tooLarge = ((9 - length) & (21_474_836 - leading)) | (10 - length) | magnitude;
+      if ((tooLarge | (length - 1)) < 0 || (buffer[digitsAt] === ZERO && length + negative > 1)) return -1;
+      this.words[this.count++] = ((magnitude ^ (0 - negative)) + negative) ^ this.bias;
 
       const next = buffer[at++];
       if (next === newline) {
@@ -93,18 +92,15 @@ export class PackedBatch {
       } else if (next === 13 && at < to && buffer[at] === 10) {
         lines++;
         at++;
-      } else if (onePerLine ? at <= to : !isBlank(next)) {
+      } else if (this.onePerLine ? at <= to : !isBlank(next)) {
         return -1;
       }
     }
-    this.count = count;
     return lines;
   }
 
   sort(): void {
-    if (sortBareWords(this.words, this.spare, this.count) === this.spare) {
-      [this.words, this.spare] = [this.spare, this.words];
-    }
+    radixSorterFor(this.count).sortBare(this.words.subarray(0, this.count));
   }
 
   /** Keeps one of each run of equal words. */
@@ -132,6 +128,7 @@ export class PackedBatch {
     const { word: endingWord, length: endingLength } = ending;
     out.reserve(count * (LONGEST_SPELLING + endingLength));
     const { view } = out;
+    const fourDigits = FOUR_DIGITS;
     let at = out.length;
     for (let i = 0; i < count; i++) {
       const value = words[i] ^ bias;
@@ -144,8 +141,8 @@ export class PackedBatch {
       const low = (magnitude - Math.imul(upper, 10_000)) | 0;
       if (top > 0) {
         at = spellLeading(top, view, at);
-        view.setInt32(at, FOUR_DIGITS[upper - Math.imul(top, 10_000)], true);
-        view.setInt32(at + 4, FOUR_DIGITS[low], true);
+        view.setInt32(at, fourDigits[upper - Math.imul(top, 10_000)], true);
+        view.setInt32(at + 4, fourDigits[low], true);
         at += 8;
       } else if (upper > 0) {
         at = spellLeading(upper, view, at);

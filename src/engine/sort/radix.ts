@@ -1,126 +1,129 @@
 /** Up to here an insertion sort beats clearing and summing the counters. */
-const INSERTION_LIMIT = 40;
+const INSERTION_LIMIT = 24;
 const MAX_DIGIT_BITS = 12;
 
-const counts = new Int32Array(1 << MAX_DIGIT_BITS);
+/** Sorts 32-bit words as unsigned numbers. The caller fills `words`, and `ids` with the record that each stands for. */
+export interface RadixSorter {
+  readonly capacity: number;
+  readonly words: Int32Array;
+  readonly ids: Int32Array;
+  /** Sorts a stretch stably, and moves each id with its word. */
+  readonly sort: (from: number, to: number) => void;
+  /** Sorts words that need no ids, in place. They are not those in `words`, which this overwrites. */
+  readonly sortBare: (bare: Int32Array) => void;
+}
 
-/** Sorts 32-bit words as unsigned numbers, stably, and moves the record number beside each along with it. */
-export class WordSorter {
-  words = new Int32Array(0);
-  ids = new Int32Array(0);
-  private spareWords = new Int32Array(0);
-  private spareIds = new Int32Array(0);
+/**
+ * The loops close over their arrays, and do not take them as arguments, because V8 then compiles the arrays' addresses
+ * and lengths in as constants: a pass takes 2.1 ns a word in place of 6.4 on Node 20. Each is a function with nothing
+ * before its loop. A statement there has no type feedback after a long first call, and V8 then keeps slower code.
+ */
+function createRadixSorter(capacity: number): RadixSorter {
+  // Passes move words between the two halves of each array.
+  const words = new Int32Array(2 * capacity);
+  const ids = new Int32Array(2 * capacity);
+  const counts = new Int32Array(1 << MAX_DIGIT_BITS);
 
-  /** Makes room for `count` words, and numbers the records from 0. */
-  reset(count: number): void {
-    if (count > this.ids.length) {
-      const size = count + (count >> 2);
-      this.words = new Int32Array(size);
-      this.ids = new Int32Array(size);
-      this.spareWords = new Int32Array(size);
-      this.spareIds = new Int32Array(size);
+  function sort(from: number, to: number): void {
+    if (to - from <= INSERTION_LIMIT) insertionSort(from, to);
+    else if (radixSort(from, to - from, scatter) !== from) {
+      words.copyWithin(from, from + capacity, to + capacity);
+      ids.copyWithin(from, from + capacity, to + capacity);
     }
-    const { ids } = this;
-    for (let i = 0; i < count; i++) ids[i] = i;
   }
 
-  sort(from: number, to: number): void {
-    let { words, ids, spareWords, spareIds } = this;
-    if (to - from <= INSERTION_LIMIT) return insertionSort(words, ids, from, to);
-    if (isSorted(words, from, to)) return;
+  function sortBare(bare: Int32Array): void {
+    words.set(bare);
+    const at = radixSort(0, bare.length, scatterBare);
+    bare.set(words.subarray(at, at + bare.length));
+  }
 
-    const widest = to - from < 2000 ? 8 : 11;
-    let varying = varyingBits(words, from, to);
-    while (varying !== 0) {
+  /** Returns where the sorted words start: at `from`, or at the same place in the other half. */
+  function radixSort(from: number, count: number, move: typeof scatter): number {
+    if (isSorted(from, from + count)) return from;
+    // Few words cannot repay many counters.
+    const widest = Math.min(MAX_DIGIT_BITS, Math.max(6, 30 - Math.clz32(count)));
+    let source = from;
+    for (let varying = varyingBits(from, from + count, words[from]); varying !== 0;) {
       // Each digit starts at the lowest bit that still varies, so bits that all words share cost no pass.
       const shift = 31 - Math.clz32(varying & -varying);
-      const mask = -1 >>> Math.clz32((varying >>> shift) & ((1 << widest) - 1));
+      const bits = 32 - Math.clz32(varying) - shift;
+      const mask = (1 << Math.ceil(bits / Math.ceil(bits / widest))) - 1;
+      const target = source === from ? from + capacity : from;
+      counts.fill(0, 0, mask + 1);
+      countDigits(source, source + count, shift, mask);
+      sumCounts(mask, target);
+      move(source, source + count, shift, mask);
       varying &= ~(mask << shift);
-      countDigits(words, from, to, shift, mask);
-      scatter(words, ids, spareWords, spareIds, from, to, shift, mask);
-      [words, ids, spareWords, spareIds] = [spareWords, spareIds, words, ids];
+      source = target;
     }
-    if (words !== this.words) {
-      for (let i = from; i < to; i++) {
-        spareWords[i] = words[i];
-        spareIds[i] = ids[i];
+    return source;
+  }
+
+  function insertionSort(from: number, to: number): void {
+    for (let i = from + 1; i < to; i++) {
+      const word = words[i];
+      const id = ids[i];
+      let at = i;
+      for (; at > from && words[at - 1] >>> 0 > word >>> 0; at--) {
+        words[at] = words[at - 1];
+        ids[at] = ids[at - 1];
       }
+      words[at] = word;
+      ids[at] = id;
     }
   }
-}
 
-function insertionSort(words: Int32Array, ids: Int32Array, from: number, to: number): void {
-  for (let i = from + 1; i < to; i++) {
-    const word = words[i];
-    const id = ids[i];
-    let at = i;
-    for (; at > from && words[at - 1] >>> 0 > word >>> 0; at--) {
-      words[at] = words[at - 1];
-      ids[at] = ids[at - 1];
+  function isSorted(from: number, to: number): boolean {
+    for (let i = from; i + 1 < to; i++) if (words[i] >>> 0 > words[i + 1] >>> 0) return false;
+    return true;
+  }
+
+  function varyingBits(from: number, to: number, model: number): number {
+    let varying = 0;
+    for (let i = from; i < to; i++) varying |= words[i] ^ model;
+    return varying;
+  }
+
+  function countDigits(from: number, to: number, shift: number, mask: number): void {
+    for (let i = from; i < to; i++) counts[(words[i] >>> shift) & mask]++;
+  }
+
+  /** Turns each digit's count into the position at which its words start. */
+  function sumCounts(mask: number, position: number): void {
+    for (let digit = 0; digit <= mask; digit++) {
+      const count = counts[digit];
+      counts[digit] = position;
+      position = (position + count) | 0;
     }
-    words[at] = word;
-    ids[at] = id;
   }
-}
 
-function isSorted(words: Int32Array, from: number, to: number): boolean {
-  for (let i = from + 1; i < to; i++) if (words[i - 1] >>> 0 > words[i] >>> 0) return false;
-  return true;
-}
-
-function varyingBits(words: Int32Array, from: number, to: number): number {
-  const first = words[from];
-  let varying = 0;
-  for (let i = from + 1; i < to; i++) varying |= words[i] ^ first;
-  return varying;
-}
-
-/** Leaves in `counts` the position at which each digit's words start. */
-function countDigits(words: Int32Array, from: number, to: number, shift: number, mask: number): void {
-  counts.fill(0, 0, mask + 1);
-  for (let i = from; i < to; i++) counts[(words[i] >>> shift) & mask]++;
-  for (let digit = 0, position = from; digit <= mask; digit++) {
-    const count = counts[digit];
-    counts[digit] = position;
-    position += count;
+  function scatter(from: number, to: number, shift: number, mask: number): void {
+    for (let i = from; i < to; i++) {
+      const word = words[i];
+      const at = counts[(word >>> shift) & mask]++;
+      words[at] = word;
+      ids[at] = ids[i];
+    }
   }
+
+  function scatterBare(from: number, to: number, shift: number, mask: number): void {
+    for (let i = from; i < to; i++) {
+      const word = words[i];
+      words[counts[(word >>> shift) & mask]++] = word;
+    }
+  }
+
+  return { capacity, words, ids, sort, sortBare };
 }
 
-function scatter(
-  words: Int32Array,
-  ids: Int32Array,
-  sortedWords: Int32Array,
-  sortedIds: Int32Array,
-  from: number,
-  to: number,
-  shift: number,
-  mask: number,
-): void {
-  for (let i = from; i < to; i++) {
-    const word = words[i];
-    const at = counts[(word >>> shift) & mask]++;
-    sortedWords[at] = word;
-    sortedIds[at] = ids[i];
-  }
-}
+/** More than a default split or slice holds, since V8 keeps the constants only for the first sorter that it sees. */
+const USUAL_CAPACITY = 1_100_000;
 
-/** The same sort for words that stand for their records. Returns whichever of the two arrays holds the result. */
-export function sortBareWords(words: Int32Array, spare: Int32Array, count: number): Int32Array {
-  if (isSorted(words, 0, count)) return words;
-  const bits = 32 - Math.clz32(varyingBits(words, 0, count));
-  const width = Math.ceil(bits / Math.ceil(bits / MAX_DIGIT_BITS));
-  const mask = (1 << width) - 1;
-  for (let shift = 0; shift < bits; shift += width) {
-    countDigits(words, 0, count, shift, mask);
-    scatterBare(words, spare, count, shift, mask);
-    [words, spare] = [spare, words];
-  }
-  return words;
-}
+let shared: RadixSorter | undefined;
 
-function scatterBare(words: Int32Array, sorted: Int32Array, count: number, shift: number, mask: number): void {
-  for (let i = 0; i < count; i++) {
-    const word = words[i];
-    sorted[counts[(word >>> shift) & mask]++] = word;
-  }
+/** The thread's sorter. Memory that a small batch does not touch costs nothing. */
+export function radixSorterFor(count: number): RadixSorter {
+  if (!shared || count > shared.capacity) shared = createRadixSorter(Math.max(USUAL_CAPACITY, count + (count >> 2)));
+  return shared;
 }

@@ -7,7 +7,7 @@ import { type Stretch, stretchesOf } from '../merge/slice';
 import type { Stores } from '../merge/stores';
 import type { Batch } from '../sort/batch';
 import { compareBytes } from '../sort/byte-sort';
-import { type Ending, endingOf, gather, totalLength } from '../sort/gather';
+import { type Ending, endingOf, gather } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 import { sharedMemoryOf } from './mapper';
 import { SliceLoader } from './slice-loader';
@@ -66,7 +66,6 @@ export class SliceMerger {
     const { records } = this.batch;
     const { order } = this.sortRecords(stretches, this.keyer.order, unique, false);
     if (turn.number > 0) out.append(separator);
-    out.reserve(totalLength(records) + order.length * ending.length);
     gather(records, order, ending, out);
     out.length -= separator.length;
     const [first, last] = [0, order.length - 1].map((i) => new Uint8Array(records.at(order[i])));
@@ -90,7 +89,6 @@ export class SliceMerger {
     const flagged = this.swappedKeys;
     const { bytes } = flagged;
     flagged.clear();
-    bytes.reserve(totalLength(records) + records.count);
     const ends = new Int32Array(records.count + 1);
     gather(
       records,

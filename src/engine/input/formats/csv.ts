@@ -4,6 +4,7 @@ import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
 import { afterLastLine, findByte, findEither, isBlank, QUOTE, textEnd } from '../search';
 import { prepareValues, wholeRecord } from './fields';
+import { scanFilledLines } from './lines';
 
 /**
  * RFC 4180, as loosely as people keep to it: cells may be padded, rows may be ragged, and a quote opens a quoted cell
@@ -35,6 +36,12 @@ export class Csv implements Format {
   }
 
   scan(records: Column, from: number, to: number, newline: Newline): number {
+    const hasQuotes = records.bytes.buffer.subarray(from, to).includes(QUOTE);
+    if (hasQuotes) return this.scanQuoted(records, from, to, newline);
+    return scanFilledLines(records, from, to, newline, this.delimiter);
+  }
+
+  private scanQuoted(records: Column, from: number, to: number, newline: Newline): number {
     const { bytes } = records;
     const { buffer, view } = bytes;
     let lineEnds = 0;

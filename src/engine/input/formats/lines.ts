@@ -1,6 +1,6 @@
 import type { Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { afterLastLine, BLOCK, lowestBit, maskBelow, skipBlanks, textEnd } from '../search';
+import { afterLastLine, BLOCK, isBlank, lowestBit, maskBelow, textEnd } from '../search';
 import { wordLocator } from './fields';
 
 /** Every line is a record, a blank one too. */
@@ -25,12 +25,16 @@ function scanLines(records: Column, from: number, to: number, newline: Newline):
   return lineEnds;
 }
 
-function scanFilledLines(records: Column, from: number, to: number, newline: Newline): number {
+/** Leaves out the lines that hold only blanks. A `delimiter` counts as content, even if it is a blank. */
+export function scanFilledLines(records: Column, from: number, to: number, newline: Newline, delimiter = -1): number {
   let kept = records.count;
   const lineEnds = scanLines(records, from, to, newline);
   const { start, end, count } = records;
+  const { buffer } = records.bytes;
   for (let i = kept; i < count; i++) {
-    if (skipBlanks(records.bytes.buffer, start[i], end[i]) === end[i]) continue;
+    let at = start[i];
+    while (at < end[i] && isBlank(buffer[at]) && buffer[at] !== delimiter) at++;
+    if (at === end[i]) continue;
     start[kept] = start[i];
     end[kept++] = end[i];
   }
