@@ -2,6 +2,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { SortError } from '../engine/errors';
 import type { Input } from '../engine/job';
+import { textOf } from './document';
 
 /** The file in the active tab. It is there even when the file is too large for extensions to see its text. */
 export function activeUri(): vscode.Uri | undefined {
@@ -57,7 +58,7 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
     } else if (!document && (await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) {
       for (const file of await filesIn(uri)) await add(file);
     } else {
-      inputs.push({ kind: 'text', name: inputName(uri), text: (document ?? (await openText(uri))).getText() });
+      inputs.push({ kind: 'text', name: inputName(uri), text: await textOf(document ?? (await openText(uri))) });
     }
   };
   for (const uri of uris) await add(uri);

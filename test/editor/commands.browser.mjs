@@ -6,6 +6,7 @@ import { eventually } from './rig/workbench.mjs';
 
 const files = {
   'dates.txt': '02/01/2026\n01/02/2026\n',
+  'events.log': '{"user":{"age":30}}\n{"user":{"age":4}}\n',
   'fruit.txt': 'pear\nfig\nlime\n',
   'numbers.txt': '30 4 100 7\n',
   'picture.png': '',
@@ -72,6 +73,12 @@ test('the commands as a user finds them', (t) =>
       for (const choice of ['zone ↓, km ↑', 'Sort into parts']) await vs.pick(choice);
       await vs.tab('part-r-00000').waitFor();
       await shows(['town,km,zone', 'Col,9,b', '']);
+    });
+
+    await step('Sort By offers the paths of JSON lines, in a file that is not open', async () => {
+      await vs.runFromMenu(vs.explorerItem('events.log'), 'Sort By…');
+      for (const choice of ['user.age', 'Ascending', 'Sort in place']) await vs.pick(choice);
+      await shows(['{"user":{"age":4}}', '{"user":{"age":30}}', '']);
     });
 
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {

@@ -1,5 +1,7 @@
 import * as vscode from 'vscode';
+import { readingOptions } from '../../engine/input/describe';
 import { type ColumnPreview, previewColumns } from '../../engine/input/preview';
+import type { Input } from '../../engine/job';
 import { formatKeySpec, type KeySpec, parseKeySpec } from '../../engine/keys/spec';
 import { type JobOptions, KEY_TYPE_NAMES, type KeyTypeName } from '../../engine/options';
 import type { Field, Reading } from '../../engine/reading';
@@ -55,7 +57,7 @@ function describe(keys: KeySpec[], reading: Reading): string {
 export async function sortBy(results: Results, state: vscode.Memento, invocation: Invocation): Promise<unknown> {
   const uri = invocation.uris[0] ?? requireActiveUri();
   const options = jobOptions(documentOf(uri) ?? uri, invocation.argument);
-  const { reading, columns } = await previewColumns(await sampleOf(uri), options);
+  const { reading, columns } = await preview(await sampleOf(uri), options);
   const editor = invocation.uris.length <= 1 ? editorOf(uri) : undefined;
   const remembered = state.get<[uri: string, keys: string[]][]>(LAST_KEYS, []);
   const title = (keys: KeySpec[]): string => `Sort ${baseName(uri)} by ${describe(keys, reading) || '…'}`;
@@ -89,11 +91,20 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
   const others = remembered.filter(([file]) => file !== uri.toString());
   await state.update(LAST_KEYS, [[uri.toString(), chosen.keys], ...others].slice(0, REMEMBERED_FILES));
   const uris = invocation.uris.length > 0 ? invocation.uris : [uri];
-  const withKeys = { ...invocation, uris, argument: { ...invocation.argument, ...chosen } };
+  // The input is read as the columns on offer were, even if the selected rows alone would be guessed otherwise.
+  const withKeys = { ...invocation, uris, argument: { ...invocation.argument, ...readingOptions(reading), ...chosen } };
   if (next === 'place') return sortInPlace(withKeys, { linesOnly: true });
   return editor?.selections.some(({ isSingleLine }) => !isSingleLine)
     ? sortSelection(results, withKeys)
     : sortFiles(results, withKeys);
+}
+
+/** Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted. */
+async function preview(sample: Input[], options: JobOptions): ReturnType<typeof previewColumns> {
+  const found = await previewColumns(sample, options);
+  const lines = found.columns.find(({ field }) => field === '0')?.samples ?? [];
+  const isJson = lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line));
+  return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }) : found;
 }
 
 async function isWritableFile(uri: vscode.Uri): Promise<boolean> {

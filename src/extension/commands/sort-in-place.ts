@@ -2,11 +2,11 @@ import * as vscode from 'vscode';
 import { SortError } from '../../engine/errors';
 import { type JobOptions, PARTITION_OPTIONS } from '../../engine/options';
 import { counted } from '../../engine/output/counted';
-import { editorOf, headOf, passageOf, withLanguageFormat } from '../document';
+import { changedMeanwhile, editorOf, headOf, passagesOf, withLanguageFormat } from '../document';
 import { showFailure } from '../failure';
 import type { InPlaceReport } from '../in-place/rearrange';
 import { stretchesToSort } from '../in-place/stretches';
-import { baseName, documentOf, inputName, inputsOf, requireActiveUri } from '../inputs';
+import { baseName, inputName, inputsOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
 import { HOST_BYTES } from '../job/fits-host';
 import { runTask, runWithProgress } from '../job/run';
@@ -14,6 +14,8 @@ import { jobOptions } from '../settings';
 
 /** Each passage is guessed and sorted by itself. */
 const HOST_PASSAGES = 16;
+/** VS Code hides longer texts from extensions. */
+const MAX_VISIBLE_CHARACTERS = 50 * 2 ** 20;
 
 /** With `linesOnly`, a selection within a line only points at a column, and counts as none. */
 export async function sortInPlace(
@@ -21,11 +23,9 @@ export async function sortInPlace(
   { linesOnly = false } = {},
 ): Promise<InPlaceReport | undefined> {
   if (uris.length > 1) throw new SortError('bad-input', 'Total Sort in Place takes one file at a time. Pick one.');
-  const editor = editorOf(uris[0]) ?? (uris[0] && (await showText(uris[0])));
-  const uri = editor?.document.uri ?? uris[0] ?? requireActiveUri();
-  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === false) {
-    throw new SortError('bad-input', `${baseName(uri)} is read-only. Use Total Sort File to sort a copy.`);
-  }
+  const uri = uris[0] ?? vscode.window.activeTextEditor?.document.uri ?? requireActiveUri();
+  if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === false) throw readOnly(uri);
+  const editor = editorOf(uri) ?? (await showText(uri));
 
   // A saved `unique` must not delete text, and one text has no parts.
   const wanted = Object.entries(argument ?? {}).filter(
@@ -48,10 +48,19 @@ export async function sortInPlace(
   }
 }
 
-/** Undefined for a file that is too large, or no text. */
+function readOnly(uri: vscode.Uri): SortError {
+  return new SortError('bad-input', `${baseName(uri)} is read-only. Use Total Sort File to sort a copy.`);
+}
+
+/** Undefined for a file that is too large. */
 async function showText(uri: vscode.Uri): Promise<vscode.TextEditor | undefined> {
   const document = await vscode.workspace.openTextDocument(uri).then(undefined, () => undefined);
-  return document && vscode.window.showTextDocument(document);
+  if (document) return vscode.window.showTextDocument(document);
+  if ((await vscode.workspace.fs.stat(uri)).size > MAX_VISIBLE_CHARACTERS) return undefined;
+  throw new SortError(
+    'bad-input',
+    `${baseName(uri)} is not a text file, so it cannot be sorted in place. Pick another.`,
+  );
 }
 
 function describe({ records, summary }: InPlaceReport): string {
@@ -74,7 +83,7 @@ async function sortInEditor(
   const ranges = stretchesToSort(selections, lines).map(
     ({ start, end }) => new vscode.Range(start.line, start.character, end.line, end.character),
   );
-  const passages = ranges.map((range) => passageOf(document, range));
+  const passages = await passagesOf(document, ranges);
   const size = passages.reduce((sum, { text }) => sum + text.length, 0);
 
   const request = {
@@ -88,10 +97,10 @@ async function sortInEditor(
   const { texts, report } = await runTask('rearrange', request, { title: `Sorting ${baseName(uri)}`, inHost });
 
   const edits = texts.flatMap((text, index) => (text === null ? [] : new vscode.TextEdit(ranges[index], text)));
-  const isUnchanged = documentOf(uri) === document && document.version === version;
-  if (edits.length > 0 && !(isUnchanged && (await applyEdits(editor, edits)))) {
-    const cause = isUnchanged ? 'is read-only, or changed' : 'changed';
-    throw new SortError('bad-input', `${baseName(uri)} ${cause} during the sort, so it was left as it is. Sort again.`);
+  const hasChanged = (): boolean => document.isClosed || document.version !== version;
+  if (edits.length > 0 && (hasChanged() || !(await applyEdits(editor, edits)))) {
+    if (hasChanged()) throw changedMeanwhile(document);
+    throw readOnly(uri);
   }
   return report;
 }

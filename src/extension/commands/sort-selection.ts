@@ -1,7 +1,7 @@
 import type { Input } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
 import type { Report } from '../../engine/report';
-import { editorOf, headOf, passageOf } from '../document';
+import { editorOf, headOf, passagesOf } from '../document';
 import { cutInlineList } from '../in-place/inline-list';
 import { type Passage, readTable, withHeader } from '../in-place/table';
 import { baseName, inputName, inputsOf } from '../inputs';
@@ -29,7 +29,7 @@ export async function sortSelection(results: Results, invocation: Invocation): P
   const selected = editor.selections.filter(({ isEmpty }) => !isEmpty).sort((a, b) => a.start.compareTo(b.start));
   const isOneLine = document.lineCount === 1 || (document.lineCount === 2 && document.lineAt(1).text === '');
   const ranges = selected.length > 0 ? selected : isOneLine ? [document.lineAt(0).range] : [];
-  const passages = ranges.map((range) => passageOf(document, range));
+  const passages = await passagesOf(document, ranges);
 
   const gathered =
     passages.length === 0
@@ -58,11 +58,9 @@ async function gather(name: string, head: string, passages: Passage[], options: 
       return isFragment ? text.trimEnd() : list.items.map(([start, end]) => text.slice(start, end));
     });
     const text = items.join('\n');
-    const itemFormat = format !== 'auto' ? format : /^[\d\s.+-]+$/.test(text) ? 'numbers' : 'lines';
-    return {
-      inputs: [{ kind: 'text', name: `items of ${name}`, text }],
-      options: { ...options, format: itemFormat },
-    };
+    // Single words are left to the guess, which may make them numbers. Any other item must stay whole.
+    const pinned = format === 'auto' && /[^\S\n]|[,;|]/.test(text) ? ({ format: 'lines' } as const) : {};
+    return { inputs: [{ kind: 'text', name: `${name} (items)`, text }], options: { ...options, ...pinned } };
   }
 
   const texts = passages.map((passage) => withHeader(passage, table));

@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import type { Input, Job } from '../../engine/job';
 
 /** The most that the engine sorts in the extension host, where it must never hold the thread for 50 ms. */
-export const HOST_BYTES = 16 * 1024;
+export const HOST_BYTES = 32 * 1024;
 const HOST_PARTS = 16;
 const HOST_INPUTS = 8;
 

@@ -15,6 +15,8 @@ export interface RunSettings {
   onEvent?: (event: JobEvent) => void;
 }
 
+type Progress = Extract<JobEvent, { kind: 'progress' }>;
+
 /** Work that ends sooner shows no notification, which would only flash. */
 const QUIET_MS = 250;
 
@@ -40,11 +42,15 @@ export async function runTask<Name extends TaskName>(
   { title, signal, onEvent, inHost = false }: RunSettings & { inHost?: boolean },
 ): Promise<ResultOf<Name>> {
   const controller = new AbortController();
-  let showEvent: ((event: JobEvent) => void) | undefined;
+  let latest: Progress | undefined;
+  let show: ((progress: Progress) => void) | undefined;
   const context = {
     signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal,
     onEvent: (event: JobEvent): void => {
-      showEvent?.(event);
+      if (event.kind === 'progress') {
+        latest = event;
+        show?.(event);
+      }
       onEvent?.(event);
     },
   };
@@ -56,7 +62,8 @@ export async function runTask<Name extends TaskName>(
     const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
     void vscode.window.withProgress(options, (progress, token) => {
       token.onCancellationRequested(() => controller.abort());
-      showEvent = progressShower(progress);
+      show = progressShower(progress);
+      if (latest) show(latest);
       return ended;
     });
   }, QUIET_MS);
@@ -83,10 +90,9 @@ async function sweep({ output }: Pick<Job, 'output'>): Promise<void> {
   (await import('../../engine/output/stage')).sweepStaged(output);
 }
 
-function progressShower(progress: vscode.Progress<{ message: string; increment?: number }>): (event: JobEvent) => void {
+function progressShower(progress: vscode.Progress<{ message: string; increment?: number }>): (event: Progress) => void {
   let shownPercent = 0;
   return (event) => {
-    if (event.kind !== 'progress') return;
     if (event.fraction === undefined) return progress.report({ message: PHASES[event.phase] });
     const percent = Math.max(shownPercent, Math.floor(100 * event.fraction));
     progress.report({ message: `${PHASES[event.phase]}, ${percent}%`, increment: percent - shownPercent });

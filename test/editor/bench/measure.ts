@@ -40,14 +40,26 @@ async function measure(name, times, action, prepare = async () => {}) {
   rows[name] = { time: median(elapsed), 'longest stall of the host': median(stalls) };
 }
 
+/** Runs a command until its result is in sight. It may go on tidying after that. */
+async function untilShown(...command) {
+  const before = vscode.window.visibleTextEditors.map(({ document }) => document);
+  const isNew = ({ document }) => document.uri.scheme === 'total-sort' && !before.includes(document);
+  let listener;
+  const shown = new Promise((resolve) => {
+    listener = vscode.window.onDidChangeVisibleTextEditors((editors) => editors.some(isNew) && resolve(undefined));
+  });
+  await Promise.race([shown, execute(...command, {})]);
+  listener.dispose();
+}
+
 async function selection() {
   const numbers = linesOf(20, () => Array.from({ length: 10 }, () => random(200)).join(' '));
   const select = () => open('numbers.txt', numbers, [0, 0, 20, 0]);
   const uri = (await select()).document.uri;
   const reselect = () =>
     vscode.window.showTextDocument(uri, { viewColumn: 1, selection: new vscode.Range(0, 0, 20, 0) });
-  await measure('200 numbers, first use', 1, () => execute('sortSelection', {}));
-  await measure('200 numbers', 9, () => execute('sortSelection', {}), reselect);
+  await measure('200 numbers, first use', 1, () => untilShown('sortSelection'));
+  await measure('200 numbers', 9, () => untilShown('sortSelection'), reselect);
   assert.equal(resultText().trim().split('\n').length, 200);
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');
 }
@@ -85,7 +97,7 @@ async function file(millions) {
     () => promisify(execFile)(process.execPath, args),
     removeParts,
   );
-  await measure(`Total Sort File, ${millions}M integers`, 3, () => execute('sortFile', uri, {}), closeEditors);
+  await measure(`Total Sort File, ${millions}M integers`, 3, () => untilShown('sortFile', uri), closeEditors);
   await closeEditors();
 }
 

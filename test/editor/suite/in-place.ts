@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { eventually, execute, open, set, test } from './harness';
+import { eventually, execute, open, set, test, write } from './harness';
 
 declare const FIXTURES: string;
 
@@ -60,6 +60,13 @@ test('in place: source code is never taken for a table', async () => {
   const { document } = await open('calls.js', 'log(x, y, z)\nadd(x, 2, 3)\nadd(x, 1, 4)\n');
   await execute('sortInPlace', {});
   assert.equal(document.getText(), 'add(x, 1, 4)\nadd(x, 2, 3)\nlog(x, y, z)\n');
+});
+
+test('in place: a binary file is refused', async () => {
+  const content = Buffer.from([0x89, 10, 0, 0, 0, 13, 10, 0, 1, 10]);
+  const uri = write('binary.dat', content);
+  await assert.rejects(execute('sortInPlace', uri, {}), /not a text file/);
+  assert.deepEqual(fs.readFileSync(uri.fsPath), content);
 });
 
 const countdown = (from) => Array.from({ length: from }, (_, index) => `${from - index}\n`);
