@@ -15,7 +15,7 @@ import { buildReport } from './output/build-report';
 import { inputPaths, isReplacingInput, stageOutput } from './output/stage';
 import type { StagedOutput } from './output/staged-output';
 import { writeLogAndReport } from './output/write-summary';
-import { skipsUnreadable } from './partition/assign';
+import { assignsByRecord, skipsUnreadable } from './partition/assign';
 import type { Cuttable } from './partition/cut';
 import { cutBeforeSkipped, cutRuns } from './partition/cut-runs';
 import { ONE_PARTITION, resolvePartitioning, withPartitioning } from './partition/partitioning';
@@ -25,6 +25,7 @@ import { surveyKeys } from './partition/survey';
 import { reduce } from './reduce';
 import type { Report } from './report';
 import { resolveSettings } from './settings';
+import { choosePacking } from './sort/packing';
 import { Crew } from './tasks/crew';
 
 /**
@@ -61,7 +62,14 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
     const summary = describeReading(reading);
     journal.emit({ kind: 'reading', reading, summary });
     journal.log(summary);
-    engine = new Engine({ reading, partitioning, unique: options.unique ?? false }, settings, crew, journal, disk);
+    const packing = assignsByRecord(partitioning) ? undefined : choosePacking(reading, inputs.head);
+    engine = new Engine(
+      { reading, partitioning, packing, unique: options.unique ?? false },
+      settings,
+      crew,
+      journal,
+      disk,
+    );
     const report = await sort(engine, { options, inParts, inputs, inputBytes, output, startedAt });
 
     journal.progress('commit', 0);

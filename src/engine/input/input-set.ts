@@ -30,6 +30,8 @@ export interface InputSet {
   readonly preamble: Uint8Array;
   /** Title rows of later files, without line ends. Complete once the last split has been read. */
   readonly strayRows: readonly { bytes: Uint8Array; place: Place }[];
+  /** Some of the bytes that the next split starts with. */
+  readonly head: Buffer;
   /** How much of `files`' stored bytes the splits so far cover. */
   readonly bytesRead: number;
 

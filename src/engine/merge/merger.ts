@@ -2,6 +2,7 @@ import type { OpenFile } from '../disk';
 import type { Keyer } from '../keys/keyer';
 import { BYTE_ORDER } from '../keys/order';
 import { CACHE_SIZED_BYTES } from '../settings';
+import type { Packing } from '../sort/packing';
 import type { Crew } from '../tasks/crew';
 import { Pipeline } from '../tasks/pipeline';
 import type { ResultOf, Turn } from '../tasks/task';
@@ -47,8 +48,9 @@ export class Merger {
     private readonly crew: Crew,
     private readonly keyer: Keyer,
     private readonly splitSize: number,
+    packing?: Packing,
   ) {
-    this.reader = new RunReader(crew.stores, keyer);
+    this.reader = new RunReader(crew.stores, keyer, { packing });
     this.pipeline = new Pipeline(crew);
   }
 
@@ -77,7 +79,7 @@ export class Merger {
   async toText(segments: readonly Segment[], target: TextTarget, options: MergeOptions = {}): Promise<void> {
     const { unique = false } = options;
     await this.forEachSlice(segments, options, target, (slice, records, turn) => {
-      this.pipeline.add('write', { slice, turn, unique, checksum: target.checksum !== undefined }, (result) => {
+      this.pipeline.add('write', { slice, turn, unique, measured: target.checksum !== undefined }, (result) => {
         this.duplicates += records - result.records;
         target.onSlice(result);
       });
@@ -92,7 +94,7 @@ export class Merger {
   ): Promise<void> {
     const growth = Math.min(Math.max(segments.length / SEGMENTS_PER_SLICE, 1), 4);
     const sliceBytes = Math.max(Math.min(this.splitSize, CACHE_SIZED_BYTES) * growth, 16 * segments.length);
-    const reader = swapped ? new RunReader(this.crew.stores, this.keyer, BYTE_ORDER) : this.reader;
+    const reader = swapped ? new RunReader(this.crew.stores, this.keyer, { order: BYTE_ORDER }) : this.reader;
     const queue = new MergeQueue(segments, reader, {
       sliceBytes,
       onPop,

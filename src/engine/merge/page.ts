@@ -1,7 +1,8 @@
 import type { Bytes, Column } from '../bytes';
 import { gather, NO_ENDING } from '../sort/gather';
+import type { PackedBatch } from '../sort/packed';
 
-/** The page holds one word per record and nothing else: see `PackedBatch`. */
+/** The page holds words and nothing else: see `Packing`. */
 export const PACKED = 1;
 /** The page stores keys. Without this, its records are their own keys. */
 export const KEYED = 2;
@@ -74,10 +75,10 @@ export function writePage(
 }
 
 /** Replaces the content of `out` with a page of sorted words. */
-export function writePackedPage(words: Uint8Array, out: Bytes): PageShape {
+export function writePackedPage(packed: PackedBatch, out: Bytes): PageShape {
   out.length = 0;
-  out.append(words);
-  return { flags: PACKED, count: words.length / 4, recordBytes: 0, size: pad(out) };
+  out.append(packed.content());
+  return { flags: PACKED, count: packed.count, recordBytes: 0, size: pad(out) };
 }
 
 function pad(out: Bytes): number {

@@ -7,7 +7,7 @@ import { type Slice, SliceBuilder } from './slice';
 /** The fractional parts of its multiples are spread evenly, however many there are. */
 export const GOLDEN_RATIO = 0.618034;
 
-/** A packed record is 4 bytes as stored, but it is sorted between two arrays and then spelled. */
+/** A packed record is small as stored, but it is sorted between two arrays and then spelled. */
 const PACKED_WEIGHT = 2;
 
 export interface QueueOptions {

@@ -3,6 +3,7 @@ import type { Keyer } from '../keys/keyer';
 import type { KeyOrder } from '../keys/order';
 import { Batch } from '../sort/batch';
 import { PackedBatch } from '../sort/packed';
+import type { Packing } from '../sort/packing';
 import { KEYED, keyOffsetsAt, keysAt, PACKED, type Page, recordOffsetsAt, recordsAt, TAGGED } from './page';
 import type { Run, Segment } from './run';
 import { PageWindow, type Stores } from './stores';
@@ -16,13 +17,16 @@ const NO_KEY = new DataView(new ArrayBuffer(0));
 
 /** A point in the full order. A record's mark is valid for as long as its run. */
 export class Mark {
+  // Fields that will hold doubles start as doubles, so that V8 need not compile their readers again.
   view: DataView = NO_KEY;
   start = 0;
   /** Negative while a packed record's key has not been worked out. */
   end = 0;
   ordinal = 0.5;
   packed = false;
-  word = 0;
+  /** A packed record's first and last word, which are one and the same unless it is wide. */
+  high = 0.5;
+  low = 0.5;
   private copy?: Bytes;
 
   /** The point before all records whose key is at or after this one. */
@@ -54,19 +58,23 @@ export class RunReader {
   private readonly entries: PageWindow;
   private readonly ordinals: PageWindow;
   private readonly probe = new Mark();
-  private readonly packed: PackedBatch;
+  private readonly order: KeyOrder;
+  private readonly packed?: PackedBatch;
+  /** The bytes of a packed record. */
+  private readonly stride: number;
   private readonly unpacked = new Batch();
 
   constructor(
     private readonly stores: Stores,
     private readonly keyer: Keyer,
-    private readonly order: KeyOrder = keyer.order,
+    { order = keyer.order, packing }: { order?: KeyOrder; packing?: Packing },
   ) {
+    this.order = order;
     this.offsets = new PageWindow(stores, SEARCH_MARGIN);
     this.entries = new PageWindow(stores, SEARCH_MARGIN);
     this.ordinals = new PageWindow(stores, SEARCH_MARGIN);
-    this.packed = new PackedBatch(keyer.reading);
-    this.packed.reserve(1);
+    this.packed = packing && new PackedBatch(packing);
+    this.stride = 4 * (packing?.width ?? 0);
   }
 
   /** Sets `mark` to a record's place. */
@@ -76,14 +84,15 @@ export class RunReader {
   }
 
   compareKeys(a: Mark, b: Mark): number {
-    if (a.packed && b.packed) return (a.word >>> 0) - (b.word >>> 0);
+    if (a.packed && b.packed)
+      return a.high !== b.high ? (a.high < b.high ? -1 : 1) : +(a.low > b.low) - +(a.low < b.low);
     if (a.end < 0) this.spellKey(a);
     if (b.end < 0) this.spellKey(b);
     return this.order.compare(a.view, a.start, a.end, b.view, b.start, b.end);
   }
 
   compare(a: Mark, b: Mark): number {
-    return this.compareKeys(a, b) || a.ordinal - b.ordinal;
+    return this.compareKeys(a, b) || +(a.ordinal > b.ordinal) - +(a.ordinal < b.ordinal);
   }
 
   /** The first index from `low` to `high` whose record comes after `mark`. */
@@ -106,7 +115,7 @@ export class RunReader {
     const number = run.pageOf(index);
     const page = run.pages[number];
     const at = index - run.firsts[number];
-    if (page.flags & PACKED) return this.packed.recordOf(this.int(page, page.position + 4 * at));
+    if (page.flags & PACKED) return Buffer.from(this.unpack(this.mark(run, index)).records.at(0));
     const start = this.int(page, recordOffsetsAt(page) + 4 * at);
     const record = Buffer.allocUnsafe(this.int(page, recordOffsetsAt(page) + 4 * at + 4) - start);
     this.stores.copy(page.store, recordsAt(page) + start, record.length, record, 0);
@@ -127,7 +136,7 @@ export class RunReader {
   }
 
   bytesInPage(page: Page, from: number, to: number): number {
-    if (page.flags & PACKED) return 4 * (to - from);
+    if (page.flags & PACKED) return this.stride * (to - from);
     const records = this.columnBytes(page, recordOffsetsAt(page), from, to);
     const keys = page.flags & KEYED ? this.columnBytes(page, keyOffsetsAt(page), from, to) : 0;
     return records + keys + (page.flags & TAGGED ? 8 * (to - from) : 0);
@@ -145,7 +154,9 @@ export class RunReader {
     mark.ordinal = page.flags & TAGGED ? this.ordinal(page, at) : run.origin + index;
     mark.packed = (page.flags & PACKED) !== 0;
     if (mark.packed) {
-      mark.word = this.int(page, page.position + 4 * at);
+      const words = this.entries.open(page, page.position + this.stride * at, this.stride);
+      mark.high = this.entries.view.getUint32(words, true);
+      mark.low = this.entries.view.getUint32(words + this.stride - 4, true);
       mark.end = -1;
       return true;
     }
@@ -169,13 +180,19 @@ export class RunReader {
     return this.ordinals.view.getFloat64(at, true);
   }
 
-  private spellKey(mark: Mark): void {
-    const { packed, unpacked } = this;
-    packed.words[0] = mark.word;
+  private unpack({ high, low }: Mark): Batch {
+    const packed = this.packed!;
+    packed.words[0] = high;
+    packed.words[1] = low;
     packed.count = 1;
-    unpacked.clear();
-    packed.unpack(unpacked.records);
-    this.keyer.encode(unpacked);
-    mark.keep(unpacked.keys.bytes.buffer, unpacked.keys.start[0], unpacked.keys.end[0]);
+    this.unpacked.clear();
+    packed.unpack(this.unpacked.records);
+    return this.unpacked;
+  }
+
+  private spellKey(mark: Mark): void {
+    const batch = this.unpack(mark);
+    this.keyer.encode(batch);
+    mark.keep(batch.keys.bytes.buffer, batch.keys.start[0], batch.keys.end[0]);
   }
 }

@@ -11,6 +11,8 @@ export interface RadixSorter {
   readonly sort: (from: number, to: number) => void;
   /** Sorts words that need no ids, in place. They are not those in `words`, which this overwrites. */
   readonly sortBare: (bare: Int32Array) => void;
+  /** The same for 64-bit numbers, each a high word and then a low one. */
+  readonly sortPairs: (pairs: Int32Array) => void;
 }
 
 /**
@@ -36,6 +38,33 @@ function createRadixSorter(capacity: number): RadixSorter {
     words.set(bare);
     const at = radixSort(0, bare.length, scatterBare);
     bare.set(words.subarray(at, at + bare.length));
+  }
+
+  function sortPairs(pairs: Int32Array): void {
+    const count = pairs.length >> 1;
+    // The low words ride along as ids, and are sorted themselves only where the high ones tie.
+    splitPairs(pairs, count);
+    sort(0, count);
+    joinPairs(pairs, count);
+  }
+
+  function splitPairs(pairs: Int32Array, count: number): void {
+    for (let i = 0; i < count; i++) {
+      words[i] = pairs[2 * i];
+      ids[i] = pairs[2 * i + 1];
+    }
+  }
+
+  function joinPairs(pairs: Int32Array, count: number): void {
+    for (let from = 0, to = 0; from < count; from = to) {
+      const high = words[from];
+      for (; to < count && words[to] === high; to++) words[to] = ids[to];
+      if (to - from > 1) sort(from, to);
+      for (let i = from; i < to; i++) {
+        pairs[2 * i] = high;
+        pairs[2 * i + 1] = words[i];
+      }
+    }
   }
 
   /** Returns where the sorted words start: at `from`, or at the same place in the other half. */
@@ -114,7 +143,7 @@ function createRadixSorter(capacity: number): RadixSorter {
     }
   }
 
-  return { capacity, words, ids, sort, sortBare };
+  return { capacity, words, ids, sort, sortBare, sortPairs };
 }
 
 /** More than a default split or slice holds, since V8 keeps the constants only for the first sorter that it sees. */

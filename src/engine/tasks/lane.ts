@@ -60,9 +60,18 @@ export class Lane {
         return { ...(await takeTurn(task.turn, bytes, { disk, control, checksum: false })), records: page.count, page };
       }
       case 'write': {
-        const { bytes, ...text } = merger.toText(task);
-        const stored = encode ? encode(bytes) : bytes;
-        return { ...(await takeTurn(task.turn, stored, { disk, control, checksum: task.checksum })), ...text };
+        const { bytes, records, first, last } = merger.toText(task);
+        const written = await takeTurn(task.turn, encode ? encode(bytes) : bytes, {
+          disk,
+          control,
+          checksum: task.measured,
+        });
+        // Copies, because a view would take its whole buffer along to the other thread.
+        return {
+          ...written,
+          records,
+          ...(task.measured && { first: new Uint8Array(first), last: new Uint8Array(last) }),
+        };
       }
     }
   }
@@ -70,7 +79,7 @@ export class Lane {
   private async loadTools(setup: Setup): Promise<Tools> {
     const keyer = keyerFor(setup);
     const batch = new Batch();
-    const packed = new PackedBatch(setup.reading);
+    const packed = setup.packing && new PackedBatch(setup.packing);
     return {
       mapper: new Mapper(keyer, batch, packed, await loadAssigner(keyer, setup.partitioning)),
       merger: new SliceMerger(this.stores, keyer, batch, packed),

@@ -7,7 +7,7 @@ import { countLines } from '../input/search';
 import type { Keyer } from '../keys/keyer';
 import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
-import { canPack, type PackedBatch } from '../sort/packed';
+import type { PackedBatch } from '../sort/packed';
 import type { Mapped, ResultOf, Spot, TaskOf } from './task';
 
 export const MAX_SIGHTINGS = 20;
@@ -16,24 +16,22 @@ const SIGHTING_BYTES = 200;
 /** Leaves each split as one sorted page. */
 export class Mapper {
   private readonly format: Format;
-  private readonly packs: boolean;
 
   constructor(
     private readonly keyer: Keyer,
     private readonly batch: Batch,
-    private readonly packed: PackedBatch,
+    private readonly packed?: PackedBatch,
     /** Puts each record's partition in front of its key. */
     private readonly assign?: (batch: Batch) => void,
   ) {
     this.format = createFormat(keyer.reading);
-    this.packs = !assign && canPack(keyer.reading);
   }
 
   map({ slot, length, pieces }: TaskOf<'map'>): ResultOf<'map'> {
     const split = new Bytes(slot);
     split.length = length;
     try {
-      return (this.packs && this.mapPacked(split, pieces)) || this.mapRecords(split, pieces);
+      return this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces);
     } catch (error) {
       if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
       const { offset, ...failure } = error.failure;
@@ -44,14 +42,10 @@ export class Mapper {
 
   private mapPacked(split: Bytes, pieces: Piece[]): Mapped | undefined {
     const { packed } = this;
-    packed.count = 0;
-    const lines: number[] = [];
-    for (const piece of pieces) {
-      lines.push(packed.scan(split, piece));
-      if (lines.at(-1) === -1) return undefined;
-    }
+    const lines = packed?.scan(split, pieces);
+    if (!packed || !lines) return undefined;
     packed.sort();
-    const page = writePackedPage(packed.content(), split);
+    const page = writePackedPage(packed, split);
     return { page, slot: sharedMemoryOf(split), lines, unreadable: 0, sightings: [] };
   }
 

@@ -16,21 +16,22 @@ export class SliceLoader {
     private readonly stores: Stores,
     private readonly keyer: Keyer,
     private readonly batch: Batch,
-    private readonly packed: PackedBatch,
+    private readonly packed?: PackedBatch,
   ) {
     this.window = new PageWindow(stores, 0);
   }
 
   /** Fills the packed batch, from packed pages. */
-  loadWords(stretches: readonly Stretch[]): void {
-    const { packed } = this;
-    packed.count = 0;
-    packed.reserve(recordsIn(stretches));
+  loadWords(stretches: readonly Stretch[]): PackedBatch {
+    const packed = this.packed!;
+    const size = 4 * packed.width;
+    packed.reset(recordsIn(stretches));
     const target = Buffer.from(packed.words.buffer);
     for (const { store, position, from, to } of stretches) {
-      this.stores.copy(store, position + 4 * from, 4 * (to - from), target, 4 * packed.count);
+      this.stores.copy(store, position + size * from, size * (to - from), target, size * packed.count);
       packed.count += to - from;
     }
+    return packed;
   }
 
   /** Fills the batch, from pages of any kind. */
@@ -83,9 +84,8 @@ export class SliceLoader {
 
   private unpack(stretch: Stretch): void {
     const { unpacked, batch } = this;
-    this.loadWords([stretch]);
     unpacked.clear();
-    this.packed.unpack(unpacked.records);
+    this.loadWords([stretch]).unpack(unpacked.records);
     this.keyer.encode(unpacked);
     appendColumn(unpacked.records, batch.records);
     appendColumn(unpacked.keys, batch.encodedKeys);

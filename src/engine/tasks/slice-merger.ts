@@ -13,7 +13,7 @@ import { sharedMemoryOf } from './mapper';
 import { SliceLoader } from './slice-loader';
 import type { Sorted, TaskOf } from './task';
 
-/** A slice as output text. `bytes` is valid until the merger's next call. */
+/** A slice as output text. All of it is valid only until the merger's next call. */
 export interface SliceText {
   bytes: Uint8Array;
   records: number;
@@ -34,7 +34,7 @@ export class SliceMerger {
     stores: Stores,
     private readonly keyer: Keyer,
     private readonly batch: Batch,
-    private readonly packed: PackedBatch,
+    packed?: PackedBatch,
   ) {
     const { reading } = keyer;
     this.loader = new SliceLoader(stores, keyer, batch, packed);
@@ -44,9 +44,10 @@ export class SliceMerger {
 
   toPage({ slice, unique, tagged, swapped }: TaskOf<'spill'>): { bytes: Uint8Array; page: PageShape } {
     const stretches = stretchesOf(slice);
+    const packed = tagged ? undefined : this.sortPacked(stretches, unique);
     let page: PageShape;
-    if (!tagged && this.sortPacked(stretches, unique)) {
-      page = writePackedPage(this.packed.content(), this.out);
+    if (packed) {
+      page = writePackedPage(packed, this.out);
     } else {
       const { order, ordinals } = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, unique, tagged);
       page = writePage(this.batch, order, tagged ? ordinals : undefined, this.out);
@@ -55,12 +56,18 @@ export class SliceMerger {
   }
 
   toText({ slice, unique, turn }: TaskOf<'write'>): SliceText {
-    const { out, packed, ending, separator } = this;
+    const { out, ending, separator } = this;
     const stretches = stretchesOf(slice);
     out.length = 0;
-    if (this.sortPacked(stretches, unique)) {
+    const packed = this.sortPacked(stretches, unique);
+    if (packed) {
       packed.spell(ending, out);
-      const [first, last] = [0, packed.count - 1].map((i) => new Uint8Array(packed.recordOf(packed.words[i])));
+      const text = out.content().subarray(0, -ending.length);
+      const { eol } = this.keyer.reading;
+      const [first, last] =
+        packed.count === 1
+          ? [text, text]
+          : [text.subarray(0, text.indexOf(eol)), text.subarray(text.lastIndexOf(eol) + eol.length)];
       return { bytes: out.content(), records: packed.count, first, last };
     }
     const { records } = this.batch;
@@ -68,8 +75,12 @@ export class SliceMerger {
     if (turn.number > 0) out.append(separator);
     gather(records, order, ending, out);
     out.length -= separator.length;
-    const [first, last] = [0, order.length - 1].map((i) => new Uint8Array(records.at(order[i])));
-    return { bytes: out.content(), records: order.length, first, last };
+    return {
+      bytes: out.content(),
+      records: order.length,
+      first: records.at(order[0]),
+      last: records.at(order.at(-1)!),
+    };
   }
 
   /** Sorts a page with its records and keys in each other's places. A record as key takes its key's flag along. */
@@ -104,13 +115,13 @@ export class SliceMerger {
     return flagged;
   }
 
-  /** False if the slice holds records that are not packed. */
-  private sortPacked(stretches: Stretch[], unique: boolean): boolean {
-    if (!stretches.every(({ flags }) => flags & PACKED)) return false;
-    this.loader.loadWords(stretches);
-    this.packed.sort();
-    if (unique) this.packed.dropRepeats();
-    return true;
+  /** Undefined if the slice holds records that are not packed. */
+  private sortPacked(stretches: Stretch[], unique: boolean): PackedBatch | undefined {
+    if (!stretches.every(({ flags }) => flags & PACKED)) return undefined;
+    const packed = this.loader.loadWords(stretches);
+    packed.sort();
+    if (unique) packed.dropRepeats();
+    return packed;
   }
 
   private sortRecords(

@@ -6,12 +6,14 @@ import type { Slice } from '../merge/slice';
 import type { Store } from '../merge/stores';
 import type { Partitioning } from '../partition/partitioning';
 import type { Reading } from '../reading';
+import type { Packing } from '../sort/packing';
 
 /** What every thread needs to know of the job. */
 export interface Setup {
   reading: Reading;
   partitioning: Partitioning;
   unique: boolean;
+  packing?: Packing;
 }
 
 /** A place in a split: lines from the start of a piece, and the column from 1. */
@@ -65,8 +67,8 @@ export interface Tasks {
   swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };
   /** Merges a slice into a page of a scratch file. */
   spill: { task: SliceTask & { tagged: boolean; swapped: boolean }; result: Written & { page: PageShape } };
-  /** Merges a slice into output text. */
-  write: { task: SliceTask & { checksum: boolean }; result: Written & { first: Uint8Array; last: Uint8Array } };
+  /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. */
+  write: { task: SliceTask & { measured: boolean }; result: Written & { first?: Uint8Array; last?: Uint8Array } };
 }
 
 export type TaskKind = keyof Tasks;

@@ -72,6 +72,39 @@ test('numbers sort stably, and balanced boundaries sit at their ranks, whatever 
     ),
   ));
 
+test('plain numbers of any width and number of decimals keep their spelling', () => {
+  const edges = [0n, 1n, 10n ** 8n, 2n ** 31n, 2n ** 32n, 10n ** 16n, 2n ** 53n, 10n ** 18n, 2n ** 63n - 2n ** 17n];
+  const nearEdge = fc.tuple(fc.constantFrom(...edges), fc.constantFrom(1n, -1n), fc.bigInt(-2n, 2n));
+  const values = fc.constantFrom(7n, 31n, 40n, 63n).chain((bits) => {
+    const edge = nearEdge
+      .map(([at, sign, offset]) => sign * at + offset)
+      .filter((value) => value * value <= 4n ** bits);
+    return many(fc.oneof(edge, fc.bigInt(-(2n ** bits), 2n ** bits)));
+  });
+  const style = fc.record({
+    decimals: fc.constantFrom(0, 0, 1, 2, 9),
+    descending: fc.boolean(),
+    unique: fc.boolean(),
+    eol: fc.constantFrom('\n', '\r\n'),
+  });
+  return check(
+    fc.asyncProperty(values, style, settings, async (units, { decimals, descending, unique, eol }, options) => {
+      const spell = (value) => {
+        const digits = String(value < 0 ? -value : value).padStart(decimals + 1, '0');
+        return `${value < 0 ? '-' : ''}${decimals ? `${digits.slice(0, -decimals)}.${digits.slice(-decimals)}` : digits}`;
+      };
+      const textOf = (some) => some.map((value) => spell(value) + eol).join('');
+      const keys = [spec('0:number', descending)];
+      const { parts, report } = await sortToParts(textOf(units), { ...options, format: 'lines', keys, unique });
+      const sorted = (unique ? [...new Set(units)] : units).toSorted(directed(byUnits, descending));
+      expect(parts.join('')).toBe(textOf(sorted));
+      if (units.length > 0)
+        expect([report.parts[0].firstKey, report.parts.at(-1).lastKey]).toEqual([sorted[0], sorted.at(-1)].map(spell));
+    }),
+    150,
+  );
+});
+
 test('lines of any bytes come out in byte order, unchanged', () =>
   check(
     fc.asyncProperty(

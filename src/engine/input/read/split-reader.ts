@@ -46,6 +46,10 @@ export class SplitReader implements InputSet {
     return reader;
   }
 
+  get head(): Buffer {
+    return this.current?.text.ahead ?? Buffer.alloc(0);
+  }
+
   async nextSplit(into: Bytes, splitBytes: number): Promise<Piece[]> {
     const pieces: Piece[] = [];
     const size = Math.max(splitBytes, 1);

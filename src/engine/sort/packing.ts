@@ -1,0 +1,47 @@
+import { DOT } from '../keys/ascii';
+import { pointOf } from '../keys/number';
+import type { Reading } from '../reading';
+
+/**
+ * How a job packs records that are plain numbers: no padding, plus sign or leading zero, and all with the same number
+ * of decimals. Such a record can be spelled again from its value, so one or two words stand for record and key alike.
+ * A split that holds any other record is stored as text, so a wrong choice here only costs time.
+ */
+export interface Packing {
+  /** Words a record. Two hold 64 bits, the high word first. Words compare unsigned, in the job's direction. */
+  width: 1 | 2;
+  decimals: number;
+  /** The byte before the decimals. */
+  point: number;
+  descending: boolean;
+  onePerLine: boolean;
+}
+
+const SAMPLE_BYTES = 2048;
+const MAX_DECIMALS = 18;
+
+/** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
+export function choosePacking({ format, keys }: Reading, head: Buffer): Packing | undefined {
+  const [{ field, type, descending, spelling }] = keys;
+  const wholeRecord = field.path === undefined && (field.position ?? 1) === 1;
+  if ((format !== 'numbers' && format !== 'lines') || keys.length > 1 || type !== 'number' || !wholeRecord) {
+    return undefined;
+  }
+  const point = pointOf(spelling);
+  const sample = head.toString('latin1', 0, SAMPLE_BYTES);
+  const [, mark = '', fraction = ''] = /\d(?:([.,])(\d+))?\s/.exec(sample) ?? [];
+  const decimals = mark.charCodeAt(0) === point && fraction.length <= MAX_DECIMALS ? fraction.length : 0;
+  const digits = sample.replaceAll(point === DOT ? '.' : ',', '').match(/\d{10,}/g) ?? [];
+  const width = digits.some((magnitude) => Number(magnitude) > 2 ** 31) ? 2 : 1;
+  return { width, decimals, point, descending, onePerLine: format === 'lines' };
+}
+
+/** Turns a record's first word into its signed value, and back. */
+export function biasOf({ descending }: Packing): number {
+  return descending ? 0x7fffffff : ~0x7fffffff;
+}
+
+/** Turns a wide record's second word into its low bits, and back. */
+export function lowBiasOf({ descending }: Packing): number {
+  return descending ? -1 : 0;
+}
