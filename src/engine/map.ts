@@ -45,7 +45,7 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
     const { bytesRead } = inputs;
 
     pipeline.add('map', { slot: sharedMemoryOf(split), length, pieces }, async (mapped) => {
-      const placeOf = places.pass(pieces, mapped.lines);
+      const placeOf = places.pass(pieces, mapped);
       if ('failure' in mapped) throw SortError.from({ ...mapped.failure, place: placeOf(mapped.spot) });
       const sightings = mapped.sightings.slice(0, MAX_SIGHTINGS - result.sightings.length);
       result.sightings.push(...sightings.map((sighting) => ({ text: sighting.text, place: placeOf(sighting) })));
@@ -65,20 +65,21 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
 
 /** Counts lines through the splits, in order, to turn a spot in a split into a place in an input. */
 class PlaceFinder {
-  private nextLine = 1;
+  private next = { line: 1, column: 0 };
 
   constructor(private readonly inputs: InputSet) {}
 
-  /** Moves past a split, given the line ends in each of its pieces. */
-  pass(pieces: Piece[], lines: number[]): (spot: Spot) => Place {
-    const firstLines = pieces.map(({ firstLine = this.nextLine }, piece) => {
-      this.nextLine = firstLine + lines[piece];
-      return firstLine;
+  /** Moves past a split, and returns what places the spots in it. */
+  pass(pieces: Piece[], { lines, openLine }: { lines: number[]; openLine: number }): (spot: Spot) => Place {
+    const starts = pieces.map(({ firstLine }, piece) => {
+      const start = firstLine === undefined ? this.next : { line: firstLine, column: 0 };
+      this.next = { line: start.line + lines[piece], column: (lines[piece] > 0 ? 0 : start.column) + openLine };
+      return start;
     });
     return ({ piece, line, column }) => ({
       input: this.inputs.files[pieces[piece].input].name,
-      line: firstLines[piece] + line,
-      column,
+      line: starts[piece].line + line,
+      column: column + (line > 0 ? 0 : starts[piece].column),
     });
   }
 }

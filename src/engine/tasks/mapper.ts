@@ -1,6 +1,6 @@
 import { Bytes } from '../bytes';
 import { SortError } from '../errors';
-import type { Format } from '../input/format';
+import type { Format, Newline } from '../input/format';
 import { createFormat } from '../input/formats';
 import type { Piece } from '../input/input-set';
 import { countLines } from '../input/search';
@@ -30,13 +30,15 @@ export class Mapper {
   map({ slot, length, pieces }: TaskOf<'map'>): ResultOf<'map'> {
     const split = new Bytes(slot);
     split.length = length;
+    const { from, to, newline } = pieces[pieces.length - 1];
+    const openLine = lastLineLength(split.buffer.subarray(from, to), newline);
     try {
-      return this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces);
+      return { ...(this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces)), openLine };
     } catch (error) {
       if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
       const { offset, ...failure } = error.failure;
       const lines = pieces.map(({ from, to, newline }) => countLines(split.buffer.subarray(from, to), newline));
-      return { failure, spot: spotOf(split, pieces, offset), lines };
+      return { failure, spot: spotOf(split, pieces, offset), lines, openLine };
     }
   }
 
@@ -77,6 +79,10 @@ function spotOf({ buffer }: Bytes, pieces: Piece[], offset: number): Spot {
   );
   const { from, to, newline } = pieces[piece];
   const before = buffer.subarray(from, Math.min(offset, to));
-  const lineStart = before.lastIndexOf(newline) + 1;
-  return { piece, line: countLines(before, newline), column: before.toString('utf8', lineStart).length + 1 };
+  return { piece, line: countLines(before, newline), column: lastLineLength(before, newline) + 1 };
+}
+
+/** In UTF-16 units, as an editor counts. */
+function lastLineLength(bytes: Buffer, newline: Newline): number {
+  return bytes.toString('utf8', bytes.lastIndexOf(newline) + 1).length;
 }

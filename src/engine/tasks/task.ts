@@ -61,7 +61,8 @@ export interface Tasks {
   /** Sorts a split. */
   map: {
     task: { slot: SharedArrayBuffer; length: number; pieces: Piece[] };
-    result: Mapped | { failure: Failure; spot: Spot; lines: number[] };
+    /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
+    result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };
   /** Sorts a page again with its records as the keys, or back: see merge/identical.ts. */
   swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };

@@ -28,9 +28,9 @@ test.each(['range', 'hash'])(
     expect(asRecords(parts.join('')).sort()).toEqual(['+3', '007', '5', '60']);
     expect(read('_skipped')).toBe('abc\n12x\n');
     expect(report.records).toEqual({ read: 6, written: 4, skipped: 2, duplicates: 0, unreadableKeys: 0 });
-    expect(report.sightings.skipped.map(({ text, place }) => [text, place.line])).toEqual([
-      ['abc', 2],
-      ['12x', 4],
+    expect(report.sightings.skipped).toMatchObject([
+      { text: 'abc', place: { line: 2, column: 4 } },
+      { text: '12x', place: { line: 4, column: 2 } },
     ]);
   },
 );
