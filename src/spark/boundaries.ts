@@ -22,7 +22,9 @@ export function givenBoundaries(reading: Reading, boundaries: readonly KeyText[]
  */
 export function balancedBoundaries(samples: readonly SampleNote[], partitions: number): Boundary[] {
   const total = sum(samples, ({ records }) => records);
+  // Equal keys stay in input order, which settles how a boundary is spelled.
   const sorted = samples
+    .toSorted((a, b) => a.block - b.block)
     .flatMap(({ records, drawn }) =>
       drawn.map((entry) => ({ entry, bytes: Buffer.from(entry.key, 'base64'), weight: records / drawn.length })),
     )

@@ -87,7 +87,9 @@ class Calls:
     def _lines(self, files, split_bytes, line_bytes, newline, end_block):
         self.spark.conf.set("spark.sql.files.maxPartitionBytes", split_bytes)
         table = F.inline(F.from_json(F.lit(json.dumps(files)), "array<struct<url: string, firstBlock: bigint>>"))
-        lines = self.spark.read.option("__globPaths__", False).text([file["path"] for file in files], lineSep=newline)
+        # Without recursiveFileLookup Spark takes folders for table partitions, and reads some files twice.
+        reader = self.spark.read.options(__globPaths__=False, recursiveFileLookup=True, lineSep=newline)
+        lines = reader.text([file["path"] for file in files])
         lines = lines.selectExpr("value", "_metadata.file_path AS url", "_metadata.file_block_start AS start")
         lines = lines.join(F.broadcast(self.spark.range(1).select(table)), "url", "left")
         lines = lines.selectExpr(f"firstBlock + start div {split_bytes} AS block", f"substr(binary(value), 1, {line_bytes}) AS line")
@@ -106,7 +108,7 @@ class Calls:
     def _tell_progress(self):
         tracker = self.sc.statusTracker()
         while not time.sleep(0.5):
-            stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage]
+            stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage and stage.numTasks]
             if stages:
                 send(progress=sum(stage.numCompletedTasks for stage in stages) / sum(stage.numTasks for stage in stages))
 

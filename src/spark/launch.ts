@@ -80,7 +80,8 @@ export function launch(program: string, settings: SparkSettings, application: st
   const { master, sparkHome, submitArgs = [] } = settings;
   const conf = Object.entries(FIXED_CONF).flatMap(([name, value]) => ['--conf', `${name}=${value}`]);
   const args = ['--name', 'Total Sort', ...submitArgs, '--master', master, '--deploy-mode', 'client', ...conf];
-  // Without a locale, Java cannot open a path that is not ASCII.
-  const env = { LANG: 'C.UTF-8', ...process.env, ...(sparkHome && { SPARK_HOME: path.resolve(sparkHome) }) };
+  // Without a locale, Java cannot open a path that is not ASCII. A local job opens no port to other machines.
+  const defaults = { LANG: 'C.UTF-8', ...(master.startsWith('local') && { SPARK_LOCAL_IP: '127.0.0.1' }) };
+  const env = { ...defaults, ...process.env, ...(sparkHome && { SPARK_HOME: path.resolve(sparkHome) }) };
   return spawn(program, [...args, ...application], { env, detached: true, stdio: ['ignore', log, log] });
 }

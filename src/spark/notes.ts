@@ -18,6 +18,7 @@ export interface BlockNote {
 
 /** The keys drawn from one block. */
 export interface SampleNote {
+  block: number;
   /** How many records they stand for. */
   records: number;
   /** `key` is encoded, in base64. */

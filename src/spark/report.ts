@@ -66,7 +66,7 @@ export function buildSparkReport(
   if (skew.remedy?.options.spreadHotKeys) skew.remedy = undefined;
   const unreadable = placeSightings(plan, blocks);
   const titles = blocks.flatMap((block) => block.titles).slice(0, MAX_SIGHTINGS);
-  const fewer = `The sampled keys repeat too much for ${partitioning.partitions} parts, so the job made ${plan.parts}.`;
+  const fewer = `The sampled keys are too few or repeat too much for ${partitioning.partitions} parts, so the job made ${plan.parts}.`;
 
   return {
     version: 1,

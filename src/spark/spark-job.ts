@@ -65,7 +65,9 @@ export class SparkJob {
     checkPartitioning(partitioning);
     if (partitioning.partitioner === 'script') checkScriptExists(partitioning.script);
     checkFiles(job.inputs.filter((input) => !isRemote(input)).flatMap(listLocal));
-    const localPaths = inputPaths(job).filter((name) => !isUri(name));
+    const localPaths = inputPaths(job)
+      .map((name) => name.replace(/^file:\/+/, '/'))
+      .filter((name) => !isUri(name));
     if (!isUri(output.dir)) this.destination = localDestination(output, localPaths);
     if (!job.inputs.some(isRemote)) this.accept(await guess(job.inputs, this.options));
   }

@@ -1,10 +1,9 @@
-import { Bytes, Column } from '../../engine/bytes';
+import type { Column } from '../../engine/bytes';
 import { LF, SPACE } from '../../engine/input/search';
 import { type Keyer, PARTITION_PREFIX_BYTES } from '../../engine/keys/keyer';
 import { loadAssigner, SKIPPED_PARTITION, skipsUnreadable } from '../../engine/partition/assign';
 import { Batch } from '../../engine/sort/batch';
 import { compareBytes } from '../../engine/sort/byte-sort';
-import { totalLength } from '../../engine/sort/gather';
 import type { BlockNote } from '../notes';
 import type { Plan } from '../plan';
 import { BASE64, encode, ORDINAL_BYTES, ORDINAL_CHARACTERS, PART_DIGITS, SORTABLE, SPARED } from '../wire';
@@ -58,7 +57,7 @@ function countUpTo(edges: Column, view: DataView, start: number, end: number): n
 /** Records that go to `partition` in input order, ahead of any with a key, and are never duplicates. */
 function keyless(records: Uint8Array[], partition: number): Batch {
   const batch = new Batch();
-  batch.keys = new Column(Bytes.from(Uint8Array.of(partition >> 8, partition)));
+  batch.keys.bytes.append(Uint8Array.of(partition >> 8, partition));
   for (const record of records) {
     batch.unreadable.push(batch.records.count);
     batch.add(record);
@@ -68,7 +67,7 @@ function keyless(records: Uint8Array[], partition: number): Batch {
 }
 
 function rowsOf({ records, keys, unreadable }: Batch, block: number, firstIndex: number, skipped: number): Buffer {
-  const bytes = Math.ceil(((totalLength(keys) + totalLength(records)) * 4) / 3) + records.count * ROW_OVERHEAD;
+  const bytes = Math.ceil(((keys.bytes.length + records.bytes.length) * 4) / 3) + records.count * ROW_OVERHEAD;
   const out = Buffer.allocUnsafe(bytes);
   const ordinal = Buffer.alloc(ORDINAL_BYTES);
   ordinal.writeUInt32BE(block);

@@ -45,8 +45,9 @@ export function sampler(plan: Plan, keyer: Keyer, write: (line: string) => void)
         if (drawn.length > mostKeys || (drawnBytes > mostBytes && drawn.length > 1)) thin();
       }
     },
-    end({ records, unreadable }) {
+    end({ block, records, unreadable }) {
       const note: SampleNote = {
+        block,
         records: skips ? records - unreadable : records,
         drawn: drawn.map(({ record }) => ({
           key: Buffer.from(keyer.keyOf(record)).toString('base64', PARTITION_PREFIX_BYTES),
