@@ -4,7 +4,7 @@ import { readOutcomes, runInHost } from './rig/suite.mjs';
 import { withVSCode } from './rig/with-vscode.mjs';
 
 test('the suite on the real API', { timeout: 900_000 }, (t) =>
-  withVSCode({ load: false }, async (vs) => {
+  withVSCode({ runsSuite: true }, async (vs) => {
     await runInHost(vs, 'suite/index.ts');
     const outcomes = readOutcomes(vs.workspace);
     assert.notEqual(outcomes.length, 0);

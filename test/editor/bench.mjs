@@ -7,7 +7,7 @@ import { withVSCode } from './rig/with-vscode.mjs';
 
 await main(() =>
   withExtension(() =>
-    withVSCode({ load: false }, async (vs) => {
+    withVSCode({ runsSuite: true }, async (vs) => {
       await runInHost(vs, 'bench/measure.ts');
       const { version, rows, failure } = JSON.parse(vs.read('figures.json'));
       console.log(`\nVS Code ${version} on ${os.availableParallelism()} cores (${os.arch()}). Medians, in ms.`);

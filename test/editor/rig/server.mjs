@@ -60,13 +60,12 @@ export class CodeServer {
   }
 
   /** Resolves to the server's origin. `restricted` leaves Workspace Trust on, so that a folder starts untrusted. */
-  start({ restricted = false } = {}) {
+  start({ restricted = false, runsSuite = false } = {}) {
     const flags = ['--bind-addr', '127.0.0.1:0', '--disable-telemetry', '--disable-update-check', '--disable-proxy'];
     if (!restricted) flags.push('--disable-workspace-trust');
-    // The versions that have this flag run extension tests only with it.
-    if (fs.readFileSync(path.join(this.folder, 'out', 'node', 'cli.js'), 'utf8').includes('vscode-option')) {
-      flags.push('--vscode-option', 'enable-smoke-test-driver');
-    }
+    // The versions that have this flag run a suite in the host only with it. It also hides all notifications.
+    const hasFlag = fs.readFileSync(path.join(this.folder, 'out', 'node', 'cli.js'), 'utf8').includes('vscode-option');
+    if (runsSuite && hasFlag) flags.push('--vscode-option', 'enable-smoke-test-driver');
     // In a process group of its own, so that one signal reaches the extension host and its children.
     this.#process = spawn(nodePath, [...this.args, ...flags], { env: this.env, detached: true, stdio: 'pipe' });
     process.once('exit', this.#kill);

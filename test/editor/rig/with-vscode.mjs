@@ -36,10 +36,17 @@ export function writeFiles(folder, files) {
  * - `settings`: the user's settings.
  * - `keybindings`: the user's key bindings, which is how a test passes an argument to a command.
  * - `restricted`: start in Restricted Mode.
- * - `load`: false leaves `workbench.load()` to the body.
+ * - `runsSuite`: the body loads the window itself, with `runInHost`.
  */
 export async function withVSCode(setup, body) {
-  const { files = {}, settings, keybindings = [], restricted, viewport = { width: 1440, height: 900 } } = setup;
+  const {
+    files = {},
+    settings,
+    keybindings = [],
+    restricted,
+    runsSuite,
+    viewport = { width: 1440, height: 900 },
+  } = setup;
   const extensionsDir = process.env.TOTAL_SORT_EXTENSIONS;
   if (!extensionsDir) throw new Error('Run the editor tests with: npm run test:editor');
 
@@ -52,13 +59,13 @@ export async function withVSCode(setup, body) {
   let browser;
   let workbench;
   try {
-    const origin = await server.start({ restricted });
+    const origin = await server.start({ restricted, runsSuite });
     browser = await chromium.launch({ executablePath: installBrowser(), args: BROWSER_FLAGS });
     const page = await browser.newPage({ viewport, locale: 'en-US' });
     page.setDefaultTimeout(TIMEOUT_MS);
     page.on('console', (message) => (server.log += `[browser] ${message.text()}\n`));
     workbench = new Workbench({ page, origin, workspace, home, settingsFile: server.settingsFile });
-    if (setup.load ?? true) {
+    if (!runsSuite) {
       await workbench.load();
       await page.locator('.explorer-folders-view').waitFor();
     }
