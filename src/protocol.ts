@@ -110,7 +110,7 @@ const historyItem = z.object({
 const question = z.discriminatedUnion('about', [
   z.object({ about: z.literal('records'), part: index, from: index, count: index.check(z.lte(1000)) }),
   z.object({ about: z.literal('key'), key: keyText }),
-  z.object({ about: z.literal('boundaries'), keys: z.array(keyText) }),
+  z.object({ about: z.literal('boundaries'), keys: z.array(keyText), mayRepeat: z.boolean() }),
   z.object({ about: z.literal('merge'), part: index }),
   z.object({ about: z.literal('log') }),
 ]);

@@ -28,6 +28,7 @@ export function App(): VNode {
   const update = (news: Partial<State> | News): void => setState((old) => ({ ...old, ...news }));
   const showTab = (tab: Tab): void => update({ tab });
   useLayoutEffect(() => {
+    performance.mark('started');
     connect((news) => {
       // A field that is undefined does not survive the trip, so these two are named.
       if (news.kind === 'job') setState((old) => ({ ...old, job: news.job, showing: old.showing + 1 }));

@@ -10,7 +10,7 @@ const LARGE_COUNT = 10_740_000;
 
 const bindings = {
   F2: ['totalSort.showPanel'],
-  F4: ['totalSort.sortFile', { partitions: 1000, splitSize: '20k', memory: '1b', mergeFactor: 2 }],
+  F4: ['totalSort.sortFile', { partitions: 1000, splitSize: '14k', memory: '1b', mergeFactor: 2 }],
   F6: ['totalSort.sortFile', { format: 'lines', keys: ['0:text'], partitions: 1, memory: '256m' }],
 };
 const keybindings = Object.entries(bindings).map(([key, [command, args]]) => ({ key, command, args }));
@@ -51,7 +51,7 @@ async function repeat(what, measure) {
   show(what, times);
 }
 
-/** From the key press to the first paint of the job. The panel's own share starts when its page does. */
+/** From the key press to the first paint of the job. Most of that is VS Code making a webview. */
 async function timeOpening(what, vs, panel) {
   const own = [];
   await repeat(`Open the panel, ${what}`, async () => {
@@ -60,14 +60,15 @@ async function timeOpening(what, vs, panel) {
     await vs.page.waitForTimeout(500);
     const start = Date.now();
     await vs.page.keyboard.press('F2');
-    const [origin, painted] = await panel.view.locator('.parts').evaluate(async () => {
+    const [origin, started, painted] = await panel.view.locator('.parts').evaluate(async () => {
       await new Promise(globalThis.requestAnimationFrame);
-      return [performance.timeOrigin, performance.getEntriesByName('job shown')[0].startTime];
+      const marks = ['started', 'job shown'].map((name) => performance.getEntriesByName(name)[0].startTime);
+      return [performance.timeOrigin, ...marks];
     });
-    own.push(painted);
+    own.push(painted - started);
     return origin + painted - start;
   });
-  show('  of which in its own page', own);
+  show('  of which after VS Code had made the webview', own);
 }
 
 await main(() =>

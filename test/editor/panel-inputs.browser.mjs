@@ -12,6 +12,7 @@ const MARKUP = '<img src=x class=injected><a href=command:workbench.action.quit>
 const files = {
   'markup.csv': `${MARKUP},n\n${MARKUP}b,1\n${MARKUP}a,N/A\n${MARKUP}c,10\n${MARKUP}d,9\n`,
   'hot.txt': `${'7\n'.repeat(90)}1 2 3 4 5 6 8 9 10 11\n`,
+  'medium.txt': '',
   'large.txt': '',
   'endless.js': 'exports.getPartition = () => { for (;;); };',
   'marks.js': "exports.getPartition = () => (require('fs').writeFileSync(__filename + '.ran', ''), 0);",
@@ -27,6 +28,7 @@ const keybindings = Object.entries(bindings).map(([key, args]) => ({ key, comman
 test('the panel, on awkward jobs', (t) =>
   withVSCode({ files, keybindings, settings: { 'workbench.editorLargeFileConfirmation': 10 } }, async (vs) => {
     const panel = new Panel(vs);
+    const step = (name, body) => t.test(name, () => vs.recording(body));
     const counts = () => panel.counts();
     const openFolder = async (name) => {
       await vs.run('Total Sort: Open Output Folder…');
@@ -34,7 +36,7 @@ test('the panel, on awkward jobs', (t) =>
       await panel.role('heading', name).waitFor();
     };
 
-    await t.test('markup in records and column names stays text', async () => {
+    await step('markup in records and column names stays text', async () => {
       await vs.open('markup.csv');
       await vs.run('Total Sort File');
       await becomes(() => panel.view.locator('.parts .key').first().textContent(), `${MARKUP}a`);
@@ -45,7 +47,7 @@ test('the panel, on awkward jobs', (t) =>
       assert.equal(await panel.view.locator('img, a, .injected').count(), 0);
     });
 
-    await t.test('a guess is changed in place, and an unreadable key links to its line', async () => {
+    await step('a guess is changed in place, and an unreadable key links to its line', async () => {
       await panel.showTab('Overview');
       await panel.text(/^Change$/).click();
       await panel.role('combobox', 'Sort by').fill('n');
@@ -58,7 +60,7 @@ test('the panel, on awkward jobs', (t) =>
       await vs.page.locator('.statusbar').getByText('Ln 3,').waitFor();
     });
 
-    await t.test('a failure offers its remedy, and so does skew', async () => {
+    await step('a failure offers its remedy, and so does skew', async () => {
       await vs.open('hot.txt');
       await vs.page.keyboard.press('F2');
       await panel.view.getByRole('alert').getByText('totalSort.boundaries').waitFor();
@@ -69,7 +71,7 @@ test('the panel, on awkward jobs', (t) =>
       await vs.run('Notifications: Clear All Notifications');
     });
 
-    await t.test('Cancel ends a job that would never end', async () => {
+    await step('Cancel ends a job that would never end', async () => {
       await vs.open('hot.txt');
       await vs.page.keyboard.press('F4');
       await panel.view.getByRole('progressbar').waitFor();
@@ -80,7 +82,7 @@ test('the panel, on awkward jobs', (t) =>
         .waitFor();
     });
 
-    await t.test("Hadoop's output opens without a report", async () => {
+    await step("Hadoop's output opens without a report", async () => {
       fs.cpSync(path.join(root, 'test/fixtures/hadoop/range-job/sample/output'), vs.path('hadoop'), {
         recursive: true,
       });
@@ -91,7 +93,7 @@ test('the panel, on awkward jobs', (t) =>
       await vs.run('Notifications: Clear All Notifications');
     });
 
-    await t.test("a foreign report's script runs only once the user agrees", async () => {
+    await step("a foreign report's script runs only once the user agrees", async () => {
       const flags = ['--script', vs.path('marks.js'), '--partitions', '2', '--parts', vs.path('foreign')];
       execFileSync(process.execPath, [path.join(root, 'dist', 'cli.js'), vs.path('hot.txt'), ...flags], {
         stdio: 'pipe',
@@ -111,7 +113,19 @@ test('the panel, on awkward jobs', (t) =>
       assert.equal(fs.existsSync(vs.path('marks.js.ran')), true);
     });
 
-    await t.test('a part of 1 GB opens, pages to its end, and is searched', async () => {
+    await step('a large part opens from its own file, and cannot be edited there', async () => {
+      writeLargeFile(vs.path('medium.txt'), 50_000);
+      await vs.open('medium.txt');
+      await panel.untilNextJob(() => vs.page.keyboard.press('F6'));
+      await vs.page.locator('.monaco-editor.focused[data-uri*="start%20of"]').waitFor();
+      await panel.button('part-r-00000').click();
+      await vs.page.locator('.monaco-editor.focused[data-uri$="/output/part-r-00000"]').waitFor();
+      await vs.page.locator('.tab.active .codicon-lock').waitFor();
+      await vs.page.keyboard.press('ControlOrMeta+End');
+      await vs.page.locator('.statusbar').getByText('Ln 50001,').waitFor();
+    });
+
+    await step('a part of 1 GB opens, pages to its end, and is searched', async () => {
       const count = Math.ceil(2 ** 30 / LINE_BYTES / 10_000) * 10_000;
       writeLargeFile(vs.path('large.txt'), count);
 

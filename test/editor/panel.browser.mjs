@@ -23,6 +23,7 @@ const estimatesAt = (...boundaries) => countsAt(...boundaries).map((count) => `â
 test('the panel, on the sample', (t) =>
   withVSCode({ files: { 'a.txt': '' } }, async (vs) => {
     const panel = new Panel(vs);
+    const step = (name, body) => t.test(name, () => vs.recording(body));
     const { keyboard } = vs.page;
     const counts = () => panel.counts();
     const runSample = async () => {
@@ -32,7 +33,7 @@ test('the panel, on the sample', (t) =>
       await becomes(() => vs.tab('sorted-numbers.txt').count(), 1);
     };
 
-    await t.test('opens on the verdicts, the boundaries and the parts, beside the result', async () => {
+    await step('opens on the verdicts, the boundaries and the parts, beside the result', async () => {
       await vs.open('a.txt');
       await vs.run('Total Sort: Show Panel');
       await panel.button('Run the Sample').click();
@@ -47,7 +48,7 @@ test('the panel, on the sample', (t) =>
       );
     });
 
-    await t.test('a dragged boundary changes the estimates at once, and the parts when run again', async () => {
+    await step('a dragged boundary changes the estimates at once, and the parts when run again', async () => {
       await panel.drag(1, 0.4);
       const moved = await eventually(async () => {
         const key = Number(await panel.boundary(1).textContent());
@@ -62,7 +63,7 @@ test('the panel, on the sample', (t) =>
       await becomes(async () => (await panel.resultLines('part-r-00001')).slice(0, 5), second);
     });
 
-    await t.test('boundaries move, go and are typed by keyboard, and can be saved', async () => {
+    await step('boundaries move, go and are typed by keyboard, and can be saved', async () => {
       await runSample();
       await panel.role('tab', 'Overview').click();
       await eventually(async () => {
@@ -90,7 +91,7 @@ test('the panel, on the sample', (t) =>
       await becomes(counts, countsAt(20.5, 49));
     });
 
-    await t.test('Balance evens the parts out, and hashing is found not to be in total order', async () => {
+    await step('Balance evens the parts out, and hashing is found not to be in total order', async () => {
       await panel.button('Balance').click();
       await becomes(counts, countsAt(SAMPLE[66], SAMPLE[133]));
       await panel.view.getByRole('combobox', { name: 'Partitioner' }).selectOption('hash');
@@ -103,7 +104,7 @@ test('the panel, on the sample', (t) =>
       );
     });
 
-    await t.test('the merge steps through its real trace, and a log line shows its step', async () => {
+    await step('the merge steps through its real trace, and a log line shows its step', async () => {
       await runSample();
       await panel.showTab('Merge');
       const merged = () => panel.role('group', 'Merged').locator('.chip').allTextContents();
@@ -135,7 +136,7 @@ test('the panel, on the sample', (t) =>
       await panel.text('Spilled to disk').waitFor();
     });
 
-    await t.test('Go to key finds a record in another part', async () => {
+    await step('Go to key finds a record in another part', async () => {
       await panel.showTab('Output');
       await panel.role('textbox', 'Go to key').fill('120.5');
       await keyboard.press('Enter');
@@ -143,7 +144,7 @@ test('the panel, on the sample', (t) =>
       await panel.text(/No such key.*part-r-00002/).waitFor();
     });
 
-    await t.test('the result is verified, saved and exported', async () => {
+    await step('the result is verified, saved and exported', async () => {
       await panel.button('Verify').click();
       await vs.notification('Verified The sample: 200 records in 4 parts, in total order').waitFor();
       await vs.run('Notifications: Clear All Notifications');
@@ -164,7 +165,7 @@ test('the panel, on the sample', (t) =>
       await vs.run('Notifications: Clear All Notifications');
     });
 
-    await t.test('the job and the history survive a reload, and clearing leaves saved files alone', async () => {
+    await step('the job and the history survive a reload, and clearing leaves saved files alone', async () => {
       await Promise.all([vs.page.waitForEvent('load'), vs.run('Developer: Reload Window')]);
       await becomes(counts, countsAt(50, 100, 150));
       await panel.showTab('History');

@@ -53,12 +53,13 @@ export class Axis {
     this.chart.boundaries = boundaries.map((key) => this.placePoint(found(key)));
   }
 
-  /** Sorts and places typed boundaries. One that does not fit the key, or that is there twice, is an error. */
-  place(keys: readonly KeyText[]): PlacedKey[] {
+  /** Sorts and places typed boundaries. One that does not fit the key is an error. Only spread hot keys `mayRepeat`. */
+  place(keys: readonly KeyText[], mayRepeat = false): PlacedKey[] {
     const points = keys.map((key) => ({ key, encoded: this.keyer.encodeText(key) }));
     points.sort((a, b) => this.keyer.compare(a.encoded, b.encoded));
     const twice = points.find((point, i) => i > 0 && this.keyer.compare(points[i - 1].encoded, point.encoded) === 0);
-    if (twice) throw new SortError('bad-boundaries', `There is already a boundary at ${quote(String(twice.key))}.`);
+    if (twice && !mayRepeat)
+      throw new SortError('bad-boundaries', `There is already a boundary at ${quote(String(twice.key))}.`);
     return points.map((point) => this.placePoint(point));
   }
 

@@ -10,10 +10,14 @@ import type { Panel } from './panel';
 import { readStart } from './read-start';
 import { isOneTextAlready, saveAsOneFile, sortedName, sortToFile } from './save';
 
-/** A file system provider must hand a file over whole. Up to this size that is cheap, and extensions can see the text. */
-const MAX_SERVED_BYTES = 50 * 2 ** 20;
-/** What opens unasked of a larger result. */
-const START_BYTES = 2 ** 20;
+/** A file system provider must hand a file over whole, through the extension host. A larger part opens from disk. */
+const MAX_SERVED_PART_BYTES = 4 * 2 ** 20;
+/** The whole result is no file on disk. This is the most that VS Code lets extensions see. */
+const MAX_SERVED_WHOLE_BYTES = 50 * 2 ** 20;
+/** VS Code copies an open document into the extension host, which stalls that for about 70 ms a megabyte. */
+const MAX_UNASKED_PART_BYTES = 512 * 2 ** 10;
+/** What opens unasked of a result that is too large. */
+const START_BYTES = 128 * 2 ** 10;
 const MAX_TABS_UNASKED = 20;
 
 /** Stands for all the parts as one text, wherever a file of the folder can be named. */
@@ -32,9 +36,10 @@ export class Editors {
 
   async serve(uri: vscode.Uri): Promise<Served> {
     const job = await this.jobOf(jobIdOf(uri) ?? '');
-    const name = new URLSearchParams(uri.query).get('file') ?? '';
+    const query = new URLSearchParams(uri.query);
+    const name = query.get('file') ?? '';
     const bytes = sizeOf(job, name);
-    const limit = bytes > MAX_SERVED_BYTES ? START_BYTES : Infinity;
+    const limit = query.has('start') ? START_BYTES : Infinity;
     const { encoding } = job.folder.reading;
     const read = async (): Promise<Uint8Array> => {
       const stored = await readStart(this.piecesOf(job, name), limit);
@@ -46,7 +51,7 @@ export class Editors {
     return { bytes: Math.min(bytes, limit), read };
   }
 
-  /** Opens the result of a job that has just run: of a very large one, only the start. */
+  /** Opens the result of a job that has just run: of a large one, only the start. */
   async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
     const name =
       which === 'whole'
@@ -58,20 +63,23 @@ export class Editors {
             ),
           );
     const earlier = this.shownUnasked?.toString();
-    this.shownUnasked = uriOf(job, name);
-    await this.show(job, name, !focus);
+    const onlyStart = sizeOf(job, name) > (name === WHOLE ? MAX_SERVED_WHOLE_BYTES : MAX_UNASKED_PART_BYTES);
+    this.shownUnasked = uriOf(job, name, onlyStart);
+    await this.show(job, name, { onlyStart, preserveFocus: !focus });
     await closeTabs((uri) => uri.toString() === earlier);
   }
 
   async open(job: OpenJob, name: string): Promise<void> {
     const isBinary = job.view.parts.some((part) => part.name === name && part.content === 'binary');
-    if (sizeOf(job, name) <= MAX_SERVED_BYTES && !isBinary) return this.show(job, name, false);
+    // VS Code would have to guess the encoding of a file on disk, so it gets one in another encoding from us if it can.
+    const limit = name === WHOLE || job.folder.reading.encoding ? MAX_SERVED_WHOLE_BYTES : MAX_SERVED_PART_BYTES;
+    if (sizeOf(job, name) <= limit && !isBinary) return this.show(job, name);
     if (name === WHOLE) {
       const message = 'The whole result is too large to open without saving it.';
       if (await vscode.window.showInformationMessage(message, 'Save as One File…')) await saveAsOneFile(job);
       return;
     }
-    // VS Code reads a file on disk itself, with its own guards, so none of it passes through the extension host.
+    // VS Code reads a file on disk itself, with its own guards, so the extension never holds it.
     await this.openUri(vscode.Uri.file(job.folder.pathOf(name)));
     await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
   }
@@ -97,13 +105,13 @@ export class Editors {
     return closeTabs((uri) => isGone(jobIdOf(uri) ?? ''));
   }
 
-  private async show(job: OpenJob, name: string, preserveFocus: boolean): Promise<void> {
+  private async show(job: OpenJob, name: string, { onlyStart = false, preserveFocus = false } = {}): Promise<void> {
     const sorted = this.history.pathOf(job.entry.id, WHOLE);
     if (name === WHOLE && !isOneTextAlready(job) && !existsSync(sorted)) {
       await sortToFile(job, sorted);
       await this.history.write(job.entry);
     }
-    await this.openUri(uriOf(job, name), { preserveFocus });
+    await this.openUri(uriOf(job, name, onlyStart), { preserveFocus });
   }
 
   private piecesOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
@@ -123,13 +131,13 @@ function sizeOf({ folder }: OpenJob, name: string): number {
 }
 
 /** The path is only what the tab and the breadcrumbs show. The query says which file it is. */
-function uriOf(job: OpenJob, name: string): vscode.Uri {
+function uriOf(job: OpenJob, name: string, onlyStart: boolean): vscode.Uri {
   const label = name === WHOLE ? sortedName(job) : name;
-  const shown = sizeOf(job, name) > MAX_SERVED_BYTES ? `start of ${label}` : label;
+  const shown = onlyStart ? `start of ${label}` : label;
   return vscode.Uri.from({
     scheme: SCHEME,
     path: `/${job.entry.title.replace(/^$|[\\/]/g, '_')}/${shown}`,
-    query: new URLSearchParams({ job: job.entry.id, file: name }).toString(),
+    query: new URLSearchParams({ job: job.entry.id, file: name, ...(onlyStart && { start: '1' }) }).toString(),
   });
 }
 

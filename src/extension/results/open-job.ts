@@ -67,7 +67,7 @@ export class OpenJob {
       case 'key':
         return { about: 'key', found: await folder.find(question.key) };
       case 'boundaries':
-        return { about: 'boundaries', placed: required(this.axis).place(question.keys) };
+        return { about: 'boundaries', placed: required(this.axis).place(question.keys, question.mayRepeat) };
       case 'merge':
         return { about: 'merge', merge: required(this.report?.merges[question.part]) };
       case 'log': {

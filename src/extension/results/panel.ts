@@ -1,3 +1,5 @@
+import { readFileSync } from 'node:fs';
+import path from 'node:path';
 import * as vscode from 'vscode';
 import { type Activity, type FromPanel, fromPanel, type JobView, type Tab, type ToPanel } from '../../protocol';
 import { PANEL_TYPE } from './names';
@@ -41,11 +43,11 @@ export class Panel {
       view.dispose();
       return false;
     }
-    const dist = vscode.Uri.joinPath(this.extensionUri, 'dist');
+
     this.view = view;
     view.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
-    view.webview.options = { enableScripts: true, localResourceRoots: [dist] };
-    view.webview.html = pageFor(view.webview, dist);
+    view.webview.options = { enableScripts: true, localResourceRoots: [] };
+    view.webview.html = pageFor(this.extensionUri);
     view.webview.onDidReceiveMessage((raw) => this.receive(raw));
     view.onDidDispose(() => {
       this.view = undefined;
@@ -87,9 +89,12 @@ export class Panel {
   }
 }
 
-/** Nothing of a job is in the page's source, and the policy allows only our one script and style sheet. */
-function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
-  const address = (name: string): string => webview.asWebviewUri(vscode.Uri.joinPath(dist, name)).toString();
+/**
+ * Nothing of a job is in the page's source, and the policy allows only our one script and style sheet. They are in the
+ * page itself, because each file that a webview loads is a round trip through its service worker.
+ */
+function pageFor(extensionUri: vscode.Uri): string {
+  const bundled = (name: string): string => readFileSync(path.join(extensionUri.fsPath, 'dist', name), 'utf8');
   const nonce = crypto.randomUUID();
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -99,8 +104,8 @@ function pageFor(webview: vscode.Webview, dist: vscode.Uri): string {
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Total Sort</title>
-    <link rel="stylesheet" nonce="${nonce}" href="${address('webview.css')}">
+    <style nonce="${nonce}">${bundled('webview.css')}</style>
   </head>
-  <body><script nonce="${nonce}" src="${address('webview.js')}"></script></body>
+  <body><script nonce="${nonce}">${bundled('webview.js')}</script></body>
 </html>`;
 }

@@ -2,6 +2,9 @@ import type { KeyText } from '../../engine/reading';
 
 export { counted } from '../../engine/output/counted';
 
+/** A key may be a whole record of megabytes. */
+const MAX_KEY_SHOWN = 200;
+
 const whole = new Intl.NumberFormat('en', { maximumFractionDigits: 0 });
 const rough = new Intl.NumberFormat('en', { maximumSignificantDigits: 3 });
 const compact = new Intl.NumberFormat('en', { notation: 'compact', maximumSignificantDigits: 3 });
@@ -30,7 +33,9 @@ export const onOneLine = (text: string): string => text.replace(/\r\n?|\n/g, ' �
 export function formatKey(key: KeyText): string {
   return [key]
     .flat()
-    .map((value) => (value === '' ? '(empty)' : onOneLine(value)))
+    .map((value) =>
+      value === '' ? '(empty)' : onOneLine(value.length > MAX_KEY_SHOWN ? `${value.slice(0, MAX_KEY_SHOWN)}…` : value),
+    )
     .join(' · ');
 }
 

@@ -47,7 +47,7 @@ export function Partitions({ job }: { job: JobView }): VNode {
 
   function typeBoundary(index: number, text: string): void {
     const keys = draft.boundaries.map(({ key }) => key).with(index, inputToKey(text, job.reading.keys.length));
-    placing.current = ask(id, { about: 'boundaries', keys })
+    placing.current = ask(id, { about: 'boundaries', keys, mayRepeat: draft.spreadHotKeys })
       .then(({ placed }) => setBoundaries(placed))
       .catch((error: Error) => void setRefusal(error.message))
       .finally(() => (placing.current = undefined));

@@ -30,7 +30,7 @@ test.each([
 });
 
 test('many words lie where the alphabet puts them', async () => {
-  const words = [...range(90, (i) => `a${10 + i}`), ...range(30, (i) => `b${10 + 3 * i}`)];
+  const words = [...range(90, (i) => `a${10 + i}`), ...range(30, (i) => `b${12 + 3 * i}`)];
   const { axis, distribution } = await chartOf(words, { keys: ['0:text:desc'] });
   expect(axis.chart.scale).toBe('linear');
   expect(distribution.histogram(2)).toEqual([30, 90]);
