@@ -44,7 +44,8 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
     if (mappedBytes > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) crew.startWorkers();
     const { bytesRead } = inputs;
 
-    pipeline.add('map', { slot: sharedMemoryOf(split), length, pieces }, async (mapped) => {
+    const task = { slot: sharedMemoryOf(split), length, pieces, sightings: MAX_SIGHTINGS - result.sightings.length };
+    pipeline.add('map', task, async (mapped) => {
       const placeOf = places.pass(pieces, mapped);
       if ('failure' in mapped) throw SortError.from({ ...mapped.failure, place: placeOf(mapped.spot) });
       const sightings = mapped.sightings.slice(0, MAX_SIGHTINGS - result.sightings.length);

@@ -27,13 +27,13 @@ export class Mapper {
     this.format = createFormat(keyer.reading);
   }
 
-  map({ slot, length, pieces }: TaskOf<'map'>): ResultOf<'map'> {
+  map({ slot, length, pieces, sightings }: TaskOf<'map'>): ResultOf<'map'> {
     const split = new Bytes(slot);
     split.length = length;
     const { from, to, newline } = pieces[pieces.length - 1];
     const openLine = lastLineLength(split.buffer.subarray(from, to), newline);
     try {
-      return { ...(this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces)), openLine };
+      return { ...(this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces, sightings)), openLine };
     } catch (error) {
       if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
       const { offset, ...failure } = error.failure;
@@ -51,7 +51,7 @@ export class Mapper {
     return { page, slot: sharedMemoryOf(split), lines, unreadable: 0, sightings: [] };
   }
 
-  private mapRecords(split: Bytes, pieces: Piece[]): Mapped {
+  private mapRecords(split: Bytes, pieces: Piece[], wanted: number): Mapped {
     const { batch, keyer } = this;
     const { records, unreadable } = batch;
     batch.clear();
@@ -59,7 +59,7 @@ export class Mapper {
     const lines = pieces.map(({ from, to, newline }) => this.format.scan(records, from, to, newline));
     keyer.encode(batch);
     this.assign?.(batch);
-    const sightings = unreadable.slice(0, MAX_SIGHTINGS).map((index) => ({
+    const sightings = unreadable.slice(0, wanted).map((index) => ({
       ...spotOf(split, pieces, records.start[index]),
       text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
     }));

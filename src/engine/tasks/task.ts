@@ -58,9 +58,9 @@ interface SliceTask {
 }
 
 export interface Tasks {
-  /** Sorts a split. */
+  /** Sorts a split, and places its first few unreadable records, up to `sightings`. */
   map: {
-    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[] };
+    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[]; sightings: number };
     /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };
