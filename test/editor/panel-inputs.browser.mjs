@@ -120,9 +120,15 @@ test('the panel, on awkward jobs', (t) =>
       await vs.page.locator('.monaco-editor.focused[data-uri*="start%20of"]').waitFor();
       await panel.button('part-r-00000').click();
       await vs.page.locator('.monaco-editor.focused[data-uri$="/output/part-r-00000"]').waitFor();
-      await vs.page.locator('.tab.active .codicon-lock').waitFor();
+      // The badge is the padlock.
+      await vs
+        .tab(/^part-r-00000/)
+        .locator('[class*="monaco-decoration-iconBadge"]')
+        .waitFor();
       await vs.page.keyboard.press('ControlOrMeta+End');
       await vs.page.locator('.statusbar').getByText('Ln 50001,').waitFor();
+      await vs.page.keyboard.type('x');
+      await vs.page.locator('.monaco-editor-overlaymessage').getByText('read-only').waitFor();
     });
 
     await step('a part of 1 GB opens, pages to its end, and is searched', async () => {
