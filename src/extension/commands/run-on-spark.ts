@@ -3,12 +3,12 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod/mini';
 import { SortError, toFailure } from '../../engine/errors';
-import type { Job } from '../../engine/job';
+import type { Input, Job } from '../../engine/job';
 import type { Report } from '../../engine/report';
 import type { SparkRun } from '../../spark/submit';
 import { isUri } from '../../spark/uri';
 import { failureMessage, showFailure, withoutLinks } from '../failure';
-import { activeUri } from '../inputs';
+import { activeUri, inputsOf } from '../inputs';
 import type { Invocation } from '../invocation';
 import { runTask } from '../job/run';
 import type { Results } from '../results/results';
@@ -43,7 +43,7 @@ export async function runOnSpark(
   if (!places) return undefined;
 
   const job: Job = {
-    inputs: places.inputs.map((name) => ({ kind: 'file', path: savedFile(name) })),
+    inputs: await Promise.all(places.inputs.map(savedInput)),
     output: { kind: 'parts', dir: resolved(places.output), overwrite: places.overwrite },
     options: withoutUntrusted(jobOptions(uris.at(0), given, ['tempDir'])),
   };
@@ -115,12 +115,12 @@ function resolved(name: string): string {
   throw new SortError('bad-input', `The relative path ${name} needs an open folder on disk. Give a full path.`);
 }
 
-function savedFile(name: string): string {
-  const file = resolved(name);
-  const isUnsaved = ({ isDirty, uri }: vscode.TextDocument): boolean =>
-    isDirty && [uri.fsPath, path.dirname(uri.fsPath)].includes(file);
-  if (!vscode.workspace.textDocuments.some(isUnsaved)) return file;
-  throw new SortError('bad-input', `${name} has unsaved changes, which Spark would not see. Save it first.`);
+/** A local file comes with the encoding that the editor has it in. */
+async function savedInput(name: string): Promise<Input> {
+  if (isUri(name)) return { kind: 'file', path: name };
+  const inputs = await inputsOf([vscode.Uri.file(resolved(name))]);
+  if (inputs.length === 1 && inputs[0].kind === 'file') return inputs[0];
+  throw new SortError('bad-input', `${name} has unsaved changes, which Spark would not see. Save them first.`);
 }
 
 async function showSparkFailure(error: unknown, logFile: string): Promise<void> {
