@@ -28,7 +28,7 @@ export function withoutUntrusted(options: JobOptions): JobOptions {
   return ownTempDir ? { ...allowed, tempDir: ownTempDir } : allowed;
 }
 
-export async function tellIgnored(what: string): Promise<void> {
+async function tellIgnored(what: string): Promise<void> {
   const manage = 'Manage Workspace Trust';
   const message = `Total Sort ignored ${what}, because this workspace is not trusted.`;
   if ((await vscode.window.showWarningMessage(message, manage)) === manage) {

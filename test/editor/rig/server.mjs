@@ -47,7 +47,9 @@ export class CodeServer {
 
     const entry = path.join(this.folder, 'out', 'node', 'entry.js');
     this.args = [entry, '--config', config, '--user-data-dir', dataDir, '--extensions-dir', extensionsDir];
-    this.env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home, TMPDIR: home };
+    this.env = { ...process.env, EXTENSIONS_GALLERY: '{}', XDG_CONFIG_HOME: home, XDG_DATA_HOME: home };
+    // A test's temporary files go when its home does. Any other home may be too long a path for a socket.
+    if (!password) this.env.TMPDIR = home;
     // Started from a VS Code terminal, code-server would hand its arguments to that VS Code.
     delete this.env.VSCODE_IPC_HOOK_CLI;
     delete this.env.PORT;

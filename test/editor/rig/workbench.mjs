@@ -45,6 +45,8 @@ export class Workbench {
   async run(title) {
     const label = this.page.locator('.quick-input-list .label-name').getByText(title, { exact: true }).first();
     await eventually(async () => {
+      // F1 in an open palette would keep its list.
+      if (await this.input.isVisible()) await this.input.press('Escape', { timeout: 3000 });
       await this.page.keyboard.press('F1');
       await this.input.fill(`>${title}`, { timeout: 3000 });
       await label.waitFor({ timeout: 3000 });
