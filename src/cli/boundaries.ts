@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { nodeDisk } from '../engine/disk';
 import { onDisk, readFully, writeFully } from '../engine/disk-io';
-import { quote, SortError } from '../engine/errors';
+import { SortError } from '../engine/errors';
 import type { Job } from '../engine/job';
 import { isWithin, realLocation } from '../engine/output/places';
 import { inputPaths, isReplacingInput, stageOutput } from '../engine/output/stage';
@@ -13,18 +13,9 @@ import {
   exportBoundaries,
   importBoundaries,
   MAX_BOUNDARY_FILE_BYTES,
-  parseJsonBoundaries,
 } from '../engine/partition/partition-file';
 import type { KeyText, Reading } from '../engine/reading';
 import type { Report } from '../engine/report';
-
-export function boundariesFromFlag(list: string): KeyText[] {
-  const boundaries = /^\s*\[/.test(list) ? parseJsonBoundaries(list) : list.split(',').map((key) => key.trim());
-  if (boundaries) return boundaries;
-  throw new SortError('bad-boundaries', `${quote(list)} is not a JSON list of keys, such as ["a", "m"].`, {
-    option: 'boundaries',
-  });
-}
 
 export function boundariesFromFile(name: string): KeyText[] {
   const named = { name, role: 'input' } as const;

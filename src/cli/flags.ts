@@ -2,7 +2,8 @@ import path from 'node:path';
 import { Option } from 'commander';
 import type { Input } from '../engine/job';
 import { type JobOptions, OPTION_NAMES, type OptionName, OPTIONS, parseOptions } from '../engine/options';
-import { boundariesFromFile, boundariesFromFlag } from './boundaries';
+import { parseBoundaryList } from '../engine/partition/boundary-text';
+import { boundariesFromFile } from './boundaries';
 
 /** What commander parsed: the job's options as typed, and the command line's own flags. */
 export interface Flags extends Partial<Record<Exclude<OptionName, 'keys'>, string | boolean>> {
@@ -66,7 +67,7 @@ function valueOf(name: OptionName, flags: Flags): unknown {
   if (name === 'boundaries' && flags.boundariesFile !== undefined) return boundariesFromFile(flags.boundariesFile);
   const value = flags[name];
   if (typeof value !== 'string' || value === '') return value;
-  if (name === 'boundaries') return boundariesFromFlag(value);
+  if (name === 'boundaries') return parseBoundaryList(value);
   if (name === 'script') return path.resolve(value);
   return typeOf(name) === 'number' && /^-?\d*\.?\d+$/.test(value) ? Number(value) : value;
 }

@@ -4,6 +4,7 @@ import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../limits';
 import type { JobOptions } from '../options';
 import type { KeyText, Reading } from '../reading';
 import type { Report } from '../report';
+import { parseJsonBoundaries } from './boundary-text';
 import {
   badBoundaryFile,
   DataInput,
@@ -14,6 +15,8 @@ import {
   textBytes,
   writeSequenceFile,
 } from './sequence-file';
+
+export { parseJsonBoundaries };
 
 const INT = 'org.apache.hadoop.io.IntWritable';
 const LONG = 'org.apache.hadoop.io.LongWritable';
@@ -118,30 +121,4 @@ function fromHadoop({ keyClass, keys }: SequenceFile, name: string): string[] {
     if (Buffer.isBuffer(value) && !isUtf8(value)) key.fail('one of its keys is not UTF-8');
     return value.toString();
   });
-}
-
-/** An escape, a quote, or what would be a number outside a string. */
-const JSON_TOKEN = /\\.|"|-?\d[\d.eE+-]*/g;
-
-/** A JSON list of keys, or a report's. Numbers keep their digits, which `JSON.parse` alone would round. */
-export function parseJsonBoundaries(json: string): KeyText[] | undefined {
-  let parsed: unknown;
-  try {
-    JSON.parse(json);
-    let inString = false;
-    parsed = JSON.parse(
-      json.replace(JSON_TOKEN, (token) => {
-        if (token === '"') inString = !inString;
-        return inString || token === '"' ? token : `"${token}"`;
-      }),
-    );
-  } catch {
-    return undefined;
-  }
-  const list = Array.isArray(parsed) ? parsed : (parsed as { boundaries?: unknown } | null)?.boundaries;
-  return Array.isArray(list) && list.every(isKeyText) ? list : undefined;
-}
-
-function isKeyText(value: unknown): value is KeyText {
-  return typeof value === 'string' || (Array.isArray(value) && value.every((part) => typeof part === 'string'));
 }
