@@ -40,10 +40,9 @@ export function dayInOrder(date: DateScanner, order: DateOrder): number {
   return order === 'dmy' ? dayInYearAt(date, 2, numbers[1], numbers[0]) : dayInYearAt(date, 2, numbers[0], numbers[1]);
 }
 
-/** The orders that make a real day of it. `26/01/05` is taken to end in its year; `26-01-05` may start with it. */
-export function possibleOrders(date: DateScanner, yearFirstIsUsual = false): DateOrder[] {
-  const yearMayLead = yearFirstIsUsual || date.separator === MINUS || date.numbers[0] > 31;
-  return DATE_ORDERS.filter((order) => (order !== 'ymd' || yearMayLead) && dayInOrder(date, order) !== NO_SUCH_DAY);
+/** The orders that make a real day of it. */
+export function possibleOrders(date: DateScanner): DateOrder[] {
+  return DATE_ORDERS.filter((order) => dayInOrder(date, order) !== NO_SUCH_DAY);
 }
 
 /** Whether it has a month's name and no year, as syslog's stamps do. `Jan-26` is a spreadsheet's January 2026. */

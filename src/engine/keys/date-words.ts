@@ -47,6 +47,8 @@ const ZONE_HOURS: [string, number][] = [
   ['nzdt', 13],
 ];
 
+export const ZONE_NAMES = ZONE_HOURS.flatMap(([names]) => names.split(' '));
+
 function listWords(): Map<string, DateWord> {
   const words = new Map<string, DateWord>();
   const add = (names: string, kind: DateWord['kind'], value: number): void => {

@@ -7,6 +7,8 @@ import { dateOrderOf } from './language';
 
 /** Spares the scanner the values that cannot need an order. */
 const THREE_NUMBERS = /(?<![\d:])\d\d?[-/. ] ?\d\d?[-/. ] ?\d\d(?!\d?:)/;
+const CONVINCING_ODDS = 20;
+const OCTOBER = 10;
 
 function scan(value: string, date: DateScanner): boolean {
   const bytes = Buffer.from(value.trim());
@@ -16,32 +18,53 @@ function scan(value: string, date: DateScanner): boolean {
 /** What the values show comes before the locale, which may have been set for the sake of another key. */
 function guessOrder(values: string[], locale: string | undefined): DateOrder | undefined {
   const date = new DateScanner();
-  const local = locale === undefined ? undefined : dateOrderOf(locale);
+  const ends = new Map<number, [first: number, last: number]>();
   let orders = DATE_ORDERS;
   let dotted = false;
   for (const value of values) {
     if (!THREE_NUMBERS.test(value) || !scan(value, date) || !needsOrder(date)) continue;
-    const possible = possibleOrders(date, local === 'ymd');
+    const possible = possibleOrders(date);
     const left = orders.filter((order) => possible.includes(order));
     if (left.length === 1) return left[0];
-    if (left.length > 0) orders = left;
+    if (left.length === 0) continue;
+    orders = left;
     dotted = date.separator === DOT;
+    const [first, middle, last] = date.numbers;
+    ends.set(100 * (100 * last + middle) + first, [first, last]);
   }
+  const local = locale === undefined ? undefined : dateOrderOf(locale);
   if (local && orders.includes(local)) return local;
   // No country writes month.day.year.
-  return dotted && orders.includes('dmy') ? 'dmy' : undefined;
+  if (!orders.includes('dmy') || (orders.includes('mdy') && !dotted)) return undefined;
+  return !orders.includes('ymd') || startWithDays([...ends.values()]) ? 'dmy' : undefined;
 }
 
-/** Stamps without a year that are all of December and January are a log that ran over New Year. */
+/**
+ * `24/03/15` is a day in 2015 or in 2024. Days spread over their month while years crowd together, so each distinct date
+ * multiplies the odds by the ratio of the two ends' spans. The reverse shows nothing: `15/01/20`, `15/01/21` and so on
+ * may be one day of each year.
+ */
+function startWithDays(ends: [first: number, last: number][]): boolean {
+  const spanOf = (end: number): number => span([...new Set(ends.map((pair) => pair[end]))]);
+  return ends.length > 0 && (spanOf(0) / spanOf(1)) ** ends.length >= CONVINCING_ODDS;
+}
+
+function span(numbers: number[]): number {
+  return Math.max(...numbers) - Math.min(...numbers) + 1;
+}
+
+/** Whether stamps without a year lie closer together if read across New Year, or are of a log that may soon reach it. */
 function spansNewYear(values: string[]): boolean {
   const date = new DateScanner();
-  let december = false;
+  const seen = new Set<number>();
   for (const value of values) {
     if (!scan(value, date)) continue;
-    if (!lacksYear(date) || date.hour < 0 || (date.month !== 12 && date.month !== 1)) return false;
-    december ||= date.month === 12;
+    if (!lacksYear(date) || date.hour < 0) return false;
+    seen.add(date.month);
   }
-  return december;
+  const months = [...seen];
+  if (months.length === 0) return false;
+  return Math.min(...months) >= OCTOBER || span(months.map((month) => (month + 5) % 12)) < span(months);
 }
 
 export function guessDateSpelling(values: string[], { locale }: Hints): Spelling {

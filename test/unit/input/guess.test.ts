@@ -149,7 +149,13 @@ describe('logs', () => {
     ['', '2025-05-01 08:00:03,250', ' - up'],
     ['', '2025/05/01 08:00:03', ' [error] up'],
     ['', '2025-05-01 08:00:03 UTC', ' [12] LOG: up'],
+    ['', '2025-05-01 08:00:03.250 CEST', ' [12] LOG: up'],
+    ['', '2025-05-01 08:00:03', ' west wing up'],
+    ['', '2025-05-01 08:00:03', ' ESTABLISHED'],
     ['', '2025-05-01 08:00:03', ' -5000 points'],
+    ['', '05/21/25 08:00:03', ' INFO up'],
+    ['', '01-May-2025 08:00:03.250', ' INFO [main] up'],
+    ['', 'May 01, 2025 8:00:03 AM', ' org.example.Main up'],
     ['', '05/21/2025 8:00:03 PM', ' up'],
     ['[', '2025-05-01 08:00:03 -0700', '] up'],
     ['\x1b[1m\x1b[32m', '2025-05-01 08:00:03', '\x1b[0m up'],
@@ -164,6 +170,11 @@ describe('logs', () => {
     const { records, values } = await read('a', `banner\n${entry}\n${entry}\n${entry}\n`, { format: 'log' });
     expect(records).toEqual([`banner\n${entry}`, entry, entry]);
     expect(values).toEqual([[stamp], [stamp], [stamp]]);
+  });
+
+  test('a later log has a say in the guess, however long the first is', async () => {
+    const inputs = [text('Jan  2 08:00:03 host up\n'.repeat(5000)), text('Dec 30 08:00:03 host up\n'.repeat(5000))];
+    expect(describeReading((await readAll(inputs)).reading)).toContain('January after December');
   });
 
   test('a text without stamps is not passed off as one sorted entry', async () => {

@@ -34,7 +34,8 @@ test.each([
 ])('%j is unreadable', (value) => expect(keyOf('date', value)).toBeUndefined());
 
 test.each([
-  [['Jan  5 10:00:00', 'Feb 29 09:00:00', 'Dec  1 00:00:00']],
+  [['Jan  5 10:00:00', 'Feb 29 09:00:00', 'Jun 30 00:00:00', 'Jul  1 00:00:00', 'Dec  1 00:00:00']],
+  [['Nov 20 10:00:00', 'Dec 31 23:59:59', 'Feb  1 00:00:00']],
   [['Dec 30 10:00:00', 'Dec 31 23:59:59', 'Jan  1 00:00:00']],
   [['12:15 AM', '9:30 AM', '12:00 PM', '1:00 PM']],
   [['2026-01-05T10:00:00.0000000001Z', '2026-01-05T10:00:00.0000000002Z']],
@@ -50,16 +51,27 @@ describe('the order of day and month', () => {
     [['01/02/2026', '02/01/2026'], { locale: 'en-US' }],
     [['01/02/2026', '01/13/2026', '02/01/2026'], { locale: 'de' }],
     [['25/12/26', '26/01/05'], { locale: 'ja' }],
+    [['28/12/23', '02/01/24', '15/03/24'], {}],
+    [['28.11.23', '02.01.24'], {}],
+    [['98/12/05', '24/03/15'], {}],
   ])('of %j with %j', (dates, hints) => expect(resorted(dates, hints)).toEqual(dates));
 
   test.each([
     ['01/02/2026', ['en-GB', 'en-US']],
     ['26-01-05', ['en-GB', 'en-CA']],
+    ['26/01/05', ['en-GB', 'en-CA']],
+    ['26.01.05', ['en-GB', 'en-CA']],
   ])('of %s is ambiguous, and each choice settles it its own way', (value, locales) => {
     const { code, option, choices } = failureOf(() => sortColumn([value]));
     expect([code, option, choices.map((choice) => choice.value)]).toEqual(['ambiguous', 'locale', locales]);
     const [a, b] = locales.map((locale) => sortColumn([value, '2026-01-04'], { locale }).sorted);
     expect(a).toEqual(b.toReversed());
+  });
+
+  test('is asked for where the last number varies as a day does', () => {
+    const dates = ['23/12/28', '24/01/02', '24/03/15'];
+    expect(failureOf(() => sortColumn(dates))).toMatchObject({ code: 'ambiguous', option: 'locale' });
+    expect(resorted(dates, { locale: 'en-CA' })).toEqual(dates);
   });
 
   test('is never changed in silence by values after the sample', () => {

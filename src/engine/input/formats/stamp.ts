@@ -1,5 +1,6 @@
 import { findByte, isDigit, skipDigits, SPACE } from '../search';
 import type { Bytes } from '../../bytes';
+import { ZONE_NAMES } from '../../keys/date-words';
 
 // Finds a log line's time stamp by its shape. Reading it is the `date` key type's job. Each `…End` function returns
 // where its part ends if one starts at `at`, else NONE; given NONE, it returns NONE, so that they chain.
@@ -22,8 +23,13 @@ function trigrams(words: string): Set<number> {
 
 const MONTHS = trigrams('jan feb mar apr may jun jul aug sep oct nov dec');
 const WEEKDAYS = trigrams('mon tue wed thu fri sat sun');
-const ZONES = trigrams('utc gmt');
 const LEVELS = trigrams('trace debug info notice warn error severe fatal critical');
+/** Each name's bytes as one number. In lower case, most would be words of the message. */
+const ZONES = new Set(
+  [...ZONE_NAMES.map((name) => name.toUpperCase()), 'utc', 'gmt']
+    .filter((name) => name.length > 2)
+    .map((name) => Buffer.from(name).readIntBE(0, name.length)),
+);
 
 export class StampFinder {
   /** The stamp that `find` last found. */
@@ -71,10 +77,12 @@ function prefixEnd(buffer: Buffer, at: number, end: number): number {
 
 function stampEnd(buffer: Buffer, at: number, end: number): number {
   if (at >= end) return NONE;
-  return isDigit(buffer[at]) ? numericStampEnd(buffer, at, end) : syslogStampEnd(buffer, at, end);
+  if (!isDigit(buffer[at])) return syslogStampEnd(buffer, at, end);
+  const numeric = numericStampEnd(buffer, at, end);
+  return numeric !== NONE ? numeric : webStampEnd(buffer, at, end);
 }
 
-/** `2025-05-01T08:00:03.250+02:00`, `2025/05/01 08:00:03`, `01.05.2025 8:00 PM`. */
+/** `2025-05-01T08:00:03.250+02:00`, `25/05/01 08:00:03`, `01.05.2025 8:00 PM`. */
 function numericStampEnd(buffer: Buffer, start: number, end: number): number {
   let at = digitsEnd(buffer, start, end, 1, 4);
   if (at === NONE || at === end) return NONE;
@@ -82,25 +90,33 @@ function numericStampEnd(buffer: Buffer, start: number, end: number): number {
   if (separator !== MINUS && separator !== SLASH && separator !== DOT) return NONE;
   const yearFirst = at - start === 4;
   at = byteEnd(buffer, digitsEnd(buffer, at + 1, end, 1, 2), end, separator);
-  at = yearFirst ? digitsEnd(buffer, at, end, 1, 2) : digitsEnd(buffer, at, end, 4, 4);
+  at = yearFirst ? digitsEnd(buffer, at, end, 1, 2) : digitsEnd(buffer, at, end, 2, 4);
   if (at === NONE || at === end || (buffer[at] !== T && buffer[at] !== SPACE)) return NONE;
   return zoneEnd(buffer, timeEnd(buffer, at + 1, end), end);
 }
 
-/** `May  1 08:00:03`, and with a weekday and a year, Apache's `Thu May 01 08:00:03.250 2025`. */
+/** `May  1 08:00:03`, Java's `May 01, 2025 8:00:03 AM`, and Apache's `Thu May 01 08:00:03.250 2025`. */
 function syslogStampEnd(buffer: Buffer, start: number, end: number): number {
   const afterWeekday = spacesEnd(buffer, nameEnd(buffer, start, end, WEEKDAYS), end);
   let at = spacesEnd(buffer, nameEnd(buffer, Math.max(start, afterWeekday), end, MONTHS), end);
-  at = timeEnd(buffer, spacesEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end), end);
+  at = digitsEnd(buffer, at, end, 1, 2);
+  if (at === NONE) return NONE;
+  at = spacesEnd(buffer, optional(buffer, at, end, COMMA), end);
+  const afterYear = spacesEnd(buffer, digitsEnd(buffer, at, end, 4, 4), end);
+  at = timeEnd(buffer, Math.max(at, afterYear), end);
+  if (afterYear !== NONE) return zoneEnd(buffer, at, end);
+  // In syslog the next word is the host's name.
   if (afterWeekday === NONE) return at;
   at = zoneEnd(buffer, at, end);
   return Math.max(at, digitsEnd(buffer, spacesEnd(buffer, at, end), end, 4, 4));
 }
 
-/** `01/May/2025:08:00:03 +0200`. */
+/** `01/May/2025:08:00:03 +0200`, and Tomcat's `01-May-2025 08:00:03.250`. */
 function webStampEnd(buffer: Buffer, at: number, end: number): number {
-  at = byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, SLASH);
-  at = byteEnd(buffer, nameEnd(buffer, at, end, MONTHS), end, SLASH);
+  at = digitsEnd(buffer, at, end, 1, 2);
+  if (at === NONE) return NONE;
+  const separator = buffer[at] === MINUS ? MINUS : SLASH;
+  at = byteEnd(buffer, nameEnd(buffer, byteEnd(buffer, at, end, separator), end, MONTHS), end, separator);
   at = digitsEnd(buffer, at, end, 4, 4);
   at = Math.max(byteEnd(buffer, at, end, COLON), byteEnd(buffer, at, end, SPACE));
   return zoneEnd(buffer, timeEnd(buffer, at, end), end);
@@ -122,12 +138,12 @@ function timeEnd(buffer: Buffer, at: number, end: number): number {
   return (half === 0x61 || half === 0x70) && endsWord(buffer, at + 3, end) ? at + 3 : at;
 }
 
-/** Passes a zone if there is one: `Z`, `+02`, `+02:00`, ` -0700` or ` UTC`. */
+/** Passes a zone if there is one: `Z`, `+02`, `+02:00`, ` -0700` or ` CET`. */
 function zoneEnd(buffer: Buffer, at: number, end: number): number {
   if (at === NONE || at === end) return at;
   if (buffer[at] === Z) return at + 1;
   const spaced = optional(buffer, at, end, SPACE);
-  const named = nameEnd(buffer, spaced, end, ZONES);
+  const named = zoneNameEnd(buffer, spaced, end);
   const sign = Math.max(spaced, named);
   if (sign < end && (buffer[sign] === PLUS || buffer[sign] === MINUS)) {
     const hours = digitsEnd(buffer, sign + 1, end, 2, 2);
@@ -137,6 +153,13 @@ function zoneEnd(buffer: Buffer, at: number, end: number): number {
     if (offset !== NONE && (buffer[sign + 1] & 15) * 10 + (buffer[sign + 2] & 15) <= 14) return offset;
   }
   return Math.max(at, named);
+}
+
+function zoneNameEnd(buffer: Buffer, start: number, end: number): number {
+  let at = start;
+  let name = 0;
+  while (at < end && at < start + 4 && isLetter(buffer[at])) name = (name << 8) | buffer[at++];
+  return endsWord(buffer, at, end) && ZONES.has(name) ? at : NONE;
 }
 
 function digitsEnd(buffer: Buffer, at: number, end: number, least: number, most: number): number {

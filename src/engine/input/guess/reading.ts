@@ -29,15 +29,22 @@ export interface Guess {
 }
 
 export async function guessReading(queue: InputQueue, options: JobOptions, replacing?: boolean): Promise<Guess> {
+  const look = async (sample: Sample, most: number): Promise<Guess> => {
+    const guess = guessFrom(sample, most, queue, options, replacing);
+    if (guess.reading.format !== 'log' || sample.whole || queue.listed.length === 1) return guess;
+    // Logs that are merged come from different programs and months, so the first does not speak for the others.
+    const wider = await sample.withLaterInputs(queue, options.encoding);
+    return guessFrom(wider, most, queue, { ...options, format: 'log' }, replacing);
+  };
   const sample = await Sample.take(queue, FIRST_LOOK.bytes);
   try {
-    const guess = guessFrom(sample, FIRST_LOOK.records, queue, options, replacing);
+    const guess = await look(sample, FIRST_LOOK.records);
     if (!guess.inDoubt || (sample.whole && guess.records.count <= FIRST_LOOK.records)) return guess;
   } catch (error) {
     // A field that the first records lack may turn up in later ones.
     if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
   }
-  return guessFrom(await Sample.take(queue, CLOSER_LOOK.bytes), CLOSER_LOOK.records, queue, options, replacing);
+  return look(await Sample.take(queue, CLOSER_LOOK.bytes), CLOSER_LOOK.records);
 }
 
 function guessFrom(sample: Sample, most: number, queue: InputQueue, options: JobOptions, replacing?: boolean): Guess {

@@ -1,11 +1,14 @@
 import { Column } from '../../bytes';
+import { nodeDisk } from '../../disk';
 import type { Field } from '../../reading';
 import type { Format } from '../format';
 import { Head } from '../read/head';
 import type { InputQueue } from '../read/input-queue';
+import { openText } from '../read/text-input';
 
 /** A guess looks into this many inputs at most. */
 const MAX_INPUTS = 64;
+const GLIMPSE_BYTES = 4096;
 
 /** The start of a job's input: that of the first file and, where that is short, of the ones after it. */
 export class Sample {
@@ -26,6 +29,18 @@ export class Sample {
       left = head.whole ? left - head.bytes.length : 0;
     }
     return new Sample(heads, false);
+  }
+
+  /** Adds the first few lines of the inputs that it did not reach, apart from those that can be read only once. */
+  async withLaterInputs(queue: InputQueue, encoding: string | undefined): Promise<Sample> {
+    const heads = [...this.heads];
+    const next = queue.ahead[heads.length - 1].index + 1;
+    for (const listed of queue.listed.slice(next, next + MAX_INPUTS)) {
+      if (listed.kind === 'pipe' || listed.kind === 'stdin') continue;
+      const input = await openText(listed, { disk: nodeDisk, encoding });
+      heads.push(await Head.of(input, GLIMPSE_BYTES).finally(() => input.text.close()));
+    }
+    return new Sample(heads, this.whole);
   }
 
   /** The first input with two lines to compare, else the longest. */
