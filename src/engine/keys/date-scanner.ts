@@ -29,6 +29,12 @@ function pairAt(bytes: Uint8Array, at: number): number {
   return tens > 9 || ones > 9 ? -100_000 : 10 * tens + ones;
 }
 
+/** Some loggers write milliseconds after a colon. */
+function startsFraction(bytes: Uint8Array, at: number, end: number): boolean {
+  if (bytes[at] === DOT || bytes[at] === COMMA) return isDigit(bytes[at + 1]);
+  return bytes[at] === COLON && skipDigits(bytes, at + 1, end) === at + 4;
+}
+
 /** Takes a date apart, and leaves open which of its numbers is the day. Each `scan` overwrites the fields. */
 export class DateScanner {
   /** The numbers outside the time, in the order written, and how many digits each has. */
@@ -135,7 +141,7 @@ export class DateScanner {
     if (i + gap + 2 <= end && (gap ? bytes[i] === COLON : isDigit(bytes[i]))) {
       second = pairAt(bytes, i + gap);
       i += gap + 2;
-      if (i + 1 < end && (bytes[i] === DOT || bytes[i] === COMMA) && isDigit(bytes[i + 1])) {
+      if (i + 1 < end && startsFraction(bytes, i, end)) {
         this.fractionStart = i + 1;
         this.fractionEnd = i = skipDigits(bytes, i + 2, end);
       }

@@ -10,7 +10,9 @@ export const STAMP_WINDOW = 256;
 
 const NONE = -1;
 const ESCAPE = 0x1b;
-const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z] = Buffer.from('+,-./:<>[]TZ');
+const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z, ZERO] = Buffer.from('+,-./:<>[]TZ0');
+/** The narrow no-break space that Java and browsers put before `PM`, in UTF-8. */
+const NARROW_SPACE = 0xe280af;
 
 /** Three letters as one number, in lower case. */
 function trigram(buffer: Buffer, at: number): number {
@@ -91,8 +93,9 @@ function numericStampEnd(buffer: Buffer, start: number, end: number): number {
   const yearFirst = at - start === 4;
   at = byteEnd(buffer, digitsEnd(buffer, at + 1, end, 1, 2), end, separator);
   at = yearFirst ? digitsEnd(buffer, at, end, 1, 2) : digitsEnd(buffer, at, end, 2, 4);
-  if (at === NONE || at === end || (buffer[at] !== T && buffer[at] !== SPACE)) return NONE;
-  return zoneEnd(buffer, timeEnd(buffer, at + 1, end), end);
+  if (at === NONE || at === end) return NONE;
+  at = buffer[at] === T ? at + 1 : spacesEnd(buffer, optional(buffer, at, end, COMMA), end);
+  return zoneEnd(buffer, timeEnd(buffer, at, end), end);
 }
 
 /** `May  1 08:00:03`, Java's `May 01, 2025 8:00:03 AM`, and Apache's `Thu May 01 08:00:03.250 2025`. */
@@ -126,16 +129,25 @@ function timeEnd(buffer: Buffer, at: number, end: number): number {
   at = digitsEnd(buffer, byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, COLON), end, 2, 2);
   if (at === NONE) return NONE;
   const seconds = digitsEnd(buffer, byteEnd(buffer, at, end, COLON), end, 2, 2);
-  if (seconds !== NONE) {
-    const fraction = digitsEnd(buffer, byteEnd(buffer, seconds, end, DOT), end, 1, 12);
-    at =
-      fraction !== NONE
-        ? fraction
-        : Math.max(seconds, digitsEnd(buffer, byteEnd(buffer, seconds, end, COMMA), end, 3, 9));
-  }
-  if (at + 3 > end || buffer[at] !== SPACE || (buffer[at + 2] | 0x20) !== 0x6d) return at;
-  const half = buffer[at + 1] | 0x20;
-  return (half === 0x61 || half === 0x70) && endsWord(buffer, at + 3, end) ? at + 3 : at;
+  if (seconds !== NONE) at = Math.max(seconds, fractionEnd(buffer, seconds, end));
+  return Math.max(at, halfEnd(buffer, at, end));
+}
+
+/** `.25`, `,250` or `:250`. Fewer digits after a comma are a table's next cell. */
+function fractionEnd(buffer: Buffer, at: number, end: number): number {
+  if (at === end) return NONE;
+  if (buffer[at] === DOT) return digitsEnd(buffer, at + 1, end, 1, 12);
+  if (buffer[at] === COMMA) return digitsEnd(buffer, at + 1, end, 3, 9);
+  return buffer[at] === COLON ? digitsEnd(buffer, at + 1, end, 3, 3) : NONE;
+}
+
+/** `AM` or `PM`, with or without a space before it. */
+function halfEnd(buffer: Buffer, at: number, end: number): number {
+  const isNarrow = buffer[at] >= 0x80 && at + 3 <= end && buffer.readUIntBE(at, 3) === NARROW_SPACE;
+  at = isNarrow ? at + 3 : optional(buffer, at, end, SPACE);
+  if (at + 2 > end || (buffer[at + 1] | 0x20) !== 0x6d) return NONE;
+  const half = buffer[at] | 0x20;
+  return (half === 0x61 || half === 0x70) && endsWord(buffer, at + 2, end) ? at + 2 : NONE;
 }
 
 /** Passes a zone if there is one: `Z`, `+02`, `+02:00`, ` -0700` or ` CET`. */
@@ -148,7 +160,9 @@ function zoneEnd(buffer: Buffer, at: number, end: number): number {
   if (sign < end && (buffer[sign] === PLUS || buffer[sign] === MINUS)) {
     const hours = digitsEnd(buffer, sign + 1, end, 2, 2);
     const minutes = digitsEnd(buffer, byteEnd(buffer, hours, end, COLON), end, 2, 2);
-    const offset = Math.max(minutes, digitsEnd(buffer, sign + 1, end, 4, 4), sign === at ? hours : NONE);
+    // After a space, ` -03` is PostgreSQL's offset, but ` -12` may start the message.
+    const hoursAlone = sign === at || buffer[sign + 1] === ZERO ? hours : NONE;
+    const offset = Math.max(minutes, digitsEnd(buffer, sign + 1, end, 4, 4), hoursAlone);
     // No zone is more than 14 hours off: anything else is the message's first number.
     if (offset !== NONE && (buffer[sign + 1] & 15) * 10 + (buffer[sign + 2] & 15) <= 14) return offset;
   }
