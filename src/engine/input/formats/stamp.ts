@@ -11,8 +11,8 @@ export const STAMP_WINDOW = 256;
 const NONE = -1;
 const ESCAPE = 0x1b;
 const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z, ZERO] = Buffer.from('+,-./:<>[]TZ0');
-/** The narrow no-break space that Java and browsers put before `PM`, in UTF-8. */
-const NARROW_SPACE = 0xe280af;
+/** In UTF-8. Java and browsers put the narrow one before `PM`. */
+const [NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE] = [0xc2a0, 0xe280af];
 
 /** Three letters as one number, in lower case. */
 function trigram(buffer: Buffer, at: number): number {
@@ -143,8 +143,7 @@ function fractionEnd(buffer: Buffer, at: number, end: number): number {
 
 /** `AM` or `PM`, with or without a space before it. */
 function halfEnd(buffer: Buffer, at: number, end: number): number {
-  const isNarrow = buffer[at] >= 0x80 && at + 3 <= end && buffer.readUIntBE(at, 3) === NARROW_SPACE;
-  at = isNarrow ? at + 3 : optional(buffer, at, end, SPACE);
+  at = Math.max(at, spaceEnd(buffer, at, end));
   if (at + 2 > end || (buffer[at + 1] | 0x20) !== 0x6d) return NONE;
   const half = buffer[at] | 0x20;
   return (half === 0x61 || half === 0x70) && endsWord(buffer, at + 2, end) ? at + 2 : NONE;
@@ -190,9 +189,15 @@ function optional(buffer: Buffer, at: number, end: number, byte: number): number
   return at < end && buffer[at] === byte ? at + 1 : at;
 }
 
+function spaceEnd(buffer: Buffer, at: number, end: number): number {
+  if (at === NONE || at + 3 > end || buffer[at] < 0x80) return byteEnd(buffer, at, end, SPACE);
+  const three = buffer.readUIntBE(at, 3);
+  return three === NARROW_NO_BREAK_SPACE ? at + 3 : three >> 8 === NO_BREAK_SPACE ? at + 2 : NONE;
+}
+
 /** One space, or the two that pad a day of the month. */
 function spacesEnd(buffer: Buffer, at: number, end: number): number {
-  at = byteEnd(buffer, at, end, SPACE);
+  at = spaceEnd(buffer, at, end);
   return at === NONE ? NONE : optional(buffer, at, end, SPACE);
 }
 
