@@ -12,6 +12,7 @@ import { guessReadings, type Readings } from './checks/foreign';
 import { checkListing, type Listing, listFolder } from './checks/listing';
 import { type Identity, OrderCheck } from './checks/order';
 import { fileInputs, Reader } from './checks/reader';
+import { checkTies } from './checks/ties';
 import { counted } from './counted';
 import { SUCCESS_FILE } from './names';
 import { readReport } from './read-report';
@@ -72,12 +73,19 @@ class FolderCheck {
 
     const readings = report ? this.reported(report, options) : await this.guessed(inputs, options);
     const unique = identityOf(report?.options ?? options);
-    await this.checkParts(new OrderCheck(readings.ofParts, unique, report ? possibleBanners(report) : 0));
+    const orderCheck = new OrderCheck(readings.ofParts, unique, report ? possibleBanners(report) : 0);
+    await this.checkParts(orderCheck);
     if (hasInputs) {
       await checkContent(
         { ...listing, ...readings, inputs, unique, records: findings.records, foreign: !report },
         reader,
       );
+    }
+    // Only our own jobs promise an order of ties.
+    if (hasInputs && report && orderCheck.sawTies && !unique) {
+      reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
+      const note = await checkTies(listing.parts, inputs, report, reader);
+      if (note) findings.notes.push(note);
     }
 
     const order = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';

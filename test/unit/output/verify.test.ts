@@ -6,6 +6,7 @@ import type { Input } from '../../../src/engine/job';
 import type { JobOptions } from '../../../src/engine/options';
 import { checkContent } from '../../../src/engine/output/checks/content';
 import { Reader } from '../../../src/engine/output/checks/reader';
+import { checkTies } from '../../../src/engine/output/checks/ties';
 import { readReport } from '../../../src/engine/output/read-report';
 import { verifyOutput } from '../../../src/engine/output/verify';
 import { runJob } from '../../../src/engine/run-job';
@@ -124,6 +125,39 @@ test('a part that no longer parses is a fault, not an error', async () => {
   const { box, verify } = await sorted({ 'a.csv': 'id,n\n1,"a"\n2,"b"\n' }, { partitions: 1 });
   box.write('out/part-r-00000', 'id,n\n1,"a"\n2,"b\n');
   expect((await verify()).fault?.place?.line).toBe(3);
+});
+
+describe('the order of equal keys', () => {
+  const options: JobOptions = { keys: ['1:number'], spreadHotKeys: true, partitions: 2 };
+
+  test.each([
+    ['inside a part', '1 a\n2 c\n2 b\n2 d\n3 e\n3 f\n', /00000, line 2: .* key "2" are not in input order/],
+    ['across parts', '1 a\n2 b\n2 d\n2 c\n3 e\n3 f\n', /00000, line 2: .* key "2" are not in input order/],
+    ['at the very end', '1 a\n2 b\n2 c\n2 d\n3 f\n3 e\n', /00001, line 2: .* key "3" are not in input order/],
+  ])('is checked %s', async (_, otherInput, message) => {
+    const { box, verify } = await sorted({ in: '3 e\n2 b\n2 c\n1 a\n2 d\n3 f\n' }, options);
+    expect(await verify()).toMatchObject({ summary: expect.stringMatching(/^Verified/), notes: [] });
+    box.write('in', otherInput);
+    expect((await verify()).summary).toMatch(message);
+  });
+
+  test('is checked in logs, past a banner', async () => {
+    const { box, verify } = await sorted(
+      { in: `top\n${stamp(2)} a\n${stamp(1)} b\n${stamp(2)} c\n` },
+      { partitions: 1 },
+    );
+    expect((await verify()).fault).toBeUndefined();
+    box.write('in', `top\n${stamp(2)} c\n${stamp(1)} b\n${stamp(2)} a\n`);
+    expect((await verify()).summary).toMatch(/not in input order/);
+  });
+
+  test('is left with a note where it cannot be known', async () => {
+    const { box, inputs, report, verify } = await sorted({ a: '1 a\n2 b\n', b: '1 c\n2 d\n' }, options);
+    const { fault, notes } = await verify(inputs.toReversed());
+    expect([fault, notes]).toEqual([undefined, [expect.stringContaining("the job's own files")]]);
+    const parts = report.parts.map(({ name }) => box.at(`out/${name}`));
+    expect(await checkTies(parts, inputs, report, new Reader({}), 1)).toContain('only for the first 1 key');
+  });
 });
 
 describe('a unique job', () => {

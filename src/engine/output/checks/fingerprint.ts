@@ -25,31 +25,51 @@ function scramble(value: number): number {
   return value ^ (value >>> 16);
 }
 
+/** Folds one more hash into a hash of a sequence, which depends on the order. */
+export function chained(chain: number, hash: number): number {
+  return scramble(chain) ^ hash;
+}
+
+export const NOT_HELD = -1;
+
 /** A set of fingerprints, of fixed size. */
 export class FingerprintSet {
+  /** Each index is below this. */
+  readonly size: number;
+  /** Two numbers a fingerprint. The first is made odd, so that zero marks a free slot. */
   private readonly slots: Int32Array;
   private room: number;
 
   constructor(expected: number) {
-    const size = 2 ** Math.ceil(Math.log2(Math.max(1.5 * expected, 2 ** 16)));
-    this.slots = new Int32Array(2 * size);
-    this.room = 0.9 * size;
+    this.size = 2 ** Math.ceil(Math.log2(Math.max(1.5 * expected, 2 ** 16)));
+    this.slots = new Int32Array(2 * this.size);
+    this.room = 0.9 * this.size;
   }
 
   /** Whether the fingerprint is new. Once far more than expected have come, further ones always are. */
-  add({ high, low }: Fingerprint): boolean {
+  add(fingerprint: Fingerprint): boolean {
     const { slots } = this;
-    const mask = slots.length - 1;
-    // Zero marks a free slot.
-    const tag = high | 1;
-    let at = (low << 1) & mask;
-    for (; slots[at] !== 0; at = (at + 2) & mask) {
-      if (slots[at] === tag && slots[at + 1] === low) return false;
-    }
+    const at = this.slotOf(fingerprint);
+    if (slots[at] !== 0) return false;
     if (this.room-- > 0) {
-      slots[at] = tag;
-      slots[at + 1] = low;
+      slots[at] = fingerprint.high | 1;
+      slots[at + 1] = fingerprint.low;
     }
     return true;
+  }
+
+  /** A number that stays the fingerprint's own, or `NOT_HELD`. */
+  indexOf(fingerprint: Fingerprint): number {
+    const at = this.slotOf(fingerprint);
+    return this.slots[at] === 0 ? NOT_HELD : at >> 1;
+  }
+
+  /** The slot that holds it, or else the free one that would. */
+  private slotOf({ high, low }: Fingerprint): number {
+    const { slots } = this;
+    const mask = slots.length - 1;
+    let at = (low << 1) & mask;
+    while (slots[at] !== 0 && (slots[at] !== (high | 1) || slots[at + 1] !== low)) at = (at + 2) & mask;
+    return at;
   }
 }

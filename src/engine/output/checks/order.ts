@@ -7,8 +7,14 @@ import { fileInputs, type Reader, type Stretch } from './reader';
 /** What makes two records duplicates in a `unique` job. */
 export type Identity = 'key' | 'record';
 
+export function quoteKey(keyer: Keyer, record: Buffer): string {
+  return [keyer.textOf(record)].flat().map(quote).join(', ');
+}
+
 /** Follows the order through one part after another. */
 export class OrderCheck {
+  /** Whether some neighbours had equal keys, and could have stood the other way round. */
+  sawTies = false;
   private readonly keyer: Keyer;
   private last?: { record: Buffer; key: Uint8Array; place: Place };
   private pardons: number;
@@ -48,15 +54,19 @@ export class OrderCheck {
     // Equal keys need a closer look only in a `unique` job.
     const suspect = this.unique ? 0 : 1;
     const unreadable = new Set(this.unique ? batch.unreadable : []);
+    let tied = false;
 
     if (this.last) {
       const sign = this.keyer.compare(this.last.key, keys.at(0));
+      tied = sign === 0;
       if (sign >= suspect) this.judge(sign, stretch, 0, unreadable);
     }
     for (let i = 1; i < count; i++) {
       const sign = order.compare(view, start[i - 1], end[i - 1], view, start[i], end[i]);
+      tied ||= sign === 0;
       if (sign >= suspect) this.judge(sign, stretch, i, unreadable);
     }
+    this.sawTies ||= tied && !this.keyer.recordIsKey;
     this.last = {
       record: Buffer.from(records.at(count - 1)),
       key: Buffer.from(keys.at(count - 1)),
@@ -73,7 +83,7 @@ export class OrderCheck {
     if (sign === 0 && (unreadable.has(index) || (this.unique === 'record' && !record.equals(previous)))) return;
     if (this.pardons-- > 0) return;
 
-    const show = (bytes: Buffer): string => [this.keyer.textOf(bytes)].flat().map(quote).join(', ');
+    const show = (bytes: Buffer): string => quoteKey(this.keyer, bytes);
     const place = stretch.placeOf(records.start[index]);
     if (sign === 0) throw new Fault(`The key ${show(record)} repeats, though the job is unique.`, place);
     const where = last && last.place.input !== place.input ? `, which ends ${last.place.input}` : '';
