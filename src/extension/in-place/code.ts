@@ -7,6 +7,8 @@ export interface Outline {
   topLevel: string;
   /** The insides of the outermost pairs of brackets. */
   groups: Span[];
+  /** The brackets that it leaves open, less those of earlier lines that it closes. */
+  opens: number;
 }
 
 const BLOT = '_';
@@ -40,5 +42,6 @@ export function outline(line: string): Outline {
 
   let topLevel = '';
   for (const [start, end] of groups) topLevel += code.slice(topLevel.length, start) + BLOT.repeat(end - start);
-  return { topLevel: topLevel + code.slice(topLevel.length), groups };
+  const opens = (code.match(/[([{]/g)?.length ?? 0) - (code.match(/[)\]}]/g)?.length ?? 0);
+  return { topLevel: topLevel + code.slice(topLevel.length), groups, opens };
 }

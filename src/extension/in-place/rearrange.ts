@@ -92,9 +92,11 @@ async function sortInlineList(
 
 async function sortLineList({ firstLine }: Passage, list: LineList, request: RearrangeRequest): Promise<Sorted> {
   const { name, options, eol } = request;
-  // A comment would spoil a number, but lines whose comments differ are no duplicates.
-  const keys = list.lines.map(({ element, tail }) => (element === '' || options.unique ? element + tail : element));
-  const ordered = await orderItems(name, keys, options, (index) => firstLine + list.opening.length + index);
+  // A comment would spoil a number, but elements whose comments differ are no duplicates.
+  const keys = list.elements.map(({ comments, lines, tail }) =>
+    options.unique ? [lines.join(' ') + tail, ...comments].join(' ') : lines.join(' '),
+  );
+  const ordered = await orderItems(name, keys, options, (index) => firstLine + list.elements[index].firstLine);
   return { texts: [joinLineList(list, ordered.order).join(eol)], ordered };
 }
 
