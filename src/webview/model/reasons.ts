@@ -47,8 +47,19 @@ function reasonForPass(step: StepReport, merge: MergeReport, mergeFactor: number
   const kept = segmentCount(step.members.filter(isInMemory), merge);
   const taken = step.members.filter((id) => !isInMemory(id)).length;
   const along = kept > 0 ? ` and ${counted(kept, 'kept segment')}` : '';
-  const narrow = taken < mergeFactor ? ' This pass is narrower, so that every later one is full.' : '';
-  return `${counted((step.of ?? step.count) - kept, 'file')} exceed ${factor}, so the smallest ${formatCount(taken)}${along} were merged into ${step.output}.${narrow}`;
+  const files = (step.of ?? step.count) - kept;
+  const reason = `${counted(files, 'file')} exceed ${factor}, so the smallest ${formatCount(taken)}${along} were merged into ${step.output}.`;
+  return taken < mergeFactor ? `${reason} ${reasonForWidth(files - taken + 1, mergeFactor)}` : reason;
+}
+
+/** `left` counts the files after a narrow first pass. Each full pass leaves `mergeFactor - 1` fewer. */
+function reasonForWidth(left: number, mergeFactor: number): string {
+  const passes = (left - mergeFactor) / (mergeFactor - 1);
+  const then =
+    passes === 0
+      ? 'just what the last merge can take'
+      : `which ${formatCount(passes)} full ${passes === 1 ? 'pass brings' : 'passes bring'} down to exactly ${formatCount(mergeFactor)}`;
+  return `This pass is narrower on purpose: it leaves ${counted(left, 'file')}, ${then}. A wider one would write more bytes again, and save no pass.`;
 }
 
 /** One entry of a report may stand for many segments. */
