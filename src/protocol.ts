@@ -109,6 +109,8 @@ const historyItem = z.object({
 
 const question = z.discriminatedUnion('about', [
   z.object({ about: z.literal('records'), part: index, from: index, count: index.check(z.lte(1000)) }),
+  /** Asks the host to find where some more of the part's records start. */
+  z.object({ about: z.literal('index'), part: index }),
   z.object({ about: z.literal('key'), key: keyText }),
   z.object({ about: z.literal('boundaries'), keys: z.array(keyText), mayRepeat: z.boolean() }),
   z.object({ about: z.literal('merge'), part: index }),
@@ -117,6 +119,7 @@ const question = z.discriminatedUnion('about', [
 
 const answer = z.discriminatedUnion('about', [
   z.object({ about: z.literal('records'), records: z.array(z.string()) }),
+  z.object({ about: z.literal('index'), hasMore: z.boolean() }),
   z.object({
     about: z.literal('key'),
     /** The first record at or after the key. Absent if there is none. */
@@ -185,3 +188,9 @@ export type Answer = z.infer<typeof answer>;
 export type Tab = z.infer<typeof tab>;
 export type JobAction = z.infer<typeof jobAction>;
 export type PanelAction = z.infer<typeof panelAction>;
+
+/** The part to show of a job, until the user picks another. */
+export function firstFilledPart({ parts }: JobView): number {
+  const filled = parts.findIndex(({ records }) => records);
+  return filled < 0 ? 0 : filled;
+}

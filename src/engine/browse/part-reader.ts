@@ -12,6 +12,9 @@ import { firstNot } from './bisect';
 /** Scanning this much holds up the event loop for a millisecond or two, and a gigabyte has 4,096 of them. */
 const BLOCK_BYTES = 256 * 2 ** 10;
 
+/** One call of `indexAhead` scans 16 MiB, so a page that is asked for meanwhile waits only some milliseconds. */
+const BLOCKS_AHEAD = 64;
+
 /** How a part's bytes relate to the UTF-8 that the formats scan. */
 interface Codec {
   decode(stored: Buffer): Buffer;
@@ -63,6 +66,14 @@ export class PartReader {
     });
   }
 
+  /** Scans a little further, so that a later jump need not. False once the whole part is known. */
+  indexAhead(): Promise<boolean> {
+    return this.visit(async (visit) => {
+      for (let block = 0; block < BLOCKS_AHEAD; block++) if (!(await this.indexNextBlock(visit))) return false;
+      return true;
+    });
+  }
+
   /** Up to `count` records in UTF-8, each cut off after `maxBytes`. */
   records(from: number, count: number, maxBytes = Infinity): Promise<Buffer[]> {
     return this.visit(async (visit) => {
@@ -82,12 +93,12 @@ export class PartReader {
   /** By binary search, the number of the first record that is not `isBefore`; the part's count if all are. */
   search(isBefore: (record: Buffer) => boolean): Promise<number> {
     return this.visit(async (visit) => {
-      while (await this.indexNextBlock(visit));
+      const endsBefore = (records: Column): boolean => isBefore(records.at(records.count - 1));
+      while ((await this.indexNextBlock(visit)) && endsBefore(visit.records));
       let block = 0;
       for (let after = this.blockCount; block < after;) {
         const middle = (block + after) >>> 1;
-        const records = await this.readBlock(visit, middle);
-        if (isBefore(records.at(records.count - 1))) block = middle + 1;
+        if (endsBefore(await this.readBlock(visit, middle))) block = middle + 1;
         else after = middle;
       }
       if (block === this.blockCount) return this.firsts[block];

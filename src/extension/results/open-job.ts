@@ -64,6 +64,8 @@ export class OpenJob {
           record.length > MAX_RECORD_SHOWN ? `${record.toString().slice(0, -1)}…` : record.toString();
         return { about: 'records', records: records.map(shown) };
       }
+      case 'index':
+        return { about: 'index', hasMore: await folder.reader(this.partName(question.part)).indexAhead() };
       case 'key':
         return { about: 'key', found: await folder.find(question.key) };
       case 'boundaries':

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
-import type { JobAction, JobView } from '../../protocol';
+import { firstFilledPart, type JobAction, type JobView } from '../../protocol';
 import { actOn, ask, send } from '../host';
 import { formatCount, formatKey, inputToKey, onOneLine } from '../model/words';
 import { Button, Form, Notice, TextField } from '../widgets/controls';
@@ -20,12 +20,7 @@ const ACTIONS: [JobAction, string][] = [
 
 export function OutputView({ job }: { job: JobView }): VNode {
   const { id, parts, reading } = job;
-  const [part, setPart] = useState(
-    Math.max(
-      0,
-      parts.findIndex(({ records }) => records),
-    ),
-  );
+  const [part, setPart] = useState(firstFilledPart(job));
   const [cursor, setCursor] = useState<Cursor>();
   const [wanted, setWanted] = useState('');
   const [status, setStatus] = useState('');
@@ -112,6 +107,18 @@ function Records(props: {
       .catch((error: Error) => setRefusal(error.message))
       .finally(() => setAsking(false));
   }, [from, to, isAsking]);
+
+  // While the user reads the first page, the host gets ready for a jump. If that fails, so will the jump, and say why.
+  useEffect(() => {
+    let isShown = true;
+    const indexAll = async (): Promise<void> => {
+      while (isShown && (await ask(job, { about: 'index', part })).hasMore);
+    };
+    indexAll().catch(() => undefined);
+    return () => {
+      isShown = false;
+    };
+  }, []);
 
   if (refusal) return <Notice icon="error">{refusal}</Notice>;
   return (

@@ -56,6 +56,15 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
     }
   });
 
+  test('a search scans as far as it must, and indexing ahead comes to an end', async () => {
+    const { dir, report } = await sorted(name, content, { ...options, partitions: 1 });
+    const reader = new PartReader(path.join(dir, 'part-r-00000'), report.parts[0].bytes, report.reading, 7);
+    for (const wanted of [3, 1, 30, COUNT]) {
+      expect(await reader.search((found) => records.indexOf(String(found)) < wanted)).toBe(wanted);
+    }
+    expect(await reader.indexAhead()).toBe(false);
+  });
+
   test('a key is found across parts, or else the next one', async () => {
     const { folder } = await sorted(name, content, { ...options, partitions: 4 });
     for (const [index, key] of keys.entries()) {
