@@ -118,7 +118,11 @@ await main(() =>
         show('Show the start of a 1 GB part', [
           await time(panel.role('tab', 'Output'), { click: true, until: reach(0) }),
         ]);
-        show('Jump to its end for the first time', [await time(list, { key: 'End', until: reach(LARGE_COUNT - 1) })]);
+        const jump = () => time(list, { key: 'End', until: reach(LARGE_COUNT - 1) });
+        show('Jump to its end at once', [await jump()]);
+        await list.press('Home');
+        await list.getByText(largeLine(0)).waitFor();
+        show('Jump there again', [await jump()]);
         await repeat('Go to a key in it', async (round) => {
           const line = 1_234_567 * (round + 1);
           await panel.role('textbox', 'Go to key').fill(largeLine(line));

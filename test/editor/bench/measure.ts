@@ -21,23 +21,35 @@ const word = () => random(36 ** 5).toString(36) + random(36 ** 5).toString(36);
 const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
 /** The host's longest stall counts everything on its thread: VS Code's own work on the text, and a busy machine too. */
-async function measure(name, times, action, prepare = async () => {}) {
-  const elapsed = [];
-  const stalls = [];
+async function timeOnce(action) {
+  await sleep(SETTLE_MS);
+  const delay = monitorEventLoopDelay({ resolution: 1 });
+  delay.enable();
+  await sleep(5);
+  const start = performance.now();
+  await action();
+  const elapsed = performance.now() - start;
+  await sleep(5);
+  delay.disable();
+  return { elapsed, stall: delay.max / 1e6 };
+}
+
+/** Rivals take turns, so that neither meets a warmer window or a quieter machine. */
+async function measure(rivals, times = 1, prepare = async () => {}) {
+  const samples = new Map(Object.keys(rivals).map((name) => [name, []]));
   for (let time = 0; time < times; time++) {
-    await prepare();
-    await sleep(SETTLE_MS);
-    const delay = monitorEventLoopDelay({ resolution: 1 });
-    delay.enable();
-    await sleep(5);
-    const start = performance.now();
-    await action();
-    elapsed.push(performance.now() - start);
-    await sleep(5);
-    delay.disable();
-    stalls.push(delay.max / 1e6);
+    for (const [name, taken] of samples) {
+      await prepare();
+      taken.push(await timeOnce(rivals[name]));
+    }
   }
-  rows[name] = { time: median(elapsed), 'longest stall of the host': median(stalls) };
+  for (const [name, taken] of samples) {
+    rows[name] = {
+      runs: times,
+      time: median(taken.map(({ elapsed }) => elapsed)),
+      'longest stall of the host': median(taken.map(({ stall }) => stall)),
+    };
+  }
 }
 
 /** Runs a command until its result is in sight. It may go on tidying after that. */
@@ -58,8 +70,8 @@ async function selection() {
   const uri = (await select()).document.uri;
   const reselect = () =>
     vscode.window.showTextDocument(uri, { viewColumn: 1, selection: new vscode.Range(0, 0, 20, 0) });
-  await measure('200 numbers, first use', 1, () => untilShown('sortSelection'));
-  await measure('200 numbers', 9, () => untilShown('sortSelection'), reselect);
+  await measure({ '200 numbers, first use': () => untilShown('sortSelection') });
+  await measure({ '200 numbers': () => untilShown('sortSelection') }, 9, reselect);
   assert.equal(resultText().trim().split('\n').length, 200);
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');
 }
@@ -71,11 +83,13 @@ async function inPlace(count, times) {
     await revert();
     await vscode.commands.executeCommand('editor.action.selectAll');
   };
-  await measure(`Sort in Place, ${count} lines`, times, () => execute('sortInPlace', {}), selectAll);
+  const rivals = {
+    [`Sort Lines Ascending, ${count} lines`]: () => vscode.commands.executeCommand('editor.action.sortLinesAscending'),
+    [`Sort in Place, ${count} lines`]: () => execute('sortInPlace', {}),
+  };
+  await measure(rivals, times, selectAll);
   const sorted = document.getText().trimEnd().split('\n');
   assert.ok(sorted.length === count && sorted.every((line, at) => at === 0 || sorted[at - 1] <= line));
-  const builtIn = () => vscode.commands.executeCommand('editor.action.sortLinesAscending');
-  await measure(`Sort Lines Ascending, ${count} lines`, times, builtIn, selectAll);
   await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
 }
 
@@ -89,16 +103,17 @@ async function file(millions) {
   }
   const parts = path.join(workspace, 'parts');
   const args = [path.join(extension.extensionPath, 'dist', 'cli.js'), uri.fsPath, '--parts', parts];
-  const closeEditors = () => vscode.commands.executeCommand('workbench.action.closeAllEditors');
-  const removeParts = () => fs.promises.rm(parts, { recursive: true, force: true });
-  await measure(
-    `Command line, ${millions}M integers`,
-    3,
-    () => promisify(execFile)(process.execPath, args),
-    removeParts,
-  );
-  await measure(`Total Sort File, ${millions}M integers`, 3, () => untilShown('sortFile', uri), closeEditors);
-  await closeEditors();
+  const tidy = async () => {
+    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+    await execute('clearHistory');
+    await fs.promises.rm(parts, { recursive: true, force: true });
+  };
+  const rivals = {
+    [`Command line, ${millions}M integers`]: () => promisify(execFile)(process.execPath, args),
+    [`Total Sort File, ${millions}M integers`]: () => untilShown('sortFile', uri),
+  };
+  await measure(rivals, 5, tidy);
+  await tidy();
 }
 
 export async function run() {
@@ -106,9 +121,9 @@ export async function run() {
   try {
     await sleep(5 * SETTLE_MS);
     assert.equal(extension.isActive, false);
-    await measure('Activation', 1, () => extension.activate());
+    await measure({ Activation: () => extension.activate() });
     await selection();
-    await inPlace(1000, 9);
+    await inPlace(1000, 15);
     await inPlace(500_000, 3);
     await file(2);
     await file(20);
