@@ -1,13 +1,15 @@
 import * as vscode from 'vscode';
 import { toFailure } from '../engine/errors';
 import { newPartitionerScript } from './commands/new-script';
+import { backToInput, backToSelection } from './commands/repeat';
 import { openSample, runSample } from './commands/samples';
 import { sortFiles } from './commands/sort-files';
 import { sortInPlace } from './commands/sort-in-place';
 import { sortWorkspace } from './commands/sort-workspace';
-import { failureMessage, showFailure, withoutLinks } from './failure';
+import { failureMessage, showFailure } from './failure';
 import { type Invocation, readInvocation } from './invocation';
 import { cancelAll } from './job/run';
+import { withoutLinks } from './plain-text';
 import { Results } from './results/results';
 
 type Command = (invocation: Invocation, ...args: unknown[]) => unknown;
@@ -18,25 +20,27 @@ export function activate(context: vscode.ExtensionContext): void {
 
   // The commands that need parts of the engine load when first used.
   const commands: Record<string, Command> = {
-    sortSelection: async (invocation) => (await import('./commands/sort-selection')).sortSelection(results, invocation),
-    sortFile: (invocation) => sortFiles(results, invocation),
+    sortSelection: async (invocation) =>
+      (await import('./commands/sort-selection')).sortSelection(results, await backToSelection(results, invocation)),
+    sortFile: async (invocation) => sortFiles(results, await backToInput(results, invocation)),
     sortWorkspace: (invocation) => sortWorkspace(results, state, invocation),
     sortInPlace: (invocation) => sortInPlace(invocation),
-    sortBy: async (invocation) => (await import('./commands/sort-by')).sortBy(results, state, invocation),
+    sortBy: async (invocation) =>
+      (await import('./commands/sort-by')).sortBy(results, state, await backToSelection(results, invocation)),
     configurePartitioner: async () => (await import('./commands/configure-partitioner')).configurePartitioner(context),
     runOnSpark: async (invocation) =>
       (await import('./commands/run-on-spark')).runOnSpark(results, context, invocation),
     runSample: (invocation) => runSample(results, context, invocation),
     openSample: (_, name) => openSample(context, name),
     newPartitionerScript: () => newPartitionerScript(context),
-    showPanel: () => results.showPanel(),
-    showHistory: () => results.showHistory(),
-    clearHistory: () => results.clearHistory(),
-    openOutputFolder: ({ uris }) => results.openOutputFolder(uris[0]),
-    verifyOutput: ({ uris }) => results.verifyOutput(uris[0]),
-    exportBoundaries: ({ uris }) => results.exportBoundaries(uris[0]),
-    saveParts: ({ uris }) => results.saveParts(uris[0]),
-    saveAsOneFile: ({ uris }) => results.saveAsOneFile(uris[0]),
+    showPanel: async () => (await results.session).showPanel(),
+    showHistory: async () => (await results.session).showHistory(),
+    clearHistory: async () => (await results.session).clearHistory(),
+    openOutputFolder: async ({ uris }) => (await results.session).openOutputFolder(uris[0]),
+    verifyOutput: async ({ uris }) => (await results.session).verifyOutput(uris[0]),
+    exportBoundaries: async ({ uris }) => (await results.session).save('exportBoundaries', uris[0]),
+    saveParts: async ({ uris }) => (await results.session).save('saveParts', uris[0]),
+    saveAsOneFile: async ({ uris }) => (await results.session).save('saveAsOneFile', uris[0]),
   };
 
   context.subscriptions.push(

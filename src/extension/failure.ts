@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { describeFailure, type Failure, toFailure } from '../engine/errors';
 import type { JobOptions } from '../engine/options';
-import { settingName } from './settings';
+import { withoutLinks } from './plain-text';
+import { openSetting, settingName } from './settings';
 
 export interface Offer extends vscode.MessageItem {
   options?: JobOptions;
@@ -13,11 +14,6 @@ export function failureMessage(error: unknown): string {
   const failure = toFailure(error);
   const place = failure.place && { ...failure.place, input: vscode.workspace.asRelativePath(failure.place.input) };
   return describeFailure({ ...failure, place }, settingName);
-}
-
-/** Notifications turn `[text](command:…)` into a link, and messages quote the user's data. */
-export function withoutLinks(message: string): string {
-  return message.replaceAll('](', ']\u200b(');
 }
 
 export function offersFor({ code, option, choices = [] }: Failure): Offer[] {
@@ -44,9 +40,7 @@ export async function showFailure(error: unknown): Promise<JobOptions | undefine
   const offers = offersFor(failure);
   const items = failure.option ? [...offers, OPEN_SETTING] : offers;
   const picked = vscode.window.showErrorMessage(withoutLinks(failureMessage(error)), ...items).then((item) => {
-    if (item === OPEN_SETTING && failure.option) {
-      void vscode.commands.executeCommand('workbench.action.openSettings', `@id:${settingName(failure.option)}`);
-    }
+    if (item === OPEN_SETTING && failure.option) void openSetting(failure.option);
     return item?.options;
   });
   return offers.length > 0 ? picked : undefined;

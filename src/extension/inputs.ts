@@ -16,7 +16,7 @@ export function requireActiveUri(): vscode.Uri {
   return uri;
 }
 
-function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
+export function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
 }
 
@@ -27,6 +27,11 @@ export function baseName(uri: vscode.Uri): string {
 /** What the engine calls a document's text. For a file it is the path, so that a place in it can be opened. */
 export function inputName(uri: vscode.Uri): string {
   return uri.scheme === 'file' ? uri.fsPath : baseName(uri);
+}
+
+/** What the engine calls the items of a list on one of a document's lines. */
+export function itemsName(uri: vscode.Uri): string {
+  return `${inputName(uri)} (items)`;
 }
 
 export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
@@ -46,15 +51,16 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
   const unsavedFiles = new Set(unsaved.map(String));
   const theirFolders = new Set(unsaved.map((uri) => vscode.Uri.joinPath(uri, '..').toString()));
   const documents = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
+  const usualEncoding = encodingSetting(uris[0]);
 
   const inputs: Input[] = [];
   const add = async (uri: vscode.Uri): Promise<void> => {
     const id = uri.toString();
     const document = documents.get(id);
     if (uri.scheme === 'file' && !unsavedFiles.has(id) && !theirFolders.has(id)) {
+      const encoding = document?.encoding ?? usualEncoding;
       // UTF-8 is also what the editor says of a file that it has guessed nothing about.
-      const encoding = document?.encoding.startsWith('utf8') ? undefined : document?.encoding;
-      inputs.push({ kind: 'file', path: uri.fsPath, encoding });
+      inputs.push({ kind: 'file', path: uri.fsPath, encoding: encoding?.startsWith('utf8') ? undefined : encoding });
     } else if (!document && (await vscode.workspace.fs.stat(uri)).type & vscode.FileType.Directory) {
       for (const file of await filesIn(uri)) await add(file);
     } else {
@@ -63,6 +69,12 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
   };
   for (const uri of uris) await add(uri);
   return inputs;
+}
+
+/** The encoding in which the editor would open a file, unless it would guess one. */
+function encodingSetting(uri: vscode.Uri): string | undefined {
+  const settings = vscode.workspace.getConfiguration('files', uri);
+  return settings.get('autoGuessEncoding') ? undefined : settings.get('encoding');
 }
 
 /** The files that the engine would take from the folder, were it to read them from disk. */

@@ -15,6 +15,10 @@ export function settingName(option: OptionName): string {
   return `totalSort.${option}`;
 }
 
+export async function openSetting(option: OptionName): Promise<void> {
+  await vscode.commands.executeCommand('workbench.action.openSettings', `@id:${settingName(option)}`);
+}
+
 /** The Settings editor cannot leave a field without a value, so an empty one means "not set". */
 function isSet(value: unknown): boolean {
   const isEmpty = value === '' || (Array.isArray(value) && value.length === 0);

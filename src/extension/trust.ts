@@ -1,6 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { SortError } from '../engine/errors';
 import type { JobOptions } from '../engine/options';
 
 /**
@@ -26,6 +27,11 @@ export function withoutUntrusted(options: JobOptions): JobOptions {
 
   if (ignored.length > 0) void tellIgnored(ignored.join(' and '));
   return ownTempDir ? { ...allowed, tempDir: ownTempDir } : allowed;
+}
+
+export function requireTrust(): void {
+  if (vscode.workspace.isTrusted) return;
+  throw new SortError('script', 'A partitioner script runs only in a trusted workspace. Trust this one first.');
 }
 
 async function tellIgnored(what: string): Promise<void> {

@@ -9,7 +9,7 @@ import { Keyer } from '../../engine/keys/keyer';
 import { formatKeySpec, parseKeySpec } from '../../engine/keys/spec';
 import type { JobOptions } from '../../engine/options';
 import { counted } from '../../engine/output/counted';
-import { parseJsonBoundaries } from '../../engine/partition/partition-file';
+import { parseBoundaryList } from '../../engine/partition/boundary-text';
 import { resolvePartitioning } from '../../engine/partition/partitioning';
 import { encodeBoundaries } from '../../engine/partition/range';
 import type { KeyText, Reading } from '../../engine/reading';
@@ -21,12 +21,6 @@ export function spellBoundaries(boundaries: unknown[]): string {
   const isPlain = (key: unknown): boolean =>
     typeof key === 'number' || (typeof key === 'string' && key === key.trim() && /^[^,[]+$/.test(key));
   return boundaries.every(isPlain) ? boundaries.join(', ') : JSON.stringify(boundaries);
-}
-
-function parseBoundaryList(typed: string): KeyText[] {
-  const keys = /^\s*\[/.test(typed) ? parseJsonBoundaries(typed) : typed.split(',').map((key) => key.trim());
-  if (!keys) throw new SortError('bad-boundaries', 'This is not yet a JSON list of keys, such as ["a", "m"].');
-  return keys;
 }
 
 /** A key is saved as a number where that loses nothing of its spelling. */

@@ -1,9 +1,12 @@
 import * as vscode from 'vscode';
 import { type JobOptions, OPTIONS, PARTITION_OPTIONS, type PartitionerName } from '../../engine/options';
 import { resolvePartitioning } from '../../engine/partition/partitioning';
+import { withoutLinks } from '../plain-text';
+import { chooseScript, scriptSetting } from '../script';
 import { folderOf, saveOptions } from '../settings';
+import { requireTrust } from '../trust';
 import { checkBoundaries, readBoundaries, spellBoundaries } from './boundary-input';
-import { requireTrust, scriptSetting, writeTemplate } from './new-script';
+import { writeTemplate } from './new-script';
 
 const title = 'Configure Partitioner';
 
@@ -39,7 +42,7 @@ export async function configurePartitioner(context: vscode.ExtensionContext): Pr
   if (!target) return undefined;
   // The user's own settings serve every workspace, so there a script's path must be absolute.
   if (options.script && target === vscode.ConfigurationTarget.Workspace) {
-    options.script = scriptSetting(vscode.Uri.file(options.script));
+    options.script = scriptSetting(options.script);
   }
   const replaced = PARTITION_OPTIONS.filter((name) => name !== 'spreadHotKeys');
   await saveOptions(Object.fromEntries(replaced.map((name) => [name, options[name]])), target);
@@ -79,7 +82,10 @@ async function askBoundaries(saved: vscode.WorkspaceConfiguration): Promise<JobO
     title,
     prompt: 'The keys at which a new part starts: 50, 100, 150, or a JSON list such as ["a, b", "m"].',
     value: Array.isArray(current) ? spellBoundaries(current) : '',
-    validateInput: (typed) => checkBoundaries(typed, saved.get('spreadHotKeys') === true),
+    validateInput: async (typed) => {
+      const { message, severity } = await checkBoundaries(typed, saved.get('spreadHotKeys') === true);
+      return { message: withoutLinks(message), severity };
+    },
   });
   return text === undefined ? undefined : { boundaries: readBoundaries(text) };
 }
@@ -88,12 +94,8 @@ async function askScript(context: vscode.ExtensionContext): Promise<JobOptions |
   const fresh = '$(new-file) New script from the template';
   const choice = await vscode.window.showQuickPick([fresh, '$(folder-opened) Choose a file…'], { title });
   if (!choice) return undefined;
-  const filters = { JavaScript: ['js', 'mjs', 'cjs'] };
-  const uri =
-    choice === fresh
-      ? await writeTemplate(context)
-      : (await vscode.window.showOpenDialog({ title, filters, defaultUri: folderOf()?.uri }))?.[0];
-  return uri && { script: uri.fsPath };
+  const script = choice === fresh ? (await writeTemplate(context))?.fsPath : await chooseScript();
+  return script === undefined ? undefined : { script };
 }
 
 async function askTarget(): Promise<vscode.ConfigurationTarget | undefined> {

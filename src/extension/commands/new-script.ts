@@ -2,16 +2,17 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../../engine/errors';
 import { activeUri } from '../inputs';
+import { scriptSetting } from '../script';
 import { folderOf, saveOptions } from '../settings';
+import { requireTrust } from '../trust';
 
 /** Writes the template, and makes it the partitioner. */
 export async function newPartitionerScript(context: vscode.ExtensionContext): Promise<vscode.Uri | undefined> {
   requireTrust();
   const uri = await writeTemplate(context);
   const others = { boundaries: null, hashField: null };
-  if (uri) await saveOptions({ partitioner: 'script', script: scriptSetting(uri), ...others });
+  if (uri) await saveOptions({ partitioner: 'script', script: scriptSetting(uri.fsPath), ...others });
   return uri;
 }
 
@@ -26,17 +27,6 @@ export async function writeTemplate(context: vscode.ExtensionContext): Promise<v
   await vscode.workspace.fs.writeFile(uri, await vscode.workspace.fs.readFile(template));
   await vscode.window.showTextDocument(uri, { preview: false });
   return uri;
-}
-
-export function requireTrust(): void {
-  if (vscode.workspace.isTrusted) return;
-  throw new SortError('script', 'A partitioner script runs only in a trusted workspace. Trust this one first.');
-}
-
-/** Relative where that can mean only one file, so that the workspace's settings work on other machines too. */
-export function scriptSetting(script: vscode.Uri): string {
-  const isOnlyFolder = vscode.workspace.workspaceFolders?.length === 1;
-  return isOnlyFolder ? vscode.workspace.asRelativePath(script, false) : script.fsPath;
 }
 
 /** `.cjs` is CommonJS whatever the folder's package.json says. */

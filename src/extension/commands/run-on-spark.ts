@@ -7,10 +7,11 @@ import type { Input, Job } from '../../engine/job';
 import type { Report } from '../../engine/report';
 import type { SparkRun } from '../../spark/submit';
 import { isUri } from '../../spark/uri';
-import { failureMessage, showFailure, withoutLinks } from '../failure';
+import { failureMessage, showFailure } from '../failure';
 import { activeUri, inputsOf } from '../inputs';
 import type { Invocation } from '../invocation';
 import { runTask } from '../job/run';
+import { withoutLinks } from '../plain-text';
 import type { Results } from '../results/results';
 import { folderOf, jobOptions } from '../settings';
 import { withoutUntrusted } from '../trust';
@@ -57,7 +58,8 @@ export async function runOnSpark(
     const spark: SparkRun = { master: places.master, sparkHome, submitArgs, logFile, reportDir };
     try {
       const report = await runTask('spark', { ...job, spark }, { title: `Sorting into ${name} on Spark` });
-      await results.openOutputFolder(vscode.Uri.file(isUri(places.output) ? reportDir : resolved(places.output)));
+      const shown = vscode.Uri.file(isUri(places.output) ? reportDir : resolved(places.output));
+      await (await results.session).openOutputFolder(shown);
       return report;
     } catch (error) {
       if (!interactive) throw error;

@@ -21,6 +21,7 @@ export function runSample(
   return results.run({
     title: 'The sample',
     inputs: [{ kind: 'file', path: sampleUri(context, 'numbers.txt').fsPath }],
+    sources: [],
     options: parseOptions({ ...SAMPLE_OPTIONS, ...argument }),
     open: 'whole',
     interactive,

@@ -8,6 +8,7 @@ import type { Field, Reading } from '../../engine/reading';
 import { editorOf } from '../document';
 import { baseName, documentOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
+import { withoutIcons } from '../plain-text';
 import type { Results } from '../results/results';
 import { sampleOf } from '../sample';
 import { jobOptions } from '../settings';
@@ -39,8 +40,7 @@ async function pick<Value>(title: string, placeHolder: string, items: Item<Value
   return (await vscode.window.showQuickPick(items, { title, placeHolder }))?.value;
 }
 
-/** A quick pick shows `$(name)` as an icon. */
-const plain = (text: string): string => text.replaceAll('$(', '\\$(').replace(/\s+/g, ' ').slice(0, 200);
+const plain = (text: string): string => withoutIcons(text).replace(/\s+/g, ' ').slice(0, 200);
 
 const nameOf = (field: string, reading: Reading): string =>
   field === '0'

@@ -17,7 +17,7 @@ export async function sortFiles(
     title: title ?? (uris.length === 1 ? baseName(first) : `${baseName(first)} and ${uris.length - 1} more`),
     inputs: await inputsOf(uris),
     options,
-    sourceUri: uris.length === 1 ? first : undefined,
+    sources: uris,
     open: 'first',
     interactive,
   });

@@ -10,6 +10,7 @@ import { baseName, inputName, inputsOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
 import { HOST_BYTES } from '../job/fits-host';
 import { runTask, runWithProgress } from '../job/run';
+import { withoutIcons } from '../plain-text';
 import { jobOptions } from '../settings';
 
 /** Each passage is guessed and sorted by itself. */
@@ -37,7 +38,7 @@ export async function sortInPlace(
   for (;;) {
     try {
       const report = await (editor ? sortInEditor(editor, options, linesOnly) : sortOnDisk(uri, options));
-      vscode.window.setStatusBarMessage(`Total Sort: ${describe(report)}`, 8000);
+      vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(describe(report))}`, 8000);
       return report;
     } catch (error) {
       if (!interactive) throw error;

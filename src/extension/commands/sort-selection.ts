@@ -1,10 +1,11 @@
+import type * as vscode from 'vscode';
 import type { Input } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
 import type { Report } from '../../engine/report';
 import { editorOf, headOf, passagesOf } from '../document';
 import { cutInlineList } from '../in-place/inline-list';
 import { type Passage, readTable, withHeader } from '../in-place/table';
-import { baseName, inputName, inputsOf } from '../inputs';
+import { baseName, inputName, inputsOf, itemsName } from '../inputs';
 import type { Invocation } from '../invocation';
 import type { Results } from '../results/results';
 import { jobOptions } from '../settings';
@@ -19,12 +20,11 @@ interface Gathered {
 }
 
 export async function sortSelection(results: Results, invocation: Invocation): Promise<Report | undefined> {
-  const editor = editorOf(invocation.uris[0]);
+  const editor = invocation.uris.length <= 1 ? editorOf(invocation.uris[0]) : undefined;
   if (!editor) return sortFiles(results, invocation);
 
   const { document } = editor;
   const { uri } = document;
-  const name = inputName(uri);
   const options = jobOptions(document, invocation.argument);
   const selected = editor.selections.filter(({ isEmpty }) => !isEmpty).sort((a, b) => a.start.compareTo(b.start));
   const isOneLine = document.lineCount === 1 || (document.lineCount === 2 && document.lineAt(1).text === '');
@@ -32,20 +32,19 @@ export async function sortSelection(results: Results, invocation: Invocation): P
   const passages = await passagesOf(document, ranges);
 
   const gathered =
-    passages.length === 0
-      ? { inputs: await inputsOf([uri]), options }
-      : await gather(name, headOf(document), passages, options);
+    passages.length === 0 ? { inputs: await inputsOf([uri]), options } : await gather(document, passages, options);
   return results.run({
     title: selected.length > 0 ? `Selection in ${baseName(uri)}` : baseName(uri),
     ...gathered,
-    sourceUri: uri,
+    sources: [uri],
     open: 'whole',
     interactive: invocation.interactive,
   });
 }
 
-async function gather(name: string, head: string, passages: Passage[], options: JobOptions): Promise<Gathered> {
-  const table = await readTable(name, head, options);
+async function gather(document: vscode.TextDocument, passages: Passage[], options: JobOptions): Promise<Gathered> {
+  const name = inputName(document.uri);
+  const table = await readTable(name, headOf(document), options);
   const areRows = table?.isCertain && passages.every(({ wholeLines }) => wholeLines);
   const areInline = passages.every(({ text }) => text.length <= MAX_LIST_CHARACTERS && !text.trimEnd().includes('\n'));
   const { format = 'auto' } = options;
@@ -60,7 +59,7 @@ async function gather(name: string, head: string, passages: Passage[], options: 
     const text = items.join('\n');
     // Single words are left to the guess, which may make them numbers. Any other item must stay whole.
     const pinned = format === 'auto' && /[^\S\n]|[,;|]/.test(text) ? ({ format: 'lines' } as const) : {};
-    return { inputs: [{ kind: 'text', name: `${name} (items)`, text }], options: { ...options, ...pinned } };
+    return { inputs: [{ kind: 'text', name: itemsName(document.uri), text }], options: { ...options, ...pinned } };
   }
 
   const texts = passages.map((passage) => withHeader(passage, table));

@@ -1,9 +1,10 @@
 import * as vscode from 'vscode';
+import { formatBytes } from '../../engine/browse/format-bytes';
 import { quote, SortError } from '../../engine/errors';
-import type { Report } from '../../engine/report';
 import { counted } from '../../engine/output/counted';
-import { formatBytes } from '../../webview/model/words';
+import type { Report } from '../../engine/report';
 import type { Invocation } from '../invocation';
+import { withoutIcons } from '../plain-text';
 import type { Results } from '../results/results';
 import { sortFiles } from './sort-files';
 
@@ -92,7 +93,7 @@ async function confirmFiles(matches: Match[]): Promise<vscode.Uri[] | undefined>
   const total = formatBytes(matches.reduce((sum, { bytes }) => sum + bytes, 0));
   const items = matches.map(({ uri, bytes }) => ({
     uri,
-    label: vscode.workspace.asRelativePath(uri),
+    label: withoutIcons(vscode.workspace.asRelativePath(uri)),
     description: formatBytes(bytes),
     picked: true,
   }));

@@ -2,6 +2,7 @@ import * as vscode from 'vscode';
 import { SortError, toFailure } from '../../engine/errors';
 import type { Job, JobEvent, Phase } from '../../engine/job';
 import type { Report } from '../../engine/report';
+import { withoutLinks } from '../plain-text';
 import { resolvePaths } from '../settings';
 import { withoutUntrusted } from '../trust';
 import { performInChild } from './child';
@@ -59,7 +60,7 @@ export async function runTask<Name extends TaskName>(
   running.set(controller, ended);
 
   const timer = setTimeout(() => {
-    const options = { location: vscode.ProgressLocation.Notification, title, cancellable: true };
+    const options = { location: vscode.ProgressLocation.Notification, title: withoutLinks(title), cancellable: true };
     void vscode.window.withProgress(options, (progress, token) => {
       token.onCancellationRequested(() => controller.abort());
       show = progressShower(progress);

@@ -2,6 +2,8 @@ import { createReadStream, existsSync } from 'node:fs';
 import * as vscode from 'vscode';
 import { joinedText } from '../../engine/browse/joined-text';
 import { loadIconv } from '../../engine/input/encoding';
+import { firstFilledPart } from '../../protocol';
+import { activeUri, uriOf } from '../inputs';
 import type { Served } from './file-system';
 import type { History } from './history';
 import { SCHEME } from './names';
@@ -17,7 +19,7 @@ const MAX_SERVED_WHOLE_BYTES = 50 * 2 ** 20;
 /** VS Code copies an open document into the extension host, which stalls that for about 70 ms a megabyte. */
 const MAX_UNASKED_PART_BYTES = 512 * 2 ** 10;
 /** What opens unasked of a result that is too large. */
-const START_BYTES = 128 * 2 ** 10;
+const START_BYTES = 32 * 2 ** 10;
 const MAX_TABS_UNASKED = 20;
 
 /** Stands for all the parts as one text, wherever a file of the folder can be named. */
@@ -33,6 +35,12 @@ export class Editors {
     private readonly history: History,
     private readonly jobOf: (id: string) => Promise<OpenJob>,
   ) {}
+
+  /** The job whose result opened by itself, if that is the active tab. */
+  get activeUnaskedJob(): string | undefined {
+    const uri = this.shownUnasked;
+    return uri && uri.toString() === activeUri()?.toString() ? jobIdOf(uri) : undefined;
+  }
 
   async serve(uri: vscode.Uri): Promise<Served> {
     const job = await this.jobOf(jobIdOf(uri) ?? '');
@@ -53,18 +61,10 @@ export class Editors {
 
   /** Opens the result of a job that has just run: of a large one, only the start. */
   async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
-    const name =
-      which === 'whole'
-        ? WHOLE
-        : job.partName(
-            Math.max(
-              0,
-              job.view.parts.findIndex(({ records }) => records),
-            ),
-          );
+    const name = which === 'whole' ? WHOLE : job.partName(firstFilledPart(job.view));
     const earlier = this.shownUnasked?.toString();
     const onlyStart = sizeOf(job, name) > (name === WHOLE ? MAX_SERVED_WHOLE_BYTES : MAX_UNASKED_PART_BYTES);
-    this.shownUnasked = uriOf(job, name, onlyStart);
+    this.shownUnasked = resultUri(job, name, onlyStart);
     await this.show(job, name, { onlyStart, preserveFocus: !focus });
     await closeTabs((uri) => uri.toString() === earlier);
   }
@@ -111,7 +111,7 @@ export class Editors {
       await sortToFile(job, sorted);
       await this.history.write(job.entry);
     }
-    await this.openUri(uriOf(job, name, onlyStart), { preserveFocus });
+    await this.openUri(resultUri(job, name, onlyStart), { preserveFocus });
   }
 
   private piecesOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
@@ -131,7 +131,7 @@ function sizeOf({ folder }: OpenJob, name: string): number {
 }
 
 /** The path is only what the tab and the breadcrumbs show. The query says which file it is. */
-function uriOf(job: OpenJob, name: string, onlyStart: boolean): vscode.Uri {
+function resultUri(job: OpenJob, name: string, onlyStart: boolean): vscode.Uri {
   const label = name === WHOLE ? sortedName(job) : name;
   const shown = onlyStart ? `start of ${label}` : label;
   return vscode.Uri.from({
@@ -143,7 +143,7 @@ function uriOf(job: OpenJob, name: string, onlyStart: boolean): vscode.Uri {
 
 async function closeTabs(isUnwanted: (uri: vscode.Uri) => boolean | Promise<boolean>): Promise<void> {
   for (const tab of vscode.window.tabGroups.all.flatMap((group) => group.tabs)) {
-    const uri = tab.input instanceof vscode.TabInputText ? tab.input.uri : undefined;
+    const uri = uriOf(tab);
     if (uri?.scheme !== SCHEME || tab.isPinned || !(await isUnwanted(uri))) continue;
     // It fails only if the tab has been closed meanwhile.
     await vscode.window.tabGroups.close(tab, true).then(undefined, () => undefined);

@@ -23,6 +23,8 @@ export class Attempt {
   constructor(
     private readonly foreground: Foreground,
     private readonly title: string,
+    /** The job on show has nothing to do with this work, and goes once there is anything else to show. */
+    private readonly clearsJob: boolean,
   ) {}
 
   /** False once later work has taken the panel. This one still runs to its end. */
@@ -65,7 +67,10 @@ export class Attempt {
   private show(activity: Activity | undefined): void {
     clearTimeout(this.timer);
     this.timer = undefined;
-    if (this.isCurrent) this.foreground.panel.showActivity(activity);
+    if (!this.isCurrent) return;
+    const { panel } = this.foreground;
+    if (activity && this.clearsJob && panel.job) panel.showJob(undefined);
+    panel.showActivity(activity);
   }
 }
 
@@ -75,8 +80,8 @@ export class Foreground {
 
   constructor(readonly panel: Panel) {}
 
-  begin(title: string): Attempt {
-    this.current = new Attempt(this, title);
+  begin(title: string, { clearsJob = false } = {}): Attempt {
+    this.current = new Attempt(this, title, clearsJob);
     if (this.panel.job) this.current.report({});
     else this.current.paint();
     return this.current;

@@ -29,7 +29,9 @@ export async function confirmForeignJob({ report, entry }: OpenJob): Promise<Job
       : []),
   ];
   if (!(await confirm('Run the job that this report describes?', detail.join('\n'), 'Run'))) return undefined;
-  return { title: entry.title, inputs: paths.map((input) => ({ kind: 'file', path: input })), options, open: 'first' };
+  const inputs = paths.map((input) => ({ kind: 'file', path: input }) as const);
+  const sources = paths.map((input) => vscode.Uri.file(input).toString());
+  return { title: entry.title, inputs, sources, options, open: 'first' };
 }
 
 export function confirmForeignPath(file: string): Promise<boolean> {

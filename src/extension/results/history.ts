@@ -10,8 +10,8 @@ export interface JobRequest {
   title: string;
   inputs: Input[];
   options: JobOptions;
-  /** The URI of the document that a text input came from. */
-  source?: string;
+  /** The URIs of the documents, files and folders that the user chose. */
+  sources: string[];
   open: 'whole' | 'first';
 }
 

@@ -21,6 +21,10 @@ export class Panel {
     return this.view?.visible ?? false;
   }
 
+  get isActive(): boolean {
+    return this.view?.active ?? false;
+  }
+
   /** The editor group in which a file does not cover the panel. */
   get otherColumn(): vscode.ViewColumn {
     const own = this.view?.viewColumn;
@@ -29,6 +33,7 @@ export class Panel {
   }
 
   reveal({ focus }: { focus: boolean }): void {
+    if (this.isVisible && !focus) return;
     if (this.view) return this.view.reveal(undefined, !focus);
     // Not `Beside`: the panel's column would then be unknown for a moment, and a quick result could open on top of it.
     const { viewColumn, tabs } = vscode.window.tabGroups.activeTabGroup;

@@ -1,7 +1,7 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { type Place, SortError } from '../../engine/errors';
-import { inputName } from '../inputs';
+import { inputName, itemsName } from '../inputs';
 import type { Editors } from './editors';
 import type { JobRequest } from './history';
 
@@ -9,11 +9,12 @@ import type { JobRequest } from './history';
 export function locate(place: Place, request?: JobRequest): { uri: vscode.Uri; selection?: vscode.Range } | undefined {
   const start = new vscode.Position(Math.max(0, place.line - 1), Math.max(0, (place.column ?? 1) - 1));
   const selection = new vscode.Range(start, start);
-  const source = request?.source === undefined ? undefined : vscode.Uri.parse(request.source);
-  if (source && inputName(source) === place.input) return { uri: source, selection };
-  if (path.isAbsolute(place.input)) return { uri: vscode.Uri.file(place.input), selection };
+  const sources = request?.sources.map((source) => vscode.Uri.parse(source)) ?? [];
+  const source = sources.find((uri) => inputName(uri) === place.input);
+  if (source) return { uri: source, selection };
   // The items of an inline list are numbered on their own, so their lines are not the document's.
-  return source && { uri: source };
+  if (sources.length === 1 && place.input === itemsName(sources[0])) return { uri: sources[0] };
+  return path.isAbsolute(place.input) ? { uri: vscode.Uri.file(place.input), selection } : undefined;
 }
 
 export async function revealPlace(editors: Editors, place: Place, request?: JobRequest): Promise<void> {

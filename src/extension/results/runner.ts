@@ -1,5 +1,4 @@
 import path from 'node:path';
-import * as vscode from 'vscode';
 import { type Failure, toFailure } from '../../engine/errors';
 import type { JobEvent } from '../../engine/job';
 import { type JobOptions, parseOptions } from '../../engine/options';
@@ -8,7 +7,8 @@ import type { Report } from '../../engine/report';
 import type { Changes } from '../../protocol';
 import { offersFor, showFailure } from '../failure';
 import { runWithProgress } from '../job/run';
-import { folderOf, settingName } from '../settings';
+import { withScript } from '../script';
+import { openSetting } from '../settings';
 import type { Editors } from './editors';
 import type { Attempt, Foreground, Remedies } from './foreground';
 import { confirmForeignJob } from './foreign';
@@ -36,9 +36,8 @@ export class Runner {
     if (origin !== 'panel') {
       panel.reveal({ focus: false });
       panel.showTab('overview');
-      panel.showJob(undefined);
     }
-    const attempt = this.foreground.begin(request.title);
+    const attempt = this.foreground.begin(request.title, { clearsJob: origin !== 'panel' });
     if (origin === 'panel') {
       // A second Run Again means "this instead".
       this.lastFromPanel?.controller.abort();
@@ -141,13 +140,10 @@ export class Runner {
     const { place, option } = failure;
     const offers = offersFor(failure).map(({ title, options }) => retry(title, options));
     // With an option at fault, the same job would only fail again. A script, though, may have been edited.
-    const setting = option && failure.code !== 'script' && `@id:${settingName(option)}`;
-    const otherwise = setting
-      ? {
-          label: 'Open Setting',
-          retry: async () => vscode.commands.executeCommand('workbench.action.openSettings', setting),
-        }
-      : retry('Run Again');
+    const otherwise =
+      option && failure.code !== 'script'
+        ? { label: 'Open Setting', retry: () => openSetting(option) }
+        : retry('Run Again');
     const canReveal = place && locate(place, request);
     return {
       choices: [...offers, otherwise],
@@ -159,18 +155,4 @@ export class Runner {
 function describe({ records, parts, options, boundaries }: Report): string {
   const at = options.partitioner === 'range' ? ` at ${boundaries.slice(0, 8).join(', ').slice(0, 200)}` : '';
   return `${counted(records.written, 'record')} · ${counted(parts.length, 'part')} · ${options.partitioner}${at}`;
-}
-
-/** The panel may choose the script partitioner, but only the user can name the script. Undefined if they decline. */
-export async function withScript(options: JobOptions): Promise<JobOptions | undefined> {
-  if (options.partitioner === undefined) return options;
-  if (options.partitioner !== 'script') return parseOptions({ ...options, script: null });
-  if (options.script !== undefined) return options;
-  const [file] =
-    (await vscode.window.showOpenDialog({
-      title: 'Partitioner Script',
-      filters: { JavaScript: ['js', 'mjs', 'cjs'] },
-      defaultUri: folderOf()?.uri,
-    })) ?? [];
-  return file && { ...options, script: file.fsPath };
 }

@@ -13,8 +13,8 @@ import { parseOptions } from '../../engine/options';
 import { LOG_FILE, REPORT_FILE, SKIPPED_FILE } from '../../engine/output/names';
 import { stageOutput } from '../../engine/output/stage';
 import { type BoundaryFileKind, exportBoundaries as encodeBoundaries } from '../../engine/partition/partition-file';
-import { withoutLinks } from '../failure';
 import { runWithProgress } from '../job/run';
+import { withoutLinks } from '../plain-text';
 import { folderOf } from '../settings';
 import type { OpenJob } from './open-job';
 

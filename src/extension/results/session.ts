@@ -7,6 +7,7 @@ import { LOG_FILE, SKIPPED_FILE } from '../../engine/output/names';
 import type { Verification } from '../../engine/output/verify';
 import type { Changes, FromPanel, JobAction, PanelAction } from '../../protocol';
 import { showFailure } from '../failure';
+import { scriptSetting, withScript } from '../script';
 import { folderOf, saveOptions } from '../settings';
 import { Editors, jobIdOf, WHOLE } from './editors';
 import { Foreground } from './foreground';
@@ -17,7 +18,7 @@ import { SCHEME } from './names';
 import type { OpenJob } from './open-job';
 import { Panel } from './panel';
 import { revealPlace } from './places';
-import { Runner, withScript } from './runner';
+import { Runner } from './runner';
 import { exportBoundaries, pathOnDisk, saveAsOneFile, saveParts } from './save';
 import { verifyFolder } from './verify';
 
@@ -53,6 +54,13 @@ export class Session {
     this.panel.reveal({ focus: true });
     const [newest] = await this.history.list();
     if (newest && !this.foreground.current) await this.runner.show(newest);
+  }
+
+  async sourcesOfActiveTab(): Promise<vscode.Uri[]> {
+    const id = this.panel.isActive ? this.panel.job?.id : this.editors.activeUnaskedJob;
+    const entry = id === undefined ? undefined : await this.history.entry(id);
+    if (!entry || entry.folder) return [];
+    return (await this.history.request(entry.id)).sources.map((source) => vscode.Uri.parse(source));
   }
 
   async showHistory(): Promise<void> {
@@ -170,10 +178,7 @@ export class Session {
     const script = entry.folder ? undefined : (await this.history.request(entry.id)).options.script;
     const options = await withScript(parseOptions({ ...changes, script }));
     if (!options) return;
-    // A path inside the one open folder is saved as relative, so that the settings can be shared.
-    const isOneFolder = vscode.workspace.workspaceFolders?.length === 1;
-    const saved = isOneFolder && options.script ? vscode.workspace.asRelativePath(options.script) : options.script;
-    await saveOptions({ ...changes, script: saved });
+    await saveOptions({ ...changes, script: options.script && scriptSetting(options.script) });
     void vscode.window.showInformationMessage(
       `Saved the partitioner to your ${folderOf() ? 'workspace' : 'user'} settings.`,
     );

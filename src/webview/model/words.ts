@@ -1,5 +1,6 @@
 import type { KeyText } from '../../engine/reading';
 
+export { formatBytes } from '../../engine/browse/format-bytes';
 export { counted } from '../../engine/output/counted';
 
 /** A key may be a whole record of megabytes. */
@@ -15,12 +16,6 @@ export const formatRatio = (ratio: number): string => `${rough.format(ratio)}×`
 
 export function formatShare(share: number): string {
   return `${(100 * share).toFixed(share > 0 && share < 0.01 ? 1 : 0)}%`;
-}
-
-/** In powers of 1,024, with the units that VS Code itself uses. */
-export function formatBytes(bytes: number): string {
-  const power = Math.min(4, Math.floor(Math.log2(Math.max(1, bytes)) / 10));
-  return power === 0 ? `${formatCount(bytes)} B` : `${rough.format(bytes / 1024 ** power)} ${' KMGT'[power]}B`;
 }
 
 export function formatDuration(ms: number): string {

@@ -40,6 +40,18 @@ test('only the selection is sorted, and the document is left alone', async () =>
   assert.equal(document.isDirty, false);
 });
 
+test('a command that is repeated in its result sorts the same input, under the present settings', async () => {
+  await open('repeated.txt', '0\n4 3\n2 1\n9\n', [1, 0, 3, 0]);
+  assert.deepEqual(counts(await execute('sortSelection', {})), [1, 1, 1, 1]);
+  await set('totalSort.boundaries', [2]);
+  assert.deepEqual(counts(await execute('sortSelection', {})), [1, 3]);
+  for (let time = 0; time < 2; time++) assert.deepEqual(counts(await execute('sortFile', {})), [2, 4]);
+  await showsResult('0\n1\n');
+
+  vscode.window.activeTextEditor.selection = new vscode.Selection(0, 0, 1, 0);
+  assert.equal((await execute('sortSelection', {})).records.written, 1);
+});
+
 test('a list on one line gives its items', async () => {
   await open('list.js', 'f(5, 30, 9); g("New York, NY", "Boston")\n', [0, 2, 0, 10]);
   await execute('sortSelection', {});
@@ -74,6 +86,13 @@ test("a file is read in the editor's encoding", async () => {
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri, { encoding: 'windows1252' }));
   await execute('sortFile', { keys: ['0:locale'], partitions: 1 });
   await showsResult('apple\néclair\nzebra\n');
+});
+
+test('a file that is not open is read in the encoding that the editor would take', async () => {
+  await set('files.encoding', 'windows1252');
+  const uri = write('closed.txt', Buffer.from('zebra\n\xe9clair\n', 'latin1'));
+  const { parts } = await execute('sortFile', uri, { keys: ['0:locale'], partitions: 1 });
+  assert.equal(parts[0].firstKey, 'éclair');
 });
 
 test('settings move the parts, and an argument overrules them', async () => {
