@@ -19,7 +19,8 @@ export const hasRanges = ({ partitioner }: Partitioning): boolean => ['balanced'
 export function partitioningOf({ report, chart, parts }: JobView): Partitioning {
   return {
     partitioner: report?.options.partitioner ?? 'balanced',
-    partitions: parts.length,
+    // Repeated keys can leave `balanced` with fewer parts than were asked for.
+    partitions: Math.max(parts.length, Number(report?.options.partitions) || 0),
     boundaries: chart?.boundaries ?? [],
     hashField: String(report?.options.hashField ?? ''),
     spreadHotKeys: report?.options.spreadHotKeys ?? false,

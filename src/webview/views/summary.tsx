@@ -83,7 +83,9 @@ function BalanceVerdict({ job: { parts, report } }: { job: JobView }): VNode {
       </Verdict>
     );
   }
-  const title = ratio > SKEWED_RATIO ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
+  // A hot key can collapse boundaries, and the fewer parts that are left may then look even.
+  const isSkewed = ratio > SKEWED_RATIO || (empty === 0 && report?.skew.remedy !== undefined);
+  const title = isSkewed ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
   return (
     <Verdict icon={title === 'Balanced' ? 'pass' : 'warning'} title={title}>
       {ratio < 1.005 ? 'Parts of equal size' : `Largest ${formatRatio(ratio)} mean`}
