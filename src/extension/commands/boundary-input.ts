@@ -24,10 +24,8 @@ export function spellBoundaries(boundaries: unknown[]): string {
 }
 
 /** A key is saved as a number where that loses nothing of its spelling. */
-export function readBoundaries(typed: string): JobOptions['boundaries'] {
-  return parseBoundaryList(typed).map((key) =>
-    Number.isFinite(Number(key)) && String(Number(key)) === key ? Number(key) : key,
-  );
+export function asSetting(boundaries: KeyText[]): JobOptions['boundaries'] {
+  return boundaries.map((key) => (Number.isFinite(Number(key)) && String(Number(key)) === key ? Number(key) : key));
 }
 
 /** Boundaries at fault in themselves are an error. Ones that only do not fit the active file may be meant for another. */

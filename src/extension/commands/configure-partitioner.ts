@@ -1,39 +1,49 @@
 import * as vscode from 'vscode';
+import { SortError } from '../../engine/errors';
 import { type JobOptions, OPTIONS, PARTITION_OPTIONS, type PartitionerName } from '../../engine/options';
+import { parseBoundaryList } from '../../engine/partition/boundary-text';
+import { importBoundaries, MAX_BOUNDARY_FILE_BYTES } from '../../engine/partition/partition-file';
 import { resolvePartitioning } from '../../engine/partition/partitioning';
+import { baseName } from '../inputs';
 import { withoutLinks } from '../plain-text';
 import { chooseScript, scriptSetting } from '../script';
 import { folderOf, saveOptions } from '../settings';
 import { requireTrust } from '../trust';
-import { checkBoundaries, readBoundaries, spellBoundaries } from './boundary-input';
+import { asSetting, checkBoundaries, spellBoundaries } from './boundary-input';
 import { writeTemplate } from './new-script';
 
 const title = 'Configure Partitioner';
 
-const KINDS: Record<PartitionerName, string> = {
-  balanced: 'Equal parts. The boundaries are found in the data.',
-  range: 'Parts that start at the boundaries you give.',
-  hash: "Hadoop's default. Each part is sorted, but the parts overlap.",
-  script: 'Your own getPartition, in JavaScript.',
+type Step = (saved: vscode.WorkspaceConfiguration, context: vscode.ExtensionContext) => Promise<JobOptions | undefined>;
+
+const KINDS: Record<PartitionerName, { detail: string; steps: Step[] }> = {
+  balanced: { detail: 'Equal parts. The boundaries are found in the data.', steps: [askCount] },
+  range: { detail: 'Parts that start at the boundaries you give.', steps: [askBoundaries] },
+  hash: { detail: "Hadoop's default. Each part is sorted, but the parts overlap.", steps: [askCount, askHashField] },
+  script: { detail: 'Your own getPartition, in JavaScript.', steps: [askCount, (_, context) => askScript(context)] },
 };
+
+const IMPORT = {
+  label: 'range',
+  description: 'from a file',
+  detail: "Exported boundaries, a _report.json, or Hadoop's _partition.lst.",
+  steps: [askBoundaryFile] as Step[],
+} as const;
 
 /** Asks for a kind and what that needs, and saves it in place of the partitioner settings so far. */
 export async function configurePartitioner(context: vscode.ExtensionContext): Promise<JobOptions | undefined> {
   const saved = vscode.workspace.getConfiguration('totalSort');
-  const kinds = Object.entries(KINDS).map(([label, detail]) => ({ label: label as PartitionerName, detail }));
-  const kind = await vscode.window.showQuickPick(kinds, { title, placeHolder: 'How are records dealt to parts?' });
+  const kinds = Object.entries(KINDS).map(([label, kind]) => ({ label: label as PartitionerName, ...kind }));
+  const kind = await vscode.window.showQuickPick([...kinds, IMPORT], {
+    title,
+    placeHolder: 'How are records dealt to parts?',
+  });
   if (!kind) return undefined;
 
-  const steps: Record<PartitionerName, (() => Promise<JobOptions | undefined>)[]> = {
-    balanced: [() => askCount(saved)],
-    range: [() => askBoundaries(saved)],
-    hash: [() => askCount(saved), () => askHashField(saved)],
-    script: [() => askCount(saved), () => askScript(context)],
-  };
   if (kind.label === 'script') requireTrust();
   const options: JobOptions = { partitioner: kind.label };
-  for (const step of steps[kind.label]) {
-    const answer = await step();
+  for (const step of kind.steps) {
+    const answer = await step(saved, context);
     if (!answer) return undefined;
     Object.assign(options, answer);
   }
@@ -87,7 +97,17 @@ async function askBoundaries(saved: vscode.WorkspaceConfiguration): Promise<JobO
       return { message: withoutLinks(message), severity };
     },
   });
-  return text === undefined ? undefined : { boundaries: readBoundaries(text) };
+  return text === undefined ? undefined : { boundaries: asSetting(parseBoundaryList(text)) };
+}
+
+async function askBoundaryFile(): Promise<JobOptions | undefined> {
+  const [uri] = (await vscode.window.showOpenDialog({ title: 'Import Boundaries', defaultUri: folderOf()?.uri })) ?? [];
+  if (!uri) return undefined;
+  // The whole file passes through the extension host, and a slip of the mouse may have picked the data.
+  if ((await vscode.workspace.fs.stat(uri)).size > MAX_BOUNDARY_FILE_BYTES) {
+    throw new SortError('bad-boundaries', `${baseName(uri)} is too large to be a list of boundaries. Pick another.`);
+  }
+  return { boundaries: asSetting(importBoundaries(await vscode.workspace.fs.readFile(uri), baseName(uri))) };
 }
 
 async function askScript(context: vscode.ExtensionContext): Promise<JobOptions | undefined> {
