@@ -51,6 +51,12 @@ test('the commands as a user finds them', (t) =>
       await shows(['fig', '']);
     });
 
+    await step('files that are selected together in the Explorer are sorted as one', async () => {
+      const selected = ['fruit.txt', 'numbers.txt'].map((name) => vs.explorerItem(name));
+      await vs.runFromMenu(selected[1], 'Total Sort File', selected);
+      await shows(['30 4 100 7', '']);
+    });
+
     await step('a picture has no Total Sort menu', async () => {
       await vs.explorerItem('picture.png').click({ button: 'right' });
       await page.getByRole('menuitem', { name: 'Rename' }).waitFor();

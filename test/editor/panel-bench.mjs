@@ -51,7 +51,7 @@ async function repeat(what, measure) {
   show(what, times);
 }
 
-/** From the key press to the first paint of the job. Most of that is VS Code making a webview. */
+/** From the key press to the first paint of the job. Until our script starts, the time is VS Code's, making a webview. */
 async function timeOpening(what, vs, panel) {
   const own = [];
   await repeat(`Open the panel, ${what}`, async () => {

@@ -144,6 +144,16 @@ test('the panel, on the sample', (t) =>
       await panel.text(/No such key.*part-r-00002/).waitFor();
     });
 
+    await step('every part and the log open in editors', async () => {
+      await panel.button('Open All Parts').click();
+      await becomes(async () => (await panel.resultLines('part-r-00003'))[0], String(partsAt(150)[1][0]));
+      for (const part of [0, 1, 2]) await vs.tab(`part-r-0000${part}`).first().waitFor();
+      await panel.showTab('Overview');
+      await panel.button('Open Log').click();
+      await becomes(async () => (await panel.resultLines('_merge.log'))[0]?.startsWith('Read as numbers'), true);
+      await panel.showTab('Output');
+    });
+
     await step('the result is verified, saved and exported', async () => {
       await panel.button('Verify').click();
       await vs.notification('Verified The sample: 200 records in 4 parts, in total order').waitFor();

@@ -22,10 +22,10 @@ type Progress = Extract<JobEvent, { kind: 'progress' }>;
 const QUIET_MS = 250;
 
 const PHASES: Record<Phase, string> = {
-  map: 'Sorting splits',
-  partition: 'Partitioning',
-  merge: 'Merging',
-  commit: 'Finishing',
+  map: 'reading',
+  partition: 'partitioning',
+  merge: 'merging',
+  commit: 'finishing',
 };
 
 const running = new Map<AbortController, Promise<unknown>>();

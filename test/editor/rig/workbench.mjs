@@ -82,11 +82,14 @@ export class Workbench {
       );
   }
 
-  /** Right-clicks `target` and opens the Total Sort submenu. Resolves to the locator of its items. */
-  async submenu(target) {
+  /** Selects the Explorer's items in `selected`, right-clicks `target`, and resolves to the Total Sort submenu's items. */
+  async submenu(target, selected = []) {
     const items = this.page.locator('.monaco-submenu').getByRole('menuitem');
     await eventually(async () => {
       await this.dismiss();
+      for (const item of selected) {
+        if ((await item.getAttribute('aria-selected')) !== 'true') await item.click({ modifiers: ['ControlOrMeta'] });
+      }
       await target.click({ button: 'right', timeout: 3000 });
       await this.page.getByRole('menuitem', { name: 'Total Sort', exact: true }).hover({ timeout: 3000 });
       await items.first().waitFor({ timeout: 3000 });
@@ -94,9 +97,9 @@ export class Workbench {
     return items;
   }
 
-  async runFromMenu(target, title) {
+  async runFromMenu(target, title, selected) {
     // A menu ignores clicks for a moment after it opens.
-    await (await this.submenu(target)).filter({ hasText: title }).click({ delay: 300 });
+    await (await this.submenu(target, selected)).filter({ hasText: title }).click({ delay: 300 });
   }
 
   notification(text) {

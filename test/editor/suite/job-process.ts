@@ -34,6 +34,24 @@ test('a script runs outside the extension host, and the host survives its proces
   assert.equal((await execute('sortFile', uri, { threads: 2 })).records.written, 2);
 });
 
+test('two jobs run at once', async () => {
+  const uris = [3, 5].map((count) => write(`at-once-${count}.txt`, '2 1\n'.repeat(10_000 * count)));
+  const reports = await Promise.all(uris.map((uri) => execute('sortFile', uri, { partitions: 2 })));
+  assert.deepEqual(reports.map(counts), [
+    [30_000, 30_000],
+    [50_000, 50_000],
+  ]);
+});
+
+test('Verify Output passes saved parts, and finds two records that changed places', async () => {
+  await execute('sortFile', write('verified.txt', '3\n1\n2\n'), { partitions: 1 });
+  const saved = vscode.Uri.file(path.join(workspace, 'verified'));
+  await execute('saveParts', saved);
+  assert.equal((await execute('verifyOutput', saved, {})).fault, undefined);
+  write('verified/part-r-00000', '1\n3\n2\n');
+  assert.equal((await execute('verifyOutput', saved, {})).fault.place.line, 3);
+});
+
 test('a relative tempDir starts at the workspace folder', async () => {
   const uri = write('spilled.txt', '3 1 2 '.repeat(100));
   fs.mkdirSync(path.join(workspace, 'spills'));
