@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import type { JobEvent } from '../engine/job';
-import { writeError } from './terminal';
+import { say, writeError } from './terminal';
 
 const FIRST_DRAW_MS = 700;
 const REDRAW_MS = 100;
@@ -26,16 +26,27 @@ export class ProgressBar {
     this.visible = true;
     this.nextDrawAt = Date.now() + REDRAW_MS;
     const gauge = fraction === undefined ? '' : `${gaugeOf(fraction)}  `;
-    const line = `${label.padEnd(9)} ${gauge}${(bytesRead / 2 ** 20).toFixed(0)} MiB read`;
+    const read = bytesRead > 0 ? `${(bytesRead / 2 ** 20).toFixed(0)} MiB read` : '';
+    const line = `${label.padEnd(9)} ${gauge}${read}`;
     // A line that wraps could not be drawn over.
     writeError(`\r${line.slice(0, (process.stderr.columns || 80) - 1)}${ERASE_TO_END}`);
   }
 
+  /** Prints a line above the bar. */
+  interrupt(message: string): void {
+    this.erase();
+    say(message);
+  }
+
   /** Erases the bar for good. */
   close(): void {
+    this.erase();
+    this.nextDrawAt = Infinity;
+  }
+
+  private erase(): void {
     if (this.visible) writeError(`\r${ERASE_TO_END}`);
     this.visible = false;
-    this.nextDrawAt = Infinity;
   }
 }
 

@@ -65,9 +65,10 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
 
   try {
     const { spark: master, sparkArg: submitArgs } = flags;
+    const onWait = quiet ? undefined : (message: string) => bar.interrupt(message);
     const report = await (master === undefined
       ? runJob(job, { signal, onEvent })
-      : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs }, { signal, onEvent }));
+      : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs, onWait }, { signal, onEvent }));
     bar.close();
     if (!quiet) say(...untold, ...summarize(report, job.output));
     toExport?.write(report);

@@ -38,7 +38,7 @@ export class Application {
     const lines = await this.pass('partition', plan, this.driver.call('sample', this.scanOf(plan), task));
     const samples = lines.map((line) => readNote<SampleNote>(line));
     const [drawn, records] = [sum(samples, (note) => note.drawn.length), sum(samples, (note) => note.records)];
-    this.journal.log(`Spark sampled the keys of ${drawn} out of ${counted(records, 'record')}`);
+    this.journal.log(`Spark sampled ${counted(drawn, 'key')} from ${counted(records, 'record')}`);
     return balancedBoundaries(samples, plan.parts);
   }
 

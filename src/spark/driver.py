@@ -110,7 +110,8 @@ class Calls:
         while not time.sleep(0.5):
             stages = [stage for stage in map(tracker.getStageInfo, tracker.getActiveStageIds()) if stage and stage.numTasks]
             if stages:
-                send(progress=sum(stage.numCompletedTasks for stage in stages) / sum(stage.numTasks for stage in stages))
+                done, running, tasks = map(sum, zip(*[(s.numCompletedTasks, s.numActiveTasks, s.numTasks) for s in stages]))
+                send(progress=done / tasks, started=done + running > 0)
 
 
 def answer(name, arguments):

@@ -42,6 +42,8 @@ interface Reply {
   result?: unknown;
   error?: string;
   progress?: number;
+  /** With `progress`: whether an executor has taken any of the tasks at hand. */
+  started?: boolean;
 }
 
 /** What Spark raised, in full. Without `text` it has ended, and only its log can say why. */
@@ -53,6 +55,8 @@ export class DriverError extends Error {
 
 /** How long Spark has to stop its executors and clean up. */
 const STOP_MS = 30_000;
+/** Progress comes twice a second. Spark's own warning, which only its log gets, also comes after 15 s. */
+const REPLIES_BEFORE_WAIT = 30;
 
 /**
  * A running driver.py. It ends its application when the connection closes, so it never outlives this process, however
@@ -61,6 +65,9 @@ const STOP_MS = 30_000;
 export class Driver {
   /** Told the finished share of the tasks at hand. */
   onProgress?: (done: number) => void;
+  /** Told again and again until the application's first task starts. An error that it returns ends the call at hand. */
+  onWait?: () => Error | undefined;
+  private progressReplies = 0;
   private socket?: net.Socket;
   private onReply?: (reply: Reply) => void;
   private readonly server = net.createServer();
@@ -68,6 +75,7 @@ export class Driver {
   private readonly child: ChildProcess;
   private readonly exited: Promise<unknown>;
   private readonly interrupted: Promise<never>;
+  private interrupt!: (error: Error) => void;
 
   /** `address` is a socket's path, in a folder that only this user can enter. */
   constructor(address: string, launch: () => ChildProcess, signal?: AbortSignal) {
@@ -75,6 +83,7 @@ export class Driver {
     this.server.listen(address).once('connection', (socket) => this.attach(socket));
     this.exited = once(this.child, 'exit').catch((error: Error) => error.message);
     this.interrupted = new Promise((_, reject) => {
+      this.interrupt = reject;
       void this.exited.then((cause) => reject(new DriverError(typeof cause === 'string' ? cause : undefined)));
       signal?.addEventListener('abort', () => reject(new DriverError()));
     });
@@ -111,9 +120,16 @@ export class Driver {
     lines.on('line', (line) => {
       // A driver that dies in mid-reply leaves half a line.
       const reply = line.endsWith('}') ? (JSON.parse(line) as Reply) : undefined;
-      if (reply?.progress !== undefined) this.onProgress?.(reply.progress);
+      if (reply?.progress !== undefined) this.progressed(reply.progress, reply.started);
       else if (reply) this.onReply?.(reply);
     });
+  }
+
+  private progressed(done: number, started?: boolean): void {
+    if (started) this.onWait = undefined;
+    const error = ++this.progressReplies % REPLIES_BEFORE_WAIT === 0 && this.onWait?.();
+    if (error) this.interrupt(error);
+    this.onProgress?.(done);
   }
 
   private kill(signal: NodeJS.Signals): void {

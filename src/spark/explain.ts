@@ -1,6 +1,7 @@
 import { SortError } from '../engine/errors';
 
 const MAX_CAUSE_CHARACTERS = 400;
+const MAX_LOST_EXECUTORS = 4;
 const SHIP_NODE = 'Install Node 20.15 or later on the workers, or ship it and name it in spark.totalSort.node.';
 
 /** Failures whose own wording hides the cause or the remedy. The first that matches counts. */
@@ -33,6 +34,16 @@ const KNOWN: [RegExp, (found: string) => string][] = [
 export function explain(text: string, logFile: string): SortError {
   const known = KNOWN.flatMap(([pattern, word]) => pattern.exec(text)?.slice(1).map(word) ?? []).at(0);
   return new SortError('spark', `${known ?? `Spark failed: ${rootCause(text)}`} Spark's log: ${logFile}`);
+}
+
+/** A standalone master replaces executors that cannot start for ever, so the job would never end. */
+export function explainLostExecutors(log: string, logFile: string): SortError | undefined {
+  const lost = new Set(log.match(/(?<=Lost (?:an )?executor )\d+|\d+(?= removed: Command exited)/g));
+  if (lost.size < MAX_LOST_EXECUTORS) return undefined;
+  const cause = /Unable to create executor due to (.+)/.exec(log)?.[1].slice(0, MAX_CAUSE_CHARACTERS);
+  const remedy = cause ? 'Mend that on the workers.' : "Check that they can reach this machine, and see the workers' logs.";
+  const problem = `Spark's executors end before they run a task${cause ? ` (${cause})` : ''}.`;
+  return new SortError('spark', `${problem} ${remedy} Spark's log: ${logFile}`);
 }
 
 function rootCause(text: string): string {

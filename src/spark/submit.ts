@@ -6,7 +6,7 @@ import { SortError } from '../engine/errors';
 import type { Job, JobContext } from '../engine/job';
 import type { Report } from '../engine/report';
 import { Driver, DriverError } from './driver';
-import { explain } from './explain';
+import { explain, explainLostExecutors } from './explain';
 import { findSpark, launch, type SparkSettings } from './launch';
 import { SparkJob } from './spark-job';
 
@@ -15,9 +15,12 @@ export interface SparkRun extends SparkSettings {
   logFile?: string;
   /** A new local folder, for a copy of the report and the merge log when the output is a URI. */
   reportDir?: string;
+  /** Told why nothing happens. On a busy cluster that is no failure, so the job goes on waiting. */
+  onWait?: (message: string) => void;
 }
 
 const LOG_TAIL_CHARACTERS = 64 * 1024;
+const WAITING = 'Spark is waiting for an executor. Check that a worker has the cores and memory that the job asks for.';
 
 /**
  * Runs a job as a Spark application. Its input paths and its output folder may be URIs. It settles once the application
@@ -27,6 +30,7 @@ export async function runOnSpark(job: Job, spark: SparkRun, context: JobContext 
   const { signal } = context;
   const bundles = path.dirname(context.workerPath ?? __filename);
   const logFile = spark.logFile ?? path.join(os.tmpdir(), `total-sort-spark-${randomBytes(6).toString('hex')}.log`);
+  const logTail = (): string => fs.readFileSync(logFile, 'utf8').slice(-LOG_TAIL_CHARACTERS);
   let keepsLog = spark.logFile !== undefined;
   const sparkJob = new SparkJob(job, context.onEvent);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'total-sort-spark-'));
@@ -43,14 +47,21 @@ export async function runOnSpark(job: Job, spark: SparkRun, context: JobContext 
     } finally {
       fs.closeSync(log);
     }
+    let told = false;
+    driver.onWait = () => {
+      const failure = explainLostExecutors(logTail(), logFile);
+      if (failure) keepsLog = true;
+      else if (!told) spark.onWait?.(WAITING);
+      told = true;
+      return failure;
+    };
     const reportDir = spark.reportDir ?? path.join(folder, 'report');
     return await sparkJob.run(driver, { folder, reportDir, taskBundle: path.join(bundles, 'spark-task.js') });
   } catch (error) {
     if (signal?.aborted) throw new SortError('cancelled', 'The job was cancelled.');
     if (!(error instanceof DriverError)) throw error;
     keepsLog = true;
-    const logged = fs.readFileSync(logFile, 'utf8').slice(-LOG_TAIL_CHARACTERS);
-    throw explain(error.text ?? logged, logFile);
+    throw explain(error.text ?? logTail(), logFile);
   } finally {
     const stopped = driver?.stop();
     // Before the wait, which the editor cuts short after Cancel. The driver removes what executors write meanwhile.

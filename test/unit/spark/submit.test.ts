@@ -17,6 +17,14 @@ const FILES = {
   'spark/bin/spark-submit': '#!/bin/sh\nprintf "%s\\n" "$@"\necho "Error: Unrecognized option: --nope"\nexit 1\n',
 };
 
+/** Stands for a driver whose tasks nobody takes. */
+const IDLE_DRIVER = `#!/usr/bin/env node
+for (let i = 0; i < 5; i++) console.log(process.env.LOG_LINE.replace('N', i));
+const socket = require('node:net').connect(process.argv.at(-1));
+socket.write('{"progress":0,"started":false}\\n'.repeat(70));
+socket.once('data', () => socket.write('{"error":"gave up"}\\n'));
+`;
+
 async function submit(args, env = {}) {
   const box = sandbox(FILES);
   fs.chmodSync(box.at('spark/bin/spark-submit'), 0o755);
@@ -61,6 +69,17 @@ describe.skipIf(process.platform === 'win32')('before Spark runs', () => {
     const master = `spark://127.0.0.1:${server.address().port}`;
     await once(server.close(), 'close');
     expectOneError((await submit(`a.txt --parts out --spark ${master}`)).outcome, /does not answer \(ECONNREFUSED\)/);
+  });
+
+  test.each([
+    ['', /^Spark is waiting for an executor[^\n]*\ntotal-sort: Spark failed: gave up\./],
+    ['Lost executor N on h: Unable to create executor due to no tar', /^total-sort: .* run a task \(no tar\)/],
+    ['Executor app/N removed: Command exited with code 1', /^total-sort: .* run a task\. Check that they can reach/],
+  ])('a job that no executor takes says why, when Spark logs %j', async (line, message) => {
+    const box = sandbox({ ...FILES, 'spark/bin/spark-submit': IDLE_DRIVER });
+    fs.chmodSync(box.at('spark/bin/spark-submit'), 0o755);
+    const env = { SPARK_HOME: box.at('spark'), TMPDIR: box.at('tmp'), LOG_LINE: line };
+    expect((await runCli(box, 'a.txt --parts out --spark local', { env })).stderr).toMatch(message);
   });
 
   test('arguments reach spark-submit as they are, and its failure keeps the log', async () => {
