@@ -41,7 +41,9 @@ export function explainLostExecutors(log: string, logFile: string): SortError | 
   const lost = new Set(log.match(/(?<=Lost (?:an )?executor )\d+|\d+(?= removed: Command exited)/g));
   if (lost.size < MAX_LOST_EXECUTORS) return undefined;
   const cause = /Unable to create executor due to (.+)/.exec(log)?.[1].slice(0, MAX_CAUSE_CHARACTERS);
-  const remedy = cause ? 'Mend that on the workers.' : "Check that they can reach this machine, and see the workers' logs.";
+  const remedy = cause
+    ? 'Mend that on the workers.'
+    : "Check that they can reach this machine, and see the workers' logs.";
   const problem = `Spark's executors end before they run a task${cause ? ` (${cause})` : ''}.`;
   return new SortError('spark', `${problem} ${remedy} Spark's log: ${logFile}`);
 }

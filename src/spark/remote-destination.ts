@@ -4,7 +4,7 @@ import path from 'node:path';
 import { nodeDisk } from '../engine/disk';
 import { quote, SortError } from '../engine/errors';
 import type { Output } from '../engine/job';
-import { LOG_FILE, REPORT_FILE, SKIPPED_FILE, SUCCESS_FILE } from '../engine/output/names';
+import { isJobFile } from '../engine/output/names';
 import { stageOutput } from '../engine/output/stage';
 import type { Destination } from './destination';
 import type { Driver } from './driver';
@@ -65,8 +65,4 @@ export async function remoteDestination(
     },
     discard: () => files.discard(),
   };
-}
-
-function isJobFile(name: string): boolean {
-  return /^part-r-\d{5}$/.test(name) || [REPORT_FILE, LOG_FILE, SKIPPED_FILE, SUCCESS_FILE].includes(name);
 }

@@ -4,7 +4,7 @@ import { describeReading } from '../engine/input/describe';
 import { Keyer } from '../engine/keys/keyer';
 import { sum } from '../engine/merge/run';
 import type { JobOptions } from '../engine/options';
-import { resolvedOptions } from '../engine/output/build-report';
+import { checkCounts, resolvedOptions } from '../engine/output/build-report';
 import { judgeParts, type WrittenPart } from '../engine/output/judge-parts';
 import { skipsUnreadable } from '../engine/partition/assign';
 import type { KeyCount } from '../engine/partition/survey';
@@ -51,9 +51,7 @@ export function buildSparkReport(
     duplicates: sum(written, (part) => part.duplicates),
     unreadableKeys: setAside ? 0 : sum(blocks, (block) => block.unreadable),
   };
-  if (records.read !== records.written + records.skipped + records.duplicates) {
-    throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
-  }
+  checkCounts(records);
 
   const hot = plan.duplicates ? Infinity : records.written / partitioning.partitions / 2;
   const hotKeys = filled

@@ -39,9 +39,7 @@ export function buildReport({ setup, settings, merger }: Engine, facts: JobFacts
     duplicates: merger.duplicates,
     unreadableKeys: setAside ? 0 : mapped.unreadable,
   };
-  if (records.read !== records.written + records.skipped + records.duplicates) {
-    throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
-  }
+  checkCounts(records);
   const strayRows = inputs.strayRows
     .slice(0, MAX_SIGHTINGS)
     .map(({ bytes, place }) => ({ text: Buffer.from(bytes).toString(), place }));
@@ -84,6 +82,15 @@ export function buildReport({ setup, settings, merger }: Engine, facts: JobFacts
     distribution: survey.distribution,
     merges: reduced.merges,
   };
+}
+
+export function countsAgree({ read, written, skipped, duplicates }: Report['records']): boolean {
+  return read === written + skipped + duplicates;
+}
+
+export function checkCounts(records: Report['records']): void {
+  if (countsAgree(records)) return;
+  throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
 }
 
 /** The options that decide the order, with every guess pinned. */

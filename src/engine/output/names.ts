@@ -7,3 +7,13 @@ export const SUCCESS_FILE = '_SUCCESS';
 export function partName(partition: number): string {
   return `part-r-${String(partition).padStart(5, '0')}`;
 }
+
+export function isPartName(name: string): boolean {
+  return /^part-r-\d{5}$/.test(name);
+}
+
+/** Our own files, and the `.NAME.crc` that Hadoop puts beside each. */
+export function isJobFile(name: string): boolean {
+  const plain = name.replace(/^\.(.+)\.crc$/, '$1');
+  return isPartName(plain) || [REPORT_FILE, LOG_FILE, SKIPPED_FILE, SUCCESS_FILE].includes(plain);
+}

@@ -3,14 +3,19 @@ import path from 'node:path';
 import type { Disk } from '../disk';
 import { errnoOf, onDisk } from '../disk-io';
 import { quote, SortError } from '../errors';
-import { LOG_FILE, REPORT_FILE, SKIPPED_FILE, SUCCESS_FILE } from './names';
+import { isJobFile, SUCCESS_FILE } from './names';
 import { OpenFiles } from './open-files';
 import { nearestFolder, realLocation, refuseOverlap } from './places';
 import type { StagedOutput } from './staged-output';
 import { StagingArea, sweepStaging } from './staging-area';
 
+export interface StagedFolder extends StagedOutput {
+  /** Moves in a finished file from elsewhere on the folder's file system. */
+  adopt(location: string, name: string): void;
+}
+
 /** An output folder, written beside its destination and renamed into place whole. Missing parents appear with it. */
-export function stageParts(name: string, overwrite: boolean, inputNames: readonly string[], disk: Disk): StagedOutput {
+export function stageParts(name: string, overwrite: boolean, inputNames: readonly string[], disk: Disk): StagedFolder {
   const target = realLocation(name);
   const parent = nearestFolder(target);
   // The sweep comes first, because it may put an earlier output back.
@@ -19,9 +24,15 @@ export function stageParts(name: string, overwrite: boolean, inputNames: readonl
   const files = new OpenFiles(disk, mustReplace(name, target, overwrite));
   const area = StagingArea.create(parent);
 
-  const output: StagedOutput = {
+  const output: StagedFolder = {
     create: (file) => files.open(path.join(area.fresh, file), 'wx', path.join(name, file)),
     close: (file) => files.close(file),
+    adopt(location, file) {
+      const [staged, shown] = [path.join(area.fresh, file), path.join(name, file)];
+      onDisk({ name: shown, role: 'output' }, () => disk.rename(location, staged));
+      // Closing syncs it, where an earlier output is at stake.
+      files.close(files.open(staged, 'r+', shown));
+    },
     commit: () =>
       onDisk({ name, role: 'output' }, () => {
         files.closeAll();
@@ -66,7 +77,9 @@ function mustReplace(name: string, target: string, overwrite: boolean): boolean 
     throw new SortError('output-exists', `${name} already exists and is not a folder. Choose another name.`);
   }
   if (!overwrite) throw alreadyExists(name);
-  const foreign = fs.readdirSync(target, { withFileTypes: true }).find((entry) => !isJobFile(entry));
+  const foreign = fs
+    .readdirSync(target, { withFileTypes: true })
+    .find((entry) => !entry.isFile() || !isJobFile(entry.name));
   if (foreign) {
     throw new SortError(
       'output-exists',
@@ -76,13 +89,4 @@ function mustReplace(name: string, target: string, overwrite: boolean): boolean 
   }
   fs.accessSync(target, fs.constants.W_OK);
   return true;
-}
-
-/** Our own files, and the `.NAME.crc` that Hadoop puts beside each. */
-function isJobFile(entry: fs.Dirent): boolean {
-  const name = entry.name.replace(/^\.(.+)\.crc$/, '$1');
-  return (
-    entry.isFile() &&
-    (/^part-r-\d{5}$/.test(name) || [REPORT_FILE, LOG_FILE, SKIPPED_FILE, SUCCESS_FILE].includes(name))
-  );
 }

@@ -11,6 +11,7 @@ export class TextFile implements TextTarget {
   records = 0;
   first?: Uint8Array;
   last?: Uint8Array;
+  private readonly onRecords?: (count: number) => void;
 
   constructor(
     readonly file: OpenFile,
@@ -20,8 +21,6 @@ export class TextFile implements TextTarget {
     if (checksummed) this.checksum = 0;
     this.onRecords = onRecords;
   }
-
-  private readonly onRecords?: (count: number) => void;
 
   /** Only while no merge is writing to the file. */
   append(bytes: Uint8Array): void {

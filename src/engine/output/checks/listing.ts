@@ -3,6 +3,7 @@ import path from 'node:path';
 import { onDisk } from '../../disk-io';
 import { SortError } from '../../errors';
 import type { Report } from '../../report';
+import { countsAgree } from '../build-report';
 import { SKIPPED_FILE, SUCCESS_FILE } from '../names';
 import { statusOf } from '../places';
 import { Fault } from './fault';
@@ -47,7 +48,7 @@ export function checkListing({ dir, parts, skipped, finished }: Listing, report:
 
   const { records } = report;
   const inParts = report.parts.reduce((sum, part) => sum + part.records, 0);
-  if (records.read !== records.written + records.skipped + records.duplicates || records.written !== inParts) {
+  if (!countsAgree(records) || records.written !== inParts) {
     throw new Fault(`The counts in the report of ${dir} do not add up.`);
   }
 }
