@@ -2,7 +2,7 @@
 
 Records stay in the executors' JVMs and the Node tasks that they pipe to. wire.ts describes the lines in those pipes.
 """
-import json, os, socket, sys, threading, time
+import json, os, shutil, socket, sys, threading, time
 
 link = socket.socket(socket.AF_UNIX)
 link.connect(sys.argv[1])
@@ -132,5 +132,7 @@ finally:
         calls.spark.stop()
         if fs:
             fs.delete(scratch, True)
+    # The socket lies in the submitter's temporary folder, which one that was killed has left behind.
+    shutil.rmtree(os.path.dirname(sys.argv[1]), ignore_errors=True)
     # Threads that still wait on the JVM must not hold the exit up, and a JVM that is still starting ends only on a failure.
     os._exit(0 if calls.spark else 1)

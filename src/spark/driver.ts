@@ -77,7 +77,7 @@ export class Driver {
   private readonly interrupted: Promise<never>;
   private interrupt!: (error: Error) => void;
 
-  /** `address` is a socket's path, in a folder that only this user can enter. */
+  /** `address` is a socket's path, in a folder that only this user can enter. The driver removes that when it ends. */
   constructor(address: string, launch: () => ChildProcess, signal?: AbortSignal) {
     this.child = launch();
     this.server.listen(address).once('connection', (socket) => this.attach(socket));
