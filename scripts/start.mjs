@@ -13,15 +13,20 @@ function sampleArguments() {
 }
 
 function show(dir) {
-  const { boundaries, parts, totallyOrdered } = readJson(dir, '_report.json');
+  const { boundaries, parts, records: counts, totallyOrdered } = readJson(dir, '_report.json');
   const log = fs.readFileSync(path.join(dir, '_merge.log'), 'utf8').trimEnd().split('\n');
   console.log(`\nBoundaries: ${boundaries.join(', ') || 'none'}\n\nMerge log`);
   for (const line of log.slice(0, LOG_LINES)) console.log(`  ${line}`);
   if (log.length > LOG_LINES) console.log(`  … and ${log.length - LOG_LINES} more lines in _merge.log`);
   console.log(`\nParts, ${totallyOrdered ? '' : 'not '}totally ordered, in ${dir}`);
   for (const { name, records, firstKey, lastKey } of parts) {
-    console.log(`  ${name}  ${records} records${records > 0 ? `, ${firstKey} to ${lastKey}` : ''}`);
+    console.log(
+      `  ${name}  ${records} record${records === 1 ? '' : 's'}${records > 0 ? `, ${firstKey} to ${lastKey}` : ''}`,
+    );
   }
+  if (counts.skipped > 0) console.log(`  _skipped      ${counts.skipped} that could not be sorted`);
+  if (counts.unreadableKeys > 0) console.log(`Empty or unreadable keys, which sort last: ${counts.unreadableKeys}`);
+  if (counts.duplicates > 0) console.log(`Duplicates left out: ${counts.duplicates}`);
 }
 
 await main(async () => {

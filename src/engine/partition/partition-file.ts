@@ -16,8 +16,6 @@ import {
   writeSequenceFile,
 } from './sequence-file';
 
-export { parseJsonBoundaries };
-
 const INT = 'org.apache.hadoop.io.IntWritable';
 const LONG = 'org.apache.hadoop.io.LongWritable';
 const TEXT = 'org.apache.hadoop.io.Text';
