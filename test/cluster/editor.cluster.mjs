@@ -50,7 +50,7 @@ test('Run on Spark…', (t) => {
     const { stalled } = stallingNode(dir);
     await step('it shows progress, and Cancel ends the application', 'cancelled', async () => {
       await stalled();
-      const progress = vs.notification(/Sorting into cancelled on Spark: Merging, \d+%/);
+      const progress = vs.notification(/Sorting into cancelled on Spark: merging, \d+%/i);
       await progress.waitFor();
       assert.equal((await applications()).length, 1);
       await vs.screenshot('spark-progress');
