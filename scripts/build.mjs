@@ -1,4 +1,4 @@
-// Bundles each entry point into dist/. `node scripts/build.mjs cli worker` builds only those.
+// Bundles each entry point into dist/. `node scripts/build.mjs cli worker` builds only those, and what they load.
 import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -6,47 +6,69 @@ import esbuild from 'esbuild';
 import { thirdPartyNotices } from './notices.mjs';
 import { root } from './tools.mjs';
 
-/** iconv-lite's tables are a third of a megabyte that most jobs never need, so they load from their own file. */
-const lazyIconv = {
-  name: 'lazy-iconv',
-  setup: (bundler) => bundler.onResolve({ filter: /^iconv-lite$/ }, () => ({ path: './iconv.js', external: true })),
-};
-
 const node = {
   platform: 'node',
   format: 'cjs',
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['vscode'],
-  plugins: [lazyIconv],
 };
 
+/**
+ * An `import()` that matches a bundle's `apart` loads a file of its own. That keeps it out of the start-up, and keeps the
+ * engine fast: esbuild would wrap all that it reaches in lazy initialisers, whose constants V8 cannot fold.
+ */
+const ICONV = /^iconv-lite$/;
+const ALL_OURS = /^iconv-lite$|^\.\.?\//;
+
 const bundles = {
-  cli: { ...node, entry: 'src/cli/main.ts', banner: { js: '#!/usr/bin/env node' } },
-  worker: { ...node, entry: 'src/engine/tasks/worker.ts' },
-  iconv: { ...node, entry: 'iconv-lite', plugins: [] },
-  extension: { ...node, entry: 'src/extension/extension.ts' },
-  job: { ...node, entry: 'src/extension/job/process.ts' },
+  cli: { ...node, entry: 'src/cli/main.ts', apart: ALL_OURS, banner: { js: '#!/usr/bin/env node' } },
+  worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS },
+  job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
+  // Its modules share state, and it sorts only small inputs itself.
+  extension: { ...node, entry: 'src/extension/extension.ts', apart: ICONV },
   // Executors get these two as single files. The driver is Python, and is only copied.
-  'spark-task': { ...node, entry: 'src/spark/task/main.ts', plugins: [] },
+  'spark-task': { ...node, entry: 'src/spark/task/main.ts' },
   'spark-driver': { entry: 'src/spark/driver.py', loader: { '.py': 'copy' } },
   webview: { platform: 'browser', format: 'iife', target: 'es2022', entry: 'src/webview/main.tsx' },
 };
 
-async function buildOne(name) {
-  const { entry, ...options } = bundles[name];
+/** Adds a bundle to `wanted` for each module that is loaded apart. */
+function loadApart(filter, wanted) {
+  return {
+    name: 'load-apart',
+    setup(bundler) {
+      bundler.onResolve({ filter: /\.js$/, namespace: 'apart' }, ({ path }) => ({ path, external: true }));
+      bundler.onResolve({ filter }, ({ path: request, resolveDir, kind }) => {
+        if (kind !== 'dynamic-import') return undefined;
+        const entry = request.startsWith('.') ? path.join(resolveDir, request) : request;
+        const name = entry.split(path.sep).slice(-2).join('-');
+        wanted.set(name, { ...node, entry, apart: ALL_OURS });
+        return { path: name, namespace: 'apart' };
+      });
+      // A real `import()` would start Node's loader for ES modules, which takes longer than the file.
+      bundler.onLoad({ filter: /./, namespace: 'apart' }, ({ path: name }) => ({
+        contents: `module.exports = require('./${name}.js');`,
+      }));
+    },
+  };
+}
+
+async function buildOne(name, wanted) {
+  const { entry, apart, ...options } = wanted.get(name);
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
     outdir: 'dist',
     bundle: true,
     write: false,
-    // Inlines constants, which the per-record loops would otherwise load from variables. Names stay, for stack traces.
+    // Names stay, for stack traces.
     minifySyntax: true,
     minifyWhitespace: true,
     metafile: true,
     sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',
+    plugins: apart ? [loadApart(apart, wanted)] : [],
     ...options,
   });
   for (const file of outputFiles) {
@@ -60,11 +82,16 @@ async function buildOne(name) {
 
 export async function build(names = Object.keys(bundles)) {
   fs.mkdirSync(path.join(root, 'dist'), { recursive: true });
-  const results = await Promise.allSettled(names.map(buildOne));
-  const failed = names.filter((_, index) => results[index].status === 'rejected');
-  if (failed.length > 0) throw new Error(`Could not build ${failed.join(', ')}.`);
+  const wanted = new Map(Object.entries(bundles).filter(([name]) => names.includes(name)));
+  const metafiles = [];
+  for (const name of wanted.keys()) {
+    // esbuild has printed the cause.
+    const metafile = await buildOne(name, wanted).catch(() => undefined);
+    if (!metafile) throw new Error(`Could not build ${name}.`);
+    metafiles.push(metafile);
+  }
   if (names.length === Object.keys(bundles).length) {
-    const notices = thirdPartyNotices(results.map(({ value }) => value));
+    const notices = thirdPartyNotices(metafiles);
     fs.writeFileSync(path.join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), notices);
   }
 }

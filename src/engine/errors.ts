@@ -37,6 +37,7 @@ export interface Failure {
 }
 
 export class SortError extends Error {
+  override readonly name = 'SortError';
   readonly code: ErrorCode;
   readonly failure: Failure;
 
@@ -44,6 +45,11 @@ export class SortError extends Error {
     super(message);
     this.code = code;
     this.failure = { ...details, code, message };
+  }
+
+  /** By name, because each bundle that a process loads has its own copy of this class. */
+  static override [Symbol.hasInstance](value: unknown): boolean {
+    return value instanceof Error && value.name === 'SortError';
   }
 
   static from({ code, message, ...details }: Failure): SortError {
