@@ -63,8 +63,10 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
     journal.emit({ kind: 'reading', reading, summary });
     journal.log(summary);
     const packing = assignsByRecord(partitioning) ? undefined : choosePacking(reading, inputs.head);
+    // A small job would not repay it, and a user's script must see each record once.
+    const rehearses = !runsScript && (inputBytes ?? Infinity) > WORTH_WORKERS_BYTES;
     engine = new Engine(
-      { reading, partitioning, packing, unique: options.unique ?? false },
+      { reading, partitioning, packing, unique: options.unique ?? false, rehearses },
       settings,
       crew,
       journal,

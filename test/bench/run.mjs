@@ -38,7 +38,8 @@ function time({ name, argv: [command, ...args], stdout }) {
   const start = performance.now();
   const { status, stderr } = spawnSync(command, args, {
     stdio: ['ignore', target, 'pipe'],
-    env: { ...process.env, POLARS_MAX_THREADS: '2' },
+    // Node reads the extra certificates at every start, which costs each contender on it 30 ms.
+    env: { ...process.env, POLARS_MAX_THREADS: '2', NODE_EXTRA_CA_CERTS: undefined },
   });
   const seconds = (performance.now() - start) / 1000;
   if (stdout) fs.closeSync(target);
@@ -86,7 +87,7 @@ function measureStartUp() {
 }
 
 installPeers();
-await build(['cli', 'worker', 'iconv']);
+await build(['cli', 'worker']);
 fs.mkdirSync(cache, { recursive: true });
 const wanted = positionals.length > 0 ? positionals : ['main'];
 const isWanted = (group, name) =>

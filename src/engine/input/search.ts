@@ -68,7 +68,8 @@ export function maskBelow(view: DataView, at: number, end: number, flip: number,
     (eightFlags(view, (at + 8) | 0, flips, carries) << 8) |
     (eightFlags(view, (at + 16) | 0, flips, carries) << 16) |
     (eightFlags(view, (at + 24) | 0, flips, carries) << 24);
-  return end - at < BLOCK ? mask & ~(-1 << (end - at)) : mask;
+  const before = ~(-1 << (end - at));
+  return end - at < BLOCK ? mask & before : mask;
 }
 
 function eightFlags(view: DataView, at: number, flips: number, carries: number): number {

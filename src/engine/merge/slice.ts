@@ -83,6 +83,15 @@ export function stretchesOf(slice: Slice): Stretch[] {
   return stretches;
 }
 
+/** A few records of the first few stretches. */
+export function sampleOf(slice: Slice): Slice {
+  const sample = slice.slice(0, 16 * FIELDS);
+  const records = Math.ceil((64 * FIELDS) / sample.length);
+  for (let at = 0; at < sample.length; at += FIELDS)
+    sample[at + 7] = Math.min(sample[at + 7], sample[at + 6] + records);
+  return sample;
+}
+
 export function recordsIn(stretches: readonly { from: number; to: number }[]): number {
   return sum(stretches, ({ from, to }) => to - from);
 }

@@ -5,7 +5,7 @@ import { type RadixSorter, radixSorterFor } from './radix';
 export function startingOrder(count: number, ordinals?: Float64Array): Int32Array {
   const sorter = radixSorterFor(count);
   const { words, ids } = sorter;
-  for (let i = 0; i < count; i++) ids[i] = i;
+  numberInOrder(ids, count);
   if (ordinals) {
     for (const unit of [1, 2 ** 32]) {
       for (let i = 0; i < count; i++) words[i] = ordinals[ids[i]] / unit;
@@ -13,6 +13,11 @@ export function startingOrder(count: number, ordinals?: Float64Array): Int32Arra
     }
   }
   return ids.subarray(0, count);
+}
+
+function numberInOrder(ids: Int32Array, count: number): void {
+  count |= 0;
+  for (let i = 0; i < count; i++) ids[i] = i;
 }
 
 let current: { sorter: RadixSorter; sort: (keys: Column, flip: number) => void } | undefined;
@@ -59,7 +64,9 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   function pushTies(from: number, to: number, depth: number, top: number): number {
-    for (let i = from + 1; i < to; i++) {
+    to |= 0;
+    top |= 0;
+    for (let i = (from + 1) | 0; i < to; i++) {
       const word = words[i];
       if (word !== words[i - 1]) continue;
       ties[top] = i - 1;
@@ -74,18 +81,20 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   /** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
   function firstDifference({ start, end, bytes }: Column, from: number, to: number, depth: number): number {
     const { view } = bytes;
+    from |= 0;
+    depth |= 0;
     const model = start[ids[from]];
-    const modelLength = end[ids[from]] - model;
+    const modelLength = (end[ids[from]] - model) | 0;
     let shared = modelLength;
     let lengthsDiffer = 0;
     // From the far end, which in a merge comes from another run and so differs soonest.
-    for (let i = to - 1; i > from; i--) {
+    for (let i = (to - 1) | 0; i > from; i--) {
       const key = start[ids[i]];
-      const length = end[ids[i]] - key;
+      const length = (end[ids[i]] - key) | 0;
       lengthsDiffer |= length ^ modelLength;
       shared = Math.min(shared, length);
       for (let at = depth; at < shared; at += 4) {
-        const difference = view.getInt32(key + at) ^ view.getInt32(model + at);
+        const difference = view.getInt32((key + at) | 0) ^ view.getInt32((model + at) | 0);
         if (difference !== 0) shared = Math.min(shared, at + (Math.clz32(difference) >> 3));
       }
       if (shared <= depth && (lengthsDiffer !== 0 || shared < modelLength)) return depth;
@@ -97,13 +106,16 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   function loadWords({ start, end, bytes }: Column, flip: number, from: number, to: number, depth: number): number {
     const { view } = bytes;
     let anyBits = 0;
-    for (let i = from; i < to; i++) {
+    to |= 0;
+    depth |= 0;
+    flip |= 0;
+    for (let i = from | 0; i < to; i++) {
       const id = ids[i];
-      const at = start[id] + depth;
-      const left = end[id] - at;
+      const at = (start[id] + depth) | 0;
+      const left = (end[id] - at) | 0;
       // Without a branch on the length, which short keys would make unpredictable.
       const pastEnd = (-1 >>> (left << 3)) & ((left - 4) >> 31);
-      const word = view.getInt32(at + (left & (left >> 31))) & ~pastEnd & ((0 - left) >> 31);
+      const word = view.getInt32((at + (left & (left >> 31))) | 0) & ~pastEnd & ((0 - left) >> 31);
       words[i] = word ^ flip;
       anyBits |= word;
     }

@@ -24,43 +24,50 @@ export function gather(column: Column, order: Int32Array, ending: Ending, out: B
   const { start, end } = column;
   const source = column.bytes.view;
   const target = out.view;
-  const { word, length: endingLength } = ending;
-  const base = out.length;
+  const word = ending.word | 0;
+  const endingLength = ending.length | 0;
+  const count = order.length | 0;
+  const base = out.length | 0;
   let at = base;
-  for (let i = 0; i < order.length; i++) {
-    const from = start[order[i]];
-    const length = end[order[i]] - from;
-    if (length >= LONG_ENTRY_BYTES) copyBytes(column.bytes.buffer, from, from + length, out.buffer, at);
-    else copyShort(source, from, length, target, at);
-    at += length;
-    target.setInt32(at, word, true);
-    at += endingLength;
+  for (let i = 0; i < count; i++) {
+    const id = order[i];
+    const from = start[id];
+    const length = (end[id] - from) | 0;
+    if (length <= 16) copySixteen(source, from, target, at);
+    else if (length >= LONG_ENTRY_BYTES) copyBytes(column.bytes.buffer, from, from + length, out.buffer, at);
+    else
+      for (let done = 0; done < length; done += 32) copyThirtyTwo(source, (from + done) | 0, target, (at + done) | 0);
+    at = (at + length) | 0;
+    if (endingLength > 0) target.setInt32(at, word, true);
+    at = (at + endingLength) | 0;
     if (offsets !== undefined) offsets[i + 1] = at - base;
   }
   out.length = at;
 }
 
-/** Copies sixteen bytes, then 32 at a time, so up to 31 too many. */
-function copyShort(source: DataView, from: number, length: number, target: DataView, at: number): void {
-  copySixteen(source, from, target, at);
-  for (let done = 16; done < length; done += 32) {
-    copySixteen(source, (from + done) | 0, target, (at + done) | 0);
-    copySixteen(source, (from + done + 16) | 0, target, (at + done + 16) | 0);
-  }
-}
+// Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite. Loads come before
+// stores, since V8 checks a view again after each store.
 
 function copySixteen(source: DataView, from: number, target: DataView, at: number): void {
-  const low = source.getFloat64(from, true);
-  const high = source.getFloat64((from + 8) | 0, true);
-  // Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite.
-  if (low === low && high === high) {
-    target.setFloat64(at, low, true);
-    target.setFloat64((at + 8) | 0, high, true);
-  } else {
-    copyExactly(source, from, target, at);
-  }
+  const a = source.getFloat64(from, true);
+  const b = source.getFloat64((from + 8) | 0, true);
+  if (a !== a || b !== b) return copyExactly(source, from, target, at, 16);
+  target.setFloat64(at, a, true);
+  target.setFloat64((at + 8) | 0, b, true);
 }
 
-function copyExactly(source: DataView, from: number, target: DataView, at: number): void {
-  for (let i = 0; i < 16; i += 4) target.setInt32(at + i, source.getInt32(from + i, true), true);
+function copyThirtyTwo(source: DataView, from: number, target: DataView, at: number): void {
+  const a = source.getFloat64(from, true);
+  const b = source.getFloat64((from + 8) | 0, true);
+  const c = source.getFloat64((from + 16) | 0, true);
+  const d = source.getFloat64((from + 24) | 0, true);
+  if (a !== a || b !== b || c !== c || d !== d) return copyExactly(source, from, target, at, 32);
+  target.setFloat64(at, a, true);
+  target.setFloat64((at + 8) | 0, b, true);
+  target.setFloat64((at + 16) | 0, c, true);
+  target.setFloat64((at + 24) | 0, d, true);
+}
+
+function copyExactly(source: DataView, from: number, target: DataView, at: number, length: number): void {
+  for (let i = 0; i < length; i += 4) target.setInt32(at + i, source.getInt32(from + i, true), true);
 }

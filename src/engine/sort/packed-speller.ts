@@ -1,108 +1,118 @@
 import type { Bytes } from '../bytes';
 import { MINUS, ZERO } from '../keys/ascii';
 import type { Ending } from './gather';
-import { biasOf, lowBiasOf, type Packing } from './packing';
+import { biasOf, lowBiasOf, MAX_DECIMALS, type Packing } from './packing';
 
+const FOUR_DIGITS = 10_000;
 const EIGHT_DIGITS = 100_000_000;
+const FOUR_ZEROS = 0x30303030;
+/** Numbers this close, on average, share their first digits in groups long enough to repay a branch. */
+const DENSE_GAP = 2000;
+
+/** Each number below 10,000 as four ASCII digits, the first in the lowest byte. */
+const SPELLINGS = new Int32Array(FOUR_DIGITS);
+for (let value = 0; value < 100; value++) SPELLINGS[value] = FOUR_ZEROS | (((value / 10) | ((value % 10) << 8)) << 16);
+for (let value = 100; value < FOUR_DIGITS; value++) {
+  SPELLINGS[value] = (SPELLINGS[(value / 100) | 0] >>> 16) | (SPELLINGS[value % 100] & ~0xffff);
+}
+
+/** Text is made here, a round of words at a time, because V8 writes to a constant view with a third of the checks. */
+const ROUND_WORDS = 1024;
+/** A word has at most ten digits; then there may be a sign, a zero, a point, more decimals and an ending. */
+const TEXT_BYTES = ROUND_WORDS * (17 + MAX_DECIMALS);
+const TEXT = new Uint8Array(TEXT_BYTES);
+const VIEW = new DataView(TEXT.buffer);
+
+/** Appends the records in the first `length` words as the text that they were read from, each followed by `ending`. */
+export function spellPacked(words: Int32Array, length: number, packing: Packing, ending: Ending, out: Bytes): void {
+  for (let from = 0; from < length; from += ROUND_WORDS) {
+    out.append(TEXT, spellBackwards(words, from, Math.min(from + ROUND_WORDS, length), packing, ending));
+  }
+}
 
 /**
- * Writes packed records as the text that they were read from. They come in order, so the branches on their size are
- * well predicted.
+ * Writes from the last record to the first, and so needs no number's length in advance: what a group of four digits
+ * spills to its left, the record before it overwrites. Returns where the text starts. Records come in order, so the
+ * branches on their size are well predicted.
  */
-export class PackedSpeller {
-  private readonly bias: number;
-  private readonly lowBias: number;
-
-  constructor(private readonly packing: Packing) {
-    this.bias = biasOf(packing);
-    this.lowBias = lowBiasOf(packing);
-  }
-
-  /** Appends the first `length` words' records, each followed by `ending`. */
-  spell(words: Int32Array, length: number, ending: Ending, out: Bytes): void {
-    // A word has at most ten digits; a sign, a point and a zero before it may come too.
-    out.reserve(length * (13 + this.packing.decimals + ending.length));
-    out.length = this.spellNumbers(words, length, ending, out.view, out.length);
-  }
-
-  private spellNumbers(words: Int32Array, length: number, ending: Ending, view: DataView, at: number): number {
-    for (let i = 0; i < length;) {
-      const { width, decimals, point } = this.packing;
-      const first = words[i++] ^ this.bias;
-      const sign = first >> 31;
-      view.setUint8(at, MINUS);
-      const start = at - sign;
-      if (width === 1) {
-        const magnitude = ((first ^ sign) - sign) >>> 0;
-        const upper = (magnitude / EIGHT_DIGITS) >>> 0;
-        at = spellParts(upper, (magnitude - Math.imul(upper, EIGHT_DIGITS)) | 0, view, start);
-      } else {
-        const low = ((words[i++] ^ this.lowBias ^ sign) - sign) | 0;
-        at = spellWide((first ^ sign) - (sign & (0 - +(low === 0))), low, view, start);
+function spellBackwards(words: Int32Array, from: number, to: number, packing: Packing, ending: Ending): number {
+  const view = VIEW;
+  const text = TEXT;
+  const spellings = SPELLINGS;
+  const wide = packing.width === 2;
+  const decimals = packing.decimals | 0;
+  const pointLength = Math.min(decimals, 1);
+  const bias = biasOf(packing) | 0;
+  const lowBias = lowBiasOf(packing) | 0;
+  const endingLength = ending.length | 0;
+  const endingWord = ending.word << (32 - 8 * endingLength);
+  const dense = !wide && decimals === 0 && (words[to - 1] - words[from]) >>> 0 < (to - from) * DENSE_GAP;
+  let at = TEXT_BYTES | 0;
+  from |= 0;
+  for (let i = to | 0; i > from;) {
+    view.setInt32((at - 4) | 0, endingWord, true);
+    const end = (at = (at - endingLength - pointLength) | 0);
+    const low = wide ? words[--i] ^ lowBias : 0;
+    const high = words[--i] ^ bias;
+    const sign = high >> 31;
+    // The magnitude, less the digits that are written. Unsigned.
+    let rest = ((high ^ sign) - sign) | 0;
+    if (wide) {
+      const bottom = ((low ^ sign) - sign) | 0;
+      // A double gives the quotient to within one, and the low word then gives the remainder exactly.
+      let upper = Math.floor((((high ^ sign) - (sign & (0 - +(low === 0)))) * 2 ** 32 + (bottom >>> 0)) / EIGHT_DIGITS);
+      rest = (bottom - Math.imul(upper, EIGHT_DIGITS)) | 0;
+      const excess = +(rest >= EIGHT_DIGITS) - +(rest < 0);
+      rest = (rest - Math.imul(excess, EIGHT_DIGITS)) | 0;
+      for (upper += excess; upper > 0; at = (at - 8) | 0) {
+        const four = (rest / FOUR_DIGITS) | 0;
+        view.setInt32((at - 4) | 0, spellings[(rest - Math.imul(four, FOUR_DIGITS)) | 0], true);
+        view.setInt32((at - 8) | 0, spellings[four], true);
+        const next = (upper / EIGHT_DIGITS) | 0;
+        rest = (upper - next * EIGHT_DIGITS) | 0;
+        upper = next;
       }
-      if (decimals > 0) at = insertPoint(view, start, at, decimals, point);
-      view.setInt32(at, ending.word, true);
-      at += ending.length;
     }
-    return at;
+    let digits: number;
+    do {
+      const next = ((rest >>> 0) / FOUR_DIGITS) >>> 0;
+      digits = spellings[(rest - Math.imul(next, FOUR_DIGITS)) | 0];
+      view.setInt32((at = (at - 4) | 0), digits, true);
+      rest = next | 0;
+    } while (rest !== 0);
+    // The last digit stays even if it is a zero.
+    const filled = (digits ^ FOUR_ZEROS) | (1 << 24);
+    at = (at + ((31 - Math.clz32(filled & (0 - filled))) >> 3)) | 0;
+    if (decimals > 0) at = insertPoint(at, end, decimals, packing.point);
+    text[(at - 1) | 0] = MINUS;
+    at = (at + sign) | 0;
+
+    // Neighbours in order often differ only in their last four digits, and the rest is then copied.
+    if (!dense || end - at + sign <= 4) continue;
+    const size = (end + endingLength - at) | 0;
+    const magnitude = ((high ^ sign) - sign) | 0;
+    const base = (magnitude - ((magnitude >>> 0) % FOUR_DIGITS)) | 0;
+    for (let head = 0; i > from; i = (i - 1) | 0) {
+      const value = words[(i - 1) | 0] ^ bias;
+      const last = ((value ^ sign) - sign - base) | 0;
+      if (last >>> 0 >= FOUR_DIGITS || (value ^ sign) < 0) break;
+      // Its top bytes are digits, so it is neither zero nor a NaN.
+      if (head === 0) head = view.getFloat64((end - 12) | 0, true);
+      const digitsAt = (at - endingLength - 4) | 0;
+      view.setInt32((at - 4) | 0, endingWord, true);
+      view.setInt32(digitsAt, spellings[last], true);
+      view.setFloat64((digitsAt - 8) | 0, head, true);
+      at = (at - size) | 0;
+    }
   }
+  return at;
 }
 
-// Each of these writes digits at `at`, and returns where they end.
-
-function spellWide(high: number, low: number, view: DataView, at: number): number {
-  // A double gives the quotient to within one, and the low word then gives the remainder exactly.
-  let upper = Math.floor((high * 2 ** 32 + (low >>> 0)) / EIGHT_DIGITS);
-  let lower = (low - Math.imul(upper, EIGHT_DIGITS)) | 0;
-  const excess = +(lower >= EIGHT_DIGITS) - +(lower < 0);
-  upper += excess;
-  lower -= Math.imul(excess, EIGHT_DIGITS);
-  if (upper === 0) return spellUpToEight(lower, view, at);
-  const top = (upper / EIGHT_DIGITS) | 0;
-  return spellEight(lower, view, spellParts(top, (upper - top * EIGHT_DIGITS) | 0, view, at));
-}
-
-/** Writes `upper` × 10^8 + `lower`, where `upper` is below 10,000. */
-function spellParts(upper: number, lower: number, view: DataView, at: number): number {
-  return upper > 0 ? spellEight(lower, view, spellUpToFour(upper, view, at)) : spellUpToEight(lower, view, at);
-}
-
-function spellEight(value: number, view: DataView, at: number): number {
-  const upper = (value / 10_000) | 0;
-  view.setInt32(at, fourDigits(upper), true);
-  view.setInt32(at + 4, fourDigits(value - Math.imul(upper, 10_000)), true);
-  return at + 8;
-}
-
-function spellUpToEight(value: number, view: DataView, at: number): number {
-  if (value < 10_000) return spellUpToFour(value, view, at);
-  const upper = (value / 10_000) | 0;
-  const middle = spellUpToFour(upper, view, at);
-  view.setInt32(middle, fourDigits(value - Math.imul(upper, 10_000)), true);
-  return middle + 4;
-}
-
-function spellUpToFour(value: number, view: DataView, at: number): number {
-  const length = 1 + +(value > 9) + +(value > 99) + +(value > 999);
-  view.setInt32(at, fourDigits(value) >> (32 - (length << 3)), true);
-  return at + length;
-}
-
-/** A number below 10,000 as four ASCII digits, the first in the lowest byte. The products divide by 100 and by 10. */
-function fourDigits(value: number): number {
-  const hundreds = Math.imul(value, 5243) >>> 19;
-  const pairs = hundreds | ((value - Math.imul(hundreds, 100)) << 16);
-  const tens = (Math.imul(pairs, 103) >>> 10) & 0x000f000f;
-  return tens | ((pairs - Math.imul(tens, 10)) << 8) | 0x30303030;
-}
-
-/** Puts the point before the last digits of `[start, end)`, with zeros in front if they are too few. */
-function insertPoint(view: DataView, start: number, end: number, decimals: number, point: number): number {
-  const pointAt = Math.max(end - decimals, start + 1);
-  for (let back = 1; back <= decimals; back++) {
-    view.setUint8(pointAt + decimals + 1 - back, end - back >= start ? view.getUint8(end - back) : ZERO);
-  }
-  if (end - start <= decimals) view.setUint8(start, ZERO);
-  view.setUint8(pointAt, point);
-  return pointAt + decimals + 1;
+/** Moves the last digits of `[start, end)` up to make way for the point, with zeros in front if they are too few. */
+function insertPoint(start: number, end: number, decimals: number, point: number): number {
+  const pointAt = end - decimals;
+  while (start >= pointAt) TEXT[--start] = ZERO;
+  for (let at = end; at > pointAt; at--) TEXT[at] = TEXT[at - 1];
+  TEXT[pointAt] = point;
+  return start;
 }

@@ -3,7 +3,7 @@ import type { Piece } from '../input/input-set';
 import { LF } from '../input/search';
 import { type Ending, endingOf } from './gather';
 import { PackedScanner } from './packed-scanner';
-import { PackedSpeller } from './packed-speller';
+import { spellPacked } from './packed-speller';
 import type { Packing } from './packing';
 import { radixSorterFor } from './radix';
 
@@ -15,12 +15,10 @@ export class PackedBatch {
   count = 0;
   readonly width: number;
   private readonly scanner: PackedScanner;
-  private readonly speller: PackedSpeller;
 
-  constructor(packing: Packing) {
+  constructor(private readonly packing: Packing) {
     this.width = packing.width;
     this.scanner = new PackedScanner(packing);
-    this.speller = new PackedSpeller(packing);
   }
 
   /** Empties the batch, and makes room for this many records. */
@@ -68,7 +66,7 @@ export class PackedBatch {
 
   /** Appends the records as text, each followed by `ending`. */
   spell(ending: Ending, out: Bytes): void {
-    this.speller.spell(this.words, this.count * this.width, ending, out);
+    spellPacked(this.words, this.count * this.width, this.packing, ending, out);
   }
 
   /** Adds the records to a column, as text. */

@@ -18,7 +18,7 @@ export interface Packing {
 }
 
 const SAMPLE_BYTES = 2048;
-const MAX_DECIMALS = 18;
+export const MAX_DECIMALS = 18;
 
 /** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
 export function choosePacking({ format, keys }: Reading, head: Buffer): Packing | undefined {
@@ -32,7 +32,7 @@ export function choosePacking({ format, keys }: Reading, head: Buffer): Packing 
   const [, mark = '', fraction = ''] = /\d(?:([.,])(\d+))?\s/.exec(sample) ?? [];
   const decimals = mark.charCodeAt(0) === point && fraction.length <= MAX_DECIMALS ? fraction.length : 0;
   const digits = sample.replaceAll(point === DOT ? '.' : ',', '').match(/\d{10,}/g) ?? [];
-  const width = digits.some((magnitude) => Number(magnitude) > 2 ** 31) ? 2 : 1;
+  const width = digits.some((magnitude) => magnitude.length > 10 || Number(magnitude) > 2 ** 31) ? 2 : 1;
   return { width, decimals, point, descending, onePerLine: format === 'lines' };
 }
 

@@ -2,6 +2,7 @@ import type { Disk } from '../disk';
 import { toFailure } from '../errors';
 import { loadEncoder } from '../input/encoding';
 import { Keyer } from '../keys/keyer';
+import { sampleOf } from '../merge/slice';
 import { Stores } from '../merge/stores';
 import { assignsByRecord, loadAssigner } from '../partition/assign';
 import { Batch } from '../sort/batch';
@@ -26,6 +27,7 @@ export class Lane {
   readonly stores: Stores;
   setup?: Setup;
   private tools?: Tools;
+  private readonly rehearsed = new Set<TaskKind>();
 
   constructor(
     private readonly control: Int32Array,
@@ -42,9 +44,24 @@ export class Lane {
   async answer(numbered: NumberedTask): Promise<Answer> {
     try {
       this.tools ??= await this.loadTools(this.setup!);
+      this.rehearse(numbered, this.tools);
       return { id: numbered.id, result: await this.perform(numbered, this.tools) };
     } catch (error) {
       return { id: numbered.id, failure: toFailure(error) };
+    }
+  }
+
+  /**
+   * Runs a thread's first task of each kind on a few records beforehand. V8 gathers no type feedback for what precedes a
+   * loop in a function's first call, and if that call is long, it may settle for slower code for the rest of the job.
+   */
+  private rehearse({ kind, task }: NumberedTask, { mapper, merger }: Tools): void {
+    if (!this.setup!.rehearses || this.rehearsed.has(kind)) return;
+    this.rehearsed.add(kind);
+    for (let round = 0; round < 2; round++) {
+      if (kind === 'map') mapper.rehearse(task);
+      else if (kind === 'spill') merger.toPage({ ...task, slice: sampleOf(task.slice) });
+      else if (kind === 'write') merger.toText({ ...task, slice: sampleOf(task.slice) });
     }
   }
 

@@ -12,6 +12,7 @@ import type { Mapped, ResultOf, Spot, TaskOf } from './task';
 
 export const MAX_SIGHTINGS = 20;
 const SIGHTING_BYTES = 200;
+const REHEARSAL_BYTES = 4096;
 
 /** Leaves each split as one sorted page. */
 export class Mapper {
@@ -40,6 +41,17 @@ export class Mapper {
       const lines = pieces.map(({ from, to, newline }) => countLines(split.buffer.subarray(from, to), newline));
       return { failure, spot: spotOf(split, pieces, offset), lines, openLine };
     }
+  }
+
+  /** Maps a copy of a split's first few records, and drops the result. */
+  rehearse({ slot, pieces: [piece] }: TaskOf<'map'>): void {
+    const split = new Bytes(slot);
+    const { from, newline } = piece;
+    const to = this.format.cut(split, from, Math.min(piece.to, from + REHEARSAL_BYTES), newline);
+    const copy = new Bytes(new SharedArrayBuffer(0));
+    copy.append(split.buffer, from, to);
+    const { length } = copy;
+    this.map({ slot: sharedMemoryOf(copy), length, pieces: [{ ...piece, from: 0, to: length }], sightings: 0 });
   }
 
   private mapPacked(split: Bytes, pieces: Piece[]): Mapped | undefined {

@@ -70,16 +70,10 @@ export class SliceLoader {
     const table = this.window.open(stretch, offsetsAt + 4 * stretch.from, 4 * (count + 1)) | 0;
     const { view } = this.window;
     const first = view.getInt32(table, true);
+    const last = view.getInt32(table + 4 * count, true);
     column.reserve(count);
-    const { start, end, count: base } = column;
-    const shift = column.bytes.length - first;
-    let at = first + shift;
-    for (let i = 0; i < count; i++) {
-      start[base + i] = at;
-      end[base + i] = at = view.getInt32(table + 4 * i + 4, true) + shift;
-    }
-    column.count += count;
-    this.stores.append(stretch.store, entriesAt + first, at - shift - first, column.bytes);
+    pushEntries(column, view, table, count, column.bytes.length - first);
+    this.stores.append(stretch.store, entriesAt + first, last - first, column.bytes);
   }
 
   private unpack(stretch: Stretch): void {
@@ -90,6 +84,20 @@ export class SliceLoader {
     appendColumn(unpacked.records, batch.records);
     appendColumn(unpacked.keys, batch.encodedKeys);
   }
+}
+
+/** Adds `count` entries to a column from a table of their offsets, each moved by `shift`. */
+function pushEntries(column: Column, view: DataView, table: number, count: number, shift: number): void {
+  const { start, end } = column;
+  const to = (column.count + count) | 0;
+  shift |= 0;
+  table |= 0;
+  for (let i = column.count | 0, at = (view.getInt32(table, true) + shift) | 0; i < to; i++) {
+    start[i] = at;
+    table = (table + 4) | 0;
+    end[i] = at = (view.getInt32(table, true) + shift) | 0;
+  }
+  column.count = to;
 }
 
 function appendColumn({ bytes, start, end, count }: Column, target: Column): void {

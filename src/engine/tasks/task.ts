@@ -14,6 +14,8 @@ export interface Setup {
   partitioning: Partitioning;
   unique: boolean;
   packing?: Packing;
+  /** See `Lane.rehearse`. */
+  rehearses: boolean;
 }
 
 /** A place in a split: lines from the start of a piece, and the column from 1. */

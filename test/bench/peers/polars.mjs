@@ -20,7 +20,7 @@ const reading = { hasHeader: header, schema, sep, ...(!quoted && { quoteChar: '\
 const writing = { includeHeader: header, ...(decimals && { floatPrecision: decimals }) };
 const sorted = (frame) => (unique ? frame.unique() : frame).sort(by, descending);
 
-if (json) sorted(pl.readJSON(input, { format: 'lines' })).writeJSON(output, { format: 'lines' });
+if (json) sorted(pl.scanJson(input)).collectSync().writeJSON(output, { format: 'lines' });
 else if (lazy)
   await sorted(pl.scanCSV(input, reading))
     .sinkCSV(output, { ...writing, separator: sep, maintainOrder: true })

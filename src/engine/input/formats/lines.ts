@@ -1,6 +1,6 @@
 import type { Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { afterLastLine, BLOCK, isBlank, lowestBit, maskBelow, textEnd } from '../search';
+import { afterLastLine, BLOCK, isBlank, lowestBit, maskBelow, SPACE, textEnd } from '../search';
 import { wordLocator } from './fields';
 
 /** Every line is a record, a blank one too. */
@@ -9,28 +9,73 @@ export const lines: Format = { blankLineBetween: false, cut: afterLastLine, scan
 /** The lines that are not blank. */
 export const filledLines: Format = { ...lines, scan: scanFilledLines };
 
+/** From this length on, a native search for each line's end beats looking at every word. */
+const LONG_LINE_BYTES = 96;
+const STRETCH_BYTES = 2 ** 14;
+
 function scanLines(records: Column, from: number, to: number, newline: Newline): number {
-  const { buffer, view } = records.bytes;
+  const { buffer } = records.bytes;
+  const text = buffer.subarray(0, to);
   const before = records.count;
   let start = from;
-  for (let block = from; block < to; block += BLOCK) {
-    for (let mask = maskBelow(view, block, to, newline, 1); mask !== 0; mask &= mask - 1) {
-      const end = block + lowestBit(mask);
-      records.push(start, textEnd(buffer, start, end));
-      start = end + 1;
-    }
+  for (let at = from, longLines = false; at < to;) {
+    const { count } = records;
+    const end = Math.min(at + (at === from ? 1024 : STRETCH_BYTES), to);
+    records.reserve(end - at + 1);
+    start = longLines ? searchLines(records, text, start, end, newline) : maskLines(records, start, at, end, newline);
+    longLines = (records.count - count) * LONG_LINE_BYTES < end - at;
+    at = Math.max(start, end);
+    // A search that found no end has looked at all that is left.
+    if (longLines && start < end && text.indexOf(newline, end) < 0) break;
   }
   const lineEnds = records.count - before;
   if (start < to) records.push(start, textEnd(buffer, start, to));
   return lineEnds;
 }
 
+// Both add the line that begins at `start` and those after it, as far as `to`, and return where the next one begins.
+
+function searchLines(records: Column, text: Buffer, start: number, to: number, newline: Newline): number {
+  for (let end; start < to && (end = text.indexOf(newline, start)) >= 0; start = end + 1) {
+    records.push(start, textEnd(text, start, end));
+  }
+  return start;
+}
+
+function maskLines(records: Column, start: number, from: number, to: number, newline: Newline): number {
+  const { buffer, view } = records.bytes;
+  const { start: starts, end: ends } = records;
+  let count = records.count | 0;
+  start |= 0;
+  to |= 0;
+  for (let block = from | 0; block < to; block = (block + BLOCK) | 0) {
+    for (let mask = maskBelow(view, block, to, newline, 1); mask !== 0; mask &= (mask - 1) | 0) {
+      const end = (block + lowestBit(mask)) | 0;
+      starts[count] = start;
+      ends[count] = textEnd(buffer, start, end);
+      count = (count + 1) | 0;
+      start = (end + 1) | 0;
+    }
+  }
+  records.count = count;
+  return start;
+}
+
 /** Leaves out the lines that hold only blanks. A `delimiter` counts as content, even if it is a blank. */
 export function scanFilledLines(records: Column, from: number, to: number, newline: Newline, delimiter = -1): number {
-  let kept = records.count;
+  const first = records.count;
   const lineEnds = scanLines(records, from, to, newline);
-  const { start, end, count } = records;
+  dropBlankLines(records, first, delimiter);
+  return lineEnds;
+}
+
+function dropBlankLines(records: Column, first: number, delimiter: number): void {
+  const { start, end } = records;
   const { buffer } = records.bytes;
+  const count = records.count | 0;
+  let kept = first | 0;
+  // Most tables have none, and nothing need move.
+  while (kept < count && start[kept] < end[kept] && buffer[start[kept]] > SPACE) kept++;
   for (let i = kept; i < count; i++) {
     let at = start[i];
     while (at < end[i] && isBlank(buffer[at]) && buffer[at] !== delimiter) at++;
@@ -39,5 +84,4 @@ export function scanFilledLines(records: Column, from: number, to: number, newli
     end[kept++] = end[i];
   }
   records.count = kept;
-  return lineEnds;
 }
