@@ -23,6 +23,12 @@ export interface Spelling {
   dateOrder?: 'dmy' | 'mdy' | 'ymd';
   /** Among dates without a year, January to June come after December. */
   spansNewYear?: boolean;
+  /** Stamps without a year lie within half a year of this month, such as `2025-05`, in which others have one. */
+  nearMonth?: string;
+  /** Some sampled stamps have no year. Without `nearMonth`, one that has a year cannot be placed among them. */
+  yearless?: boolean;
+  /** `9:58` is minutes and seconds, as it is beside `1:02:03`. */
+  minutesFirst?: boolean;
   locale?: string;
 }
 

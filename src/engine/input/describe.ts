@@ -29,6 +29,8 @@ function describeKey({ field, type, descending, spelling }: Key): string {
     spelling.metric && '1 MB = 1,000,000',
     spelling.dateOrder && DATE_ORDER_LABELS[spelling.dateOrder],
     spelling.spansNewYear && 'January after December',
+    spelling.yearless && spelling.nearMonth && `stamps without a year near ${spelling.nearMonth}`,
+    spelling.minutesFirst && 'minutes:seconds',
     type === 'locale' && spelling.locale,
     descending && 'descending',
   ].filter(Boolean);

@@ -11,6 +11,7 @@ export const NO_SUCH_DAY = -1;
 
 /** Dates without a year get this one, which is a leap year and sorts before all real ones. */
 const NO_YEAR = 4;
+const MILLISECONDS_A_DAY = 86_400_000;
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 
 function dayNumber(year: number, month: number, day: number): number {
@@ -51,12 +52,29 @@ export function lacksYear({ count, month, widths, separator, hour, monthFirst }:
   return count === 0 || (widths[0] < 4 && !(monthFirst && separator === MINUS && hour < 0));
 }
 
+/** For each month, the year of a date that `lacksYear`. */
+export function assumedYears({ nearMonth, spansNewYear }: Spelling): number[] {
+  const [nearYear, near] = nearMonth?.split('-').map(Number) ?? [];
+  return Array.from({ length: 12 }, (_, index) => {
+    if (nearMonth) return nearYear + Math.round((near - 1 - index) / 12);
+    return spansNewYear && index < 6 ? NO_YEAR + 4 : NO_YEAR;
+  });
+}
+
+/** A day's month, such as `2025-05`. */
+export function monthOf(day: number): string {
+  return new Date((day - dayNumber(1970, 1, 1)) * MILLISECONDS_A_DAY).toISOString().slice(0, 7);
+}
+
+/** Whether it has a day and a time of day, as a log's stamps do. */
+export function isStamp({ hour, count }: DateScanner): boolean {
+  return hour >= 0 && count > 0;
+}
+
 /** The day of any other date. What is left out of it counts as the first: `2026-03` is the first of March. */
-export function dayOf(date: DateScanner, spansNewYear: boolean): number {
+export function dayOf(date: DateScanner, years: readonly number[]): number {
   const { numbers, widths, count, month, separator } = date;
-  if (lacksYear(date)) {
-    return dayNumber(spansNewYear && month <= 6 ? NO_YEAR + 4 : NO_YEAR, month, count === 1 ? numbers[0] : 1);
-  }
+  if (lacksYear(date)) return dayNumber(years[month - 1], month, count === 1 ? numbers[0] : 1);
   if (month > 0) {
     if (count === 3) return NO_SUCH_DAY;
     if (count === 1) return dayInYearAt(date, 0, month, 1);

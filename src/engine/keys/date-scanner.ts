@@ -73,6 +73,12 @@ export class DateScanner {
     return i === end;
   }
 
+  /** Takes the hours and minutes just scanned for minutes and seconds. */
+  readAsMinutes(): void {
+    this.seconds = 60 * this.hour + this.seconds / 60;
+    this.hour = 0;
+  }
+
   /** A short cut through as much of `2026-01-05T10:00:00.5Z` as is there. Returns where it stopped. */
   private readIso(bytes: Buffer, start: number, end: number): number {
     if (end - start < 10 || bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return start;

@@ -1,7 +1,17 @@
 import type { Bytes } from '../bytes';
 import { quote, SortError } from '../errors';
-import { ZERO } from './ascii';
-import { type DateOrder, dayInOrder, dayOf, needsOrder, NO_SUCH_DAY, possibleOrders } from './calendar';
+import { COLON, ZERO } from './ascii';
+import {
+  assumedYears,
+  type DateOrder,
+  dayInOrder,
+  dayOf,
+  isStamp,
+  lacksYear,
+  needsOrder,
+  NO_SUCH_DAY,
+  possibleOrders,
+} from './calendar';
 import { DateScanner } from './date-scanner';
 import type { KeyType } from './key-type';
 import { ignoringPadding } from './padding';
@@ -16,24 +26,40 @@ const CHOICES: Record<DateOrder, { value: string; label: string }> = {
   ymd: { value: 'en-CA', label: 'year/month/day' },
 };
 
-export const date: KeyType = ({ dateOrder, spansNewYear = false }) => {
+export const date: KeyType = (spelling) => {
+  const { dateOrder, minutesFirst } = spelling;
+  const refusesYears = spelling.yearless && !spelling.nearMonth;
+  const years = assumedYears(spelling);
   const scanned = new DateScanner();
   return ignoringPadding((source, start, end, key) => {
     if (!scanned.scan(source.buffer, start, end)) return false;
     // A time on its own may be a duration.
     if (scanned.hour > 24 && (scanned.count > 0 || scanned.month > 0)) return false;
+    if (minutesFirst && isTwoPartTime(source.buffer, start, end)) scanned.readAsMinutes();
     let day: number;
     if (needsOrder(scanned)) {
       day = dateOrder ? dayInOrder(scanned, dateOrder) : NO_SUCH_DAY;
       if (day === NO_SUCH_DAY) day = dayInOnlyOrder(scanned, dateOrder, source.buffer.toString('utf8', start, end));
     } else {
-      day = dayOf(scanned, spansNewYear);
+      day = dayOf(scanned, years);
     }
     if (day === NO_SUCH_DAY) return false;
+    if (refusesYears && isStamp(scanned) && !lacksYear(scanned))
+      throw lateYear(source.buffer.toString('utf8', start, end));
     writeInstant(day, scanned, source.buffer, key);
     return true;
   });
 };
+
+/** Of a value that has been scanned: `9:58` or `59:10`. */
+function isTwoPartTime(bytes: Uint8Array, start: number, end: number): boolean {
+  return end - start <= 5 && bytes[end - 3] === COLON;
+}
+
+function lateYear(value: string): SortError {
+  const problem = `${quote(value)} has a year, but the stamps that the input starts with have none.`;
+  return new SortError('bad-input', `${problem} Put a log with years first, so that the others are placed by it.`);
+}
 
 /** For a date that the key's order, if there is one, does not explain. */
 function dayInOnlyOrder(scanned: DateScanner, known: DateOrder | undefined, value: string): number {

@@ -1,6 +1,18 @@
 import type { Spelling } from '../reading';
 import { DOT } from './ascii';
-import { DATE_ORDERS, type DateOrder, lacksYear, needsOrder, possibleOrders } from './calendar';
+import {
+  assumedYears,
+  DATE_ORDERS,
+  type DateOrder,
+  dayInOrder,
+  dayOf,
+  isStamp,
+  lacksYear,
+  monthOf,
+  needsOrder,
+  NO_SUCH_DAY,
+  possibleOrders,
+} from './calendar';
 import { DateScanner } from './date-scanner';
 import type { Hints } from './guess';
 import { dateOrderOf } from './language';
@@ -53,21 +65,42 @@ function span(numbers: number[]): number {
   return Math.max(...numbers) - Math.min(...numbers) + 1;
 }
 
-/** Whether stamps without a year lie closer together if read across New Year, or are of a log that may soon reach it. */
-function spansNewYear(values: string[]): boolean {
+/** Stamps without a year take it from those that have one, or else are placed by their months alone. */
+function guessYears(values: string[], dateOrder: DateOrder | undefined): Spelling {
   const date = new DateScanner();
-  const seen = new Set<number>();
+  const years = assumedYears({});
+  const months = new Set<number>();
+  let latest = NO_SUCH_DAY;
   for (const value of values) {
-    if (!scan(value, date)) continue;
-    if (!lacksYear(date) || date.hour < 0) return false;
-    seen.add(date.month);
+    if (!value.includes(':') || !scan(value, date) || !isStamp(date)) continue;
+    if (lacksYear(date)) months.add(date.month);
+    else if (!needsOrder(date)) latest = Math.max(latest, dayOf(date, years));
+    else latest = Math.max(latest, dayInOrder(date, dateOrder ?? possibleOrders(date).at(0) ?? 'dmy'));
   }
-  const months = [...seen];
-  if (months.length === 0) return false;
+  const yearless = months.size > 0 && { yearless: true };
+  if (latest !== NO_SUCH_DAY) return { ...yearless, nearMonth: monthOf(latest) };
+  return yearless ? { ...yearless, ...(spansNewYear([...months]) && { spansNewYear: true }) } : {};
+}
+
+/** Whether the months lie closer together if read across New Year, or are of a log that may soon reach it. */
+function spansNewYear(months: number[]): boolean {
   return Math.min(...months) >= OCTOBER || span(months.map((month) => (month + 5) % 12)) < span(months);
+}
+
+/** Lengths and race times leave their hours out when there are none. Times of day would reach ten o'clock. */
+function areDurations(values: string[]): boolean {
+  const have = (pattern: RegExp): boolean => values.some((value) => pattern.test(value));
+  const arePastADay = have(/^\s*(?:2[5-9]|[3-5]\d):\d\d\s*$/);
+  return (
+    have(/^\s*\d\d?:\d\d\s*$/) && have(/^\s*\d\d?:\d\d:\d\d\s*$/) && (arePastADay || !have(/^\s*\d\d:\d\d:\d\d\s*$/))
+  );
 }
 
 export function guessDateSpelling(values: string[], { locale }: Hints): Spelling {
   const dateOrder = guessOrder(values, locale);
-  return { ...(dateOrder && { dateOrder }), ...(spansNewYear(values) && { spansNewYear: true }) };
+  return {
+    ...(dateOrder && { dateOrder }),
+    ...guessYears(values, dateOrder),
+    ...(areDurations(values) && { minutesFirst: true }),
+  };
 }

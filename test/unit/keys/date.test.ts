@@ -40,10 +40,20 @@ test.each([
   [['Jan  5 10:00:00', 'Feb 29 09:00:00', 'Jun 30 00:00:00', 'Jul  1 00:00:00', 'Dec  1 00:00:00']],
   [['Nov 20 10:00:00', 'Dec 31 23:59:59', 'Feb  1 00:00:00']],
   [['Dec 30 10:00:00', 'Dec 31 23:59:59', 'Jan  1 00:00:00']],
+  [['Dec 31 23:00:00', '2025-01-01T08:00:00Z', 'Jan  1 09:00:00', '2025-01-02T08:00:00Z']],
+  [['2024-12-31T08:00:00Z', 'Dec 31 23:00:00', 'Jan  1 09:00:00']],
+  [['9:58', '59:10', '1:02:03']],
+  [['09:58:30', '09:59', '10:02:03']],
   [['12:15 AM', '9:30 AM', '12:00 PM', '1:00 PM']],
   [['2026-01-05T10:00:00.0000000001Z', '2026-01-05T10:00:00.0000000002Z']],
   [['0000-01-01T00:00+23:59', '9999-12-31T23:59-23:59']],
 ])('dates sort as %j', (dates) => expect(resorted(dates)).toEqual(dates));
+
+test('a stamp after the sample takes its year from it, or stops the job if that has none to give', () => {
+  const stamps = ['2025-05-01T08:00:00Z', 'May  1 09:00:00'];
+  expect(sortColumn(stamps.toReversed(), {}, [stamps[0]]).sorted).toEqual(stamps);
+  expect(failureOf(() => sortColumn(stamps, {}, [stamps[1]])).message).toMatch(/has a year/);
+});
 
 describe('the order of day and month', () => {
   test.each([

@@ -60,6 +60,10 @@ test.each<[string, Record<string, string | Uint8Array>, JobOptions?]>([
     { a: `z\n${stamp(1)}\n${stamp(1)}\n${stamp(0)}\n` },
     { format: 'log', unique: true },
   ],
+  [
+    'a syslog and a log with years',
+    { a: 'May  1 08:00:02 b\nMay  1 08:00:04 d\n', b: `${stamp(1)} a\n${stamp(3)} c\n` },
+  ],
   ['locale keys', { in: 'mic\nmăr\nmaz\nMaz\n' }, { keys: ['0:locale'], locale: 'ro' }],
   ['unique keys, some unreadable', { in: '1 a\nx b\n01 c\nx b\n2 d\n' }, { keys: ['1:number'], unique: true }],
   ['unique records', { in: '7\n007\n7\n007\n1\n' }, { unique: true }],
