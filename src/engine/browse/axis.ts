@@ -9,6 +9,7 @@ import { encodeFound, isReadable, isText } from './spelled-keys';
 interface Point {
   key: KeyText;
   encoded: Uint8Array;
+  isReadable: boolean;
 }
 
 /** A number that rises, or falls, with the key. */
@@ -17,6 +18,8 @@ type Measure = (point: Point) => number;
 /** A double holds this many bytes of a key exactly. */
 const MEASURED_BYTES = 6;
 const MAX_CATEGORIES = 64;
+/** Fewer keys have no shape to speak of. */
+const MIN_SHAPED_KEYS = 20;
 
 /**
  * Lays a job's keys along the chart's axis, and places boundaries among them. The axis is linear where that spreads
@@ -32,30 +35,39 @@ export class Axis {
     keys: readonly KeyText[],
     boundaries: readonly KeyText[],
   ) {
-    const found = (key: KeyText): Point => ({ key, encoded: encodeFound(keyer, key) });
+    const found = (key: KeyText): Point => ({
+      key,
+      encoded: encodeFound(keyer, key),
+      isReadable: isReadable(keyer, key),
+    });
     this.points = keys.map(found);
-    const readable = this.points.filter(({ key }) => isReadable(keyer, key));
+    const cuts = boundaries.map(found);
+    const readable = this.points.filter((point) => point.isReadable);
     // The axis reaches out to boundaries that lie beyond the data.
-    const all = [...readable, ...boundaries.filter((key) => isReadable(keyer, key)).map(found)];
+    const all = [...readable, ...cuts.filter((point) => point.isReadable)];
     all.sort((a, b) => keyer.compare(a.encoded, b.encoded));
 
     const scales = measuresFor(keyer, all).map(([scale, measure]) => ({ scale, locate: normalized(measure, all) }));
     const slots = slotsOf(readable);
     // A few names, or a few values that a second key divides, are categories: the distances between them mean nothing.
     const areCategories = slots.length <= MAX_CATEGORIES && (isText(keyer) || slots.length < readable.length);
-    const chosen = areCategories ? undefined : scales.find(({ locate }) => isSpread(readable.map(locate)));
+    const chosen = areCategories ? undefined : bestScale(scales, readable);
     this.locate = chosen?.locate;
     const evenly = (): number[] =>
       slots.flatMap((size, slot) => Array.from({ length: size }, (_, i) => (slot + i / size) / slots.length));
     this.chart = chosen
       ? { scale: chosen.scale, positions: readable.map(chosen.locate), boundaries: [] }
       : { scale: 'even', slots: slots.length, positions: evenly(), boundaries: [] };
-    this.chart.boundaries = boundaries.map((key) => this.placePoint(found(key)));
+    this.chart.boundaries = cuts.map((point) => this.placePoint(point));
   }
 
   /** Sorts and places typed boundaries. One that does not fit the key is an error. Only spread hot keys `mayRepeat`. */
   place(keys: readonly KeyText[], mayRepeat = false): PlacedKey[] {
-    const points = keys.map((key) => ({ key, encoded: this.keyer.encodeText(key) }));
+    const points = keys.map((key) => ({
+      key,
+      encoded: this.keyer.encodeText(key),
+      isReadable: isReadable(this.keyer, key),
+    }));
     points.sort((a, b) => this.keyer.compare(a.encoded, b.encoded));
     const twice = points.find((point, i) => i > 0 && this.keyer.compare(points[i - 1].encoded, point.encoded) === 0);
     if (twice && !mayRepeat)
@@ -69,7 +81,7 @@ export class Axis {
     const rank = firstNot(this.points.length, (each) => order(each) < 0);
     const exact = rank < this.points.length && order(rank) === 0;
     const [low, high] = [rank === 0 ? 0 : (positions[rank - 1] ?? 1), positions[rank] ?? 1];
-    const measured = this.locate && isReadable(this.keyer, point.key) ? this.locate(point) : NaN;
+    const measured = this.locate && point.isReadable ? this.locate(point) : NaN;
     // On an even axis a key's bar starts at its position, so whatever lies just before the key stands there too.
     const between = Number.isNaN(measured) ? high : Math.max(low, Math.min(high, measured));
     return { key: point.key, rank, exact, position: exact ? high : between };
@@ -115,6 +127,15 @@ function byteMeasure(sorted: readonly Point[], skipsUnused: boolean): Measure {
 function normalized(measure: Measure, sorted: readonly Point[]): Measure {
   const [first, last] = [measure(sorted[0]), measure(sorted[sorted.length - 1])];
   return (point) => (measure(point) - first) / (last - first);
+}
+
+/** The first scale that spreads the keys, unless the second gives their middle half twice the room, as it does for prices. */
+function bestScale<Scale extends { locate: Measure }>(scales: Scale[], points: readonly Point[]): Scale | undefined {
+  const [first, second] = scales.filter(({ locate }) => isSpread(points.map(locate)));
+  if (!second || points.length < MIN_SHAPED_KEYS) return first;
+  const quarter = points.length >> 2;
+  const middleHalf = ({ locate }: Scale): number => locate(points[3 * quarter]) - locate(points[quarter]);
+  return middleHalf(second) > 2 * middleHalf(first) ? second : first;
 }
 
 /** Whether positions keep the keys' order, and no fiftieth of the axis holds a third of them. */

@@ -90,10 +90,15 @@ export function Chart(props: Props): VNode {
 /** How wide a boundary's label may be, as a fraction of the chart: up to its neighbours in its row of labels. */
 function roomFor(boundaries: readonly PlacedKey[], index: number, rows: number): number {
   const { position } = boundaries[index];
-  return Math.min(
-    position - (boundaries[index - rows]?.position ?? -1),
-    (boundaries[index + rows]?.position ?? 2) - position,
-  );
+  const before = position - (boundaries[index - rows]?.position ?? -1);
+  const after = (boundaries[index + rows]?.position ?? 2) - position;
+  const share = shareBefore(position);
+  return Math.min(before / Math.max(0.5, share), after / Math.max(0.5, 1 - share)) / 2;
+}
+
+/** How much of a label lies left of its position. It is centred, except at the chart's ends, which it must not overhang. */
+function shareBefore(position: number): number {
+  return Math.max(5 * position - 4, Math.min(0.5, 5 * position));
 }
 
 function Handle(
@@ -125,7 +130,12 @@ function Handle(
   return (
     <div
       class={room < Math.min(LABEL_WIDTH, 20 + CHARACTER_WIDTH * formatKey(key).length) ? 'handle crowded' : 'handle'}
-      style={{ left: percent(position), '--room': `${room - 4}px`, '--position': position, '--row': props.row }}
+      style={{
+        left: percent(position),
+        '--room': `${room - 4}px`,
+        '--before': shareBefore(position),
+        '--row': props.row,
+      }}
       role="slider"
       tabIndex={0}
       aria-label={`Boundary ${index + 1}`}

@@ -38,6 +38,8 @@ test('many words lie where the alphabet puts them', async () => {
 
 test('outliers change the scale, rather than squeeze the other keys together', async () => {
   const scaleOf = async (values) => (await chartOf(values, { keys: ['0:number'] })).axis.chart.scale;
+  expect(await scaleOf(range(99, String))).toBe('linear');
+  expect(await scaleOf(range(99, (i) => (5 * 1.065 ** i).toFixed(2)))).toBe('logarithmic');
   expect(await scaleOf([...range(99, String), 1e5])).toBe('logarithmic');
   expect(await scaleOf([...range(99, String), '1e999999999'])).toBe('even');
 });
