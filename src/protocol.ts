@@ -130,9 +130,10 @@ const answer = z.discriminatedUnion('about', [
   z.object({ about: z.literal('merge'), merge: report.merges.def.element }),
   z.object({
     about: z.literal('log'),
-    text: z.string(),
-    /** The lines that each step wrote: from, up to, part, step. */
-    spans: z.array(z.tuple([amount, amount, index, index])),
+    // VS Code passes typed arrays as they are. As JSON, 100,000 lines held up the extension host for 140 ms.
+    utf8: z.instanceof(Uint8Array),
+    /** Four numbers for each step: the log's lines from and up to, its part, and its number there. */
+    spans: z.instanceof(Uint32Array),
   }),
 ]);
 

@@ -30,7 +30,7 @@ export function performInChild<Name extends TaskName>(
   const send = (message: ToJob): unknown => child.connected && child.send(message, () => {});
 
   let stderr = '';
-  let outcome: Exclude<FromJob, { kind: 'events' }> | undefined;
+  let outcome: Exclude<FromJob, { kind: 'event' }> | undefined;
   let killTimer: NodeJS.Timeout | undefined;
   const cancel = (): void => {
     send({ kind: 'cancel' });
@@ -40,12 +40,12 @@ export function performInChild<Name extends TaskName>(
   return new Promise<ResultOf<Name>>((resolve, reject) => {
     child.stderr?.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-8192)));
     child.on('message', (message: FromJob) => {
-      if (message.kind === 'events') message.events.forEach((event) => onEvent?.(event));
+      if (message.kind === 'event') onEvent?.(message.event);
       else outcome = message;
     });
     child.on('error', (error) => reject(death(error.message, stderr)));
     child.on('close', (exitCode, exitSignal) => {
-      if (outcome?.kind === 'done') resolve(outcome.result as ResultOf<Name>);
+      if (outcome?.kind === 'done') resolve(JSON.parse(outcome.json) as ResultOf<Name>);
       else if (signal?.aborted) reject(new SortError('cancelled', 'The sort was cancelled.'));
       else reject(outcome ? SortError.from(outcome.failure) : death(exitSignal ?? `exit code ${exitCode}`, stderr));
     });

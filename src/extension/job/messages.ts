@@ -9,4 +9,7 @@ export const GRACE_MS = 500;
 export type ToJob = { kind: 'start'; name: TaskName; request: RequestOf<TaskName> } | { kind: 'cancel' };
 
 export type FromJob =
-  { kind: 'events'; events: JobEvent[] } | { kind: 'done'; result: unknown } | { kind: 'failed'; failure: Failure };
+  | { kind: 'event'; event: JobEvent }
+  /** The host reads a report of 1,000 parts twice as fast from JSON as from V8's own format. */
+  | { kind: 'done'; json: string }
+  | { kind: 'failed'; failure: Failure };

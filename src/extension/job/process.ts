@@ -4,26 +4,20 @@ import type { JobEvent } from '../../engine/job';
 import { type FromJob, GRACE_MS, type ToJob } from './messages';
 import { performTask } from './tasks';
 
-/** A job with a thousand parts logs thousands of lines. Sent in batches, they cost the host little. */
-const BATCH_MS = 30;
-
 function send(message: FromJob, onSent?: () => void): void {
   // With a callback, a host that has gone is no error: `disconnect` deals with it.
   process.send?.(message, undefined, undefined, () => onSent?.());
 }
 
 async function serve({ name, request }: Extract<ToJob, { kind: 'start' }>, signal: AbortSignal): Promise<void> {
-  const events: JobEvent[] = [];
-  const flush = (): void => {
-    if (events.length > 0) send({ kind: 'events', events: events.splice(0) });
+  const onEvent = (event: JobEvent): void => {
+    // The log can have 100,000 lines, and the panel reads it from its file.
+    if (event.kind !== 'log') send({ kind: 'event', event });
   };
-  setInterval(flush, BATCH_MS);
-
-  const outcome = await performTask(name, request, { signal, onEvent: (event) => events.push(event) }).then(
-    (result): FromJob => ({ kind: 'done', result }),
+  const outcome = await performTask(name, request, { signal, onEvent }).then(
+    (result): FromJob => ({ kind: 'done', json: JSON.stringify(result) }),
     (error): FromJob => ({ kind: 'failed', failure: toFailure(error) }),
   );
-  flush();
   send(outcome, () => process.exit());
 }
 

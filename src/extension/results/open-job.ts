@@ -73,10 +73,13 @@ export class OpenJob {
       case 'merge':
         return { about: 'merge', merge: required(this.report?.merges[question.part]) };
       case 'log': {
-        const spans = required(this.report).merges.flatMap(({ steps }, part) =>
-          steps.map(({ logLines }, step): [number, number, number, number] => [...logLines, part, step]),
-        );
-        return { about: 'log', text: (await readStart(folder.read(LOG_FILE), MAX_LOG_SHOWN)).toString(), spans };
+        const spans: number[] = [];
+        for (const [part, { steps }] of required(this.report).merges.entries()) {
+          steps.forEach(({ logLines: [from, to] }, step) => spans.push(from, to, part, step));
+        }
+        // Copied, since VS Code does not take a `Buffer` for a typed array.
+        const utf8 = new Uint8Array(await readStart(folder.read(LOG_FILE), MAX_LOG_SHOWN));
+        return { about: 'log', utf8, spans: Uint32Array.from(spans) };
       }
     }
   }

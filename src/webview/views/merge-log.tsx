@@ -13,20 +13,32 @@ interface Props {
   onChoose?: (part: number, step: number) => void;
 }
 
+function linesOf(utf8?: Uint8Array): string[] {
+  const text = new TextDecoder().decode(utf8).trimEnd();
+  return text ? text.split(/\r?\n/) : [];
+}
+
+function spansOf(numbers: ArrayLike<number> = []): Record<'from' | 'to' | 'part' | 'step', number>[] {
+  return Array.from({ length: numbers.length / 4 }, (_, index) => {
+    const at = 4 * index;
+    return { from: numbers[at], to: numbers[at + 1], part: numbers[at + 2], step: numbers[at + 3] };
+  });
+}
+
 /** The job's log. A line chooses the step that wrote it, and a chosen step marks its lines. */
 export function MergeLog({ job, part, step, onChoose }: Props): VNode {
   const { answer, refusal } = useAnswer(job, { about: 'log' });
   const [filter, setFilter] = useState('');
   const [cursor, setCursor] = useState<Cursor>();
-  const lines = useMemo(() => (answer?.text ? answer.text.trimEnd().split(/\r?\n/) : []), [answer]);
+  const lines = useMemo(() => linesOf(answer?.utf8), [answer]);
   const shown = useMemo(() => {
     const wanted = filter.toLowerCase();
     return [...lines.keys()].filter((line) => !wanted || lines[line].toLowerCase().includes(wanted));
   }, [lines, filter]);
 
-  const spans = answer?.spans ?? [];
-  const span = spans.find((each) => each[2] === part && (step === undefined || each[3] === step));
-  const isInSpan = (line: number): boolean => span !== undefined && line >= span[0] && line < span[1];
+  const spans = useMemo(() => spansOf(answer?.spans), [answer]);
+  const span = spans.find((each) => each.part === part && (step === undefined || each.step === step));
+  const isInSpan = (line: number): boolean => span !== undefined && line >= span.from && line < span.to;
 
   useEffect(() => {
     if (!span || (cursor && !cursor.isUnmarked && isInSpan(shown[cursor.row]))) return;
@@ -36,8 +48,8 @@ export function MergeLog({ job, part, step, onChoose }: Props): VNode {
 
   function onCursor(next: Cursor): void {
     setCursor(next);
-    const writer = spans.find(([from, to]) => shown[next.row] >= from && shown[next.row] < to);
-    if (writer) onChoose?.(writer[2], writer[3]);
+    const writer = spans.find(({ from, to }) => shown[next.row] >= from && shown[next.row] < to);
+    if (writer) onChoose?.(writer.part, writer.step);
   }
 
   return (
