@@ -72,7 +72,8 @@ export class Panel {
   /** Answers the file dialog with a path. The dialog rewrites its input as it lists folders, so that must settle. */
   async choosePath(file) {
     const { input, page } = this.vs;
-    await page.locator('.quick-input-list .label-name').getByText('..', { exact: true }).waitFor();
+    const parentFolder = page.locator('.quick-input-list .label-name').getByText('..', { exact: true });
+    await parentFolder.waitFor();
     await eventually(async () => {
       await input.fill(file);
       await page.waitForTimeout(700);
@@ -80,7 +81,8 @@ export class Panel {
       assert.equal(await input.inputValue(), file);
     });
     await input.press('Enter');
-    await input.waitFor({ state: 'hidden' });
+    // The input itself may stay, for the command's next question.
+    await parentFolder.waitFor({ state: 'hidden' });
   }
 }
 

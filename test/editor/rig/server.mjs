@@ -20,6 +20,8 @@ const QUIET_SETTINGS = {
   'typescript.disableAutomaticTypeAcquisition': true,
   // The desktop's default. A remote window would hide every file over 10 MB behind a placeholder.
   'workbench.editorLargeFileConfirmation': 1024,
+  // Recent versions open some editors as a dialog, over the rest of the window.
+  'workbench.editor.useModal': 'off',
   'workbench.enableExperiments': false,
   'workbench.reduceMotion': 'on',
   'workbench.secondarySideBar.defaultVisibility': 'hidden',
