@@ -54,6 +54,17 @@ function loadApart(filter, wanted) {
   };
 }
 
+/** Commander loads `child_process` for subcommands in other files, which we have none of. That is 3 ms of every start. */
+const withoutSubprocesses = {
+  name: 'without-subprocesses',
+  setup(bundler) {
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
+      importer.includes('commander') ? { path: name, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+  },
+};
+
 async function buildOne(name, wanted) {
   const { entry, apart, ...options } = wanted.get(name);
   const { outputFiles, metafile } = await esbuild.build({
@@ -68,7 +79,7 @@ async function buildOne(name, wanted) {
     metafile: true,
     sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',
-    plugins: apart ? [loadApart(apart, wanted)] : [],
+    plugins: apart ? [loadApart(apart, wanted), withoutSubprocesses] : [],
     ...options,
   });
   for (const file of outputFiles) {

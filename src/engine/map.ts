@@ -22,9 +22,13 @@ export interface MapResult {
   sightings: Sighting[];
 }
 
-/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
-export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: number | undefined): Promise<MapResult> {
-  const { crew, pool, journal, settings } = engine;
+/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool, less most of its repeats if `unique`. */
+export async function mapInputs(
+  engine: Engine,
+  inputs: InputSet,
+  { inputBytes, unique }: { inputBytes?: number; unique: boolean },
+): Promise<MapResult> {
+  const { crew, pool, merger, journal, settings } = engine;
   const pipeline = new Pipeline(crew);
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
@@ -44,16 +48,23 @@ export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes: nu
     if (mappedBytes > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) crew.startWorkers();
     const { bytesRead } = inputs;
 
-    const task = { slot: sharedMemoryOf(split), length, pieces, sightings: MAX_SIGHTINGS - result.sightings.length };
+    const task = {
+      slot: sharedMemoryOf(split),
+      length,
+      pieces,
+      unique,
+      sightings: MAX_SIGHTINGS - result.sightings.length,
+    };
     pipeline.add('map', task, async (mapped) => {
       const placeOf = places.pass(pieces, mapped);
       if ('failure' in mapped) throw SortError.from({ ...mapped.failure, place: placeOf(mapped.spot) });
       const sightings = mapped.sightings.slice(0, MAX_SIGHTINGS - result.sightings.length);
       result.sightings.push(...sightings.map((sighting) => ({ text: sighting.text, place: placeOf(sighting) })));
       result.unreadable += mapped.unreadable;
-      result.records += mapped.page.count;
-      bytesPerRecord = length / Math.max(mapped.page.count, 1);
-      journal.log(`Map ${number} sorted ${mapped.page.count} records from ${length} bytes of input`);
+      result.records += mapped.records;
+      merger.duplicates += mapped.records - mapped.page.count;
+      bytesPerRecord = length / Math.max(mapped.records, 1);
+      journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
       await pool.add(mapped);
       idleSlots.push(mapped.slot);
       journal.bytesRead = bytesRead;

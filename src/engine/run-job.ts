@@ -107,9 +107,10 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
     encodeBoundaries(keyer, partitioning.boundaries, partitioning.spreadHotKeys);
   if (options.tempDir) engine.spills.open();
 
-  const mapped = await mapInputs(engine, inputs, job.inputBytes);
-  const equalKeysAreDuplicates =
-    options.keys?.length || engine.keyer.recordIsKey || pool.runs.every((run) => run.packed);
+  const keyDecides = Boolean(options.keys?.length) || engine.keyer.recordIsKey;
+  // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
+  const mapped = await mapInputs(engine, inputs, { ...job, unique: unique && keyDecides && !inParts });
+  const equalKeysAreDuplicates = keyDecides || pool.runs.every((run) => run.packed);
   if (unique && !equalKeysAreDuplicates) await dropIdenticalRecords(engine);
 
   journal.progress('partition', 0);
@@ -127,7 +128,7 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
   // Under `unique` a key's repeats never reach a part, and cannot be spread.
   if (unique) survey.hotKeys = [];
 
-  const reduced = await reduce(engine, { ...job, space, cuts, unique: unique && Boolean(equalKeysAreDuplicates) });
+  const reduced = await reduce(engine, { ...job, space, cuts, unique: unique && equalKeysAreDuplicates });
   const elapsedMs = performance.now() - job.startedAt;
   return buildReport(engine, { ...job, keyer, mapped, boundaries, survey, reduced, elapsedMs });
 }

@@ -35,7 +35,9 @@ function duckdb({ duckdb: job, memory }, files, output) {
   const dialect = `header ${header}, delim ${header ? "','" : "E'\\x01'"}, quote ${quoted ? `'"'` : "''"}`;
   const types = Object.entries(columns).map(([name, type]) => `${name}: '${type}'`);
   const source = `read_csv(${sqlText(files)}, ${dialect.replaceAll(/(header|delim|quote) /g, '$1 = ')}, auto_detect = false, columns = {${types}})`;
-  const limit = memory ? `SET memory_limit = '${memory}MiB'; SET temp_directory = ${sqlText(`${output}.tmp`)}; ` : '';
+  const limit = memory
+    ? `SET memory_limit = '${memory}MiB'; SET preserve_insertion_order = false; SET temp_directory = ${sqlText(`${output}.tmp`)}; `
+    : '';
   const sql = `${limit}COPY (SELECT ${unique ? 'DISTINCT ' : ''}${select} FROM ${source} ORDER BY ${order}) TO ${sqlText(output)} (format csv, ${dialect})`;
   return [{ name: 'DuckDB', argv: [process.execPath, path.join(here, 'peers/duckdb.mjs'), sql] }];
 }

@@ -38,7 +38,7 @@ await main(async () => {
   if (!Number.isInteger(large) || large < 4) throw new Error('Give the size as a whole number of megabytes, from 4.');
   const small = Math.floor(large / 4);
   const sparkHome = installSpark();
-  await build(['cli', 'worker', 'iconv', 'spark-task', 'spark-driver']);
+  await build(['cli', 'worker', 'spark-task', 'spark-driver']);
   const dir = fs.mkdtempSync(path.join(os.tmpdir(), 'total-sort-cost-'));
   const [input, output, events] = ['input', 'output', 'events'].map((name) => path.join(dir, name));
   const conf = {

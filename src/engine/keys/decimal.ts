@@ -18,6 +18,9 @@ export const NO_POINT = -1;
 
 /** Encodes a plain number: sign, digits around the byte `point`, exponent. Returns false for anything else. */
 export function writeDecimal(source: Bytes, start: number, end: number, key: Bytes, point: number): boolean {
+  start |= 0;
+  end |= 0;
+  point |= 0;
   key.reserve((end - start) >> 1);
   const bytes = source.buffer;
   const out = key.buffer;
@@ -29,14 +32,13 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
 
   let i = first;
   let pointAt = -1;
-  while (i < end && bytes[i] === ZERO) i++;
-  if (i < end && bytes[i] === point) {
-    pointAt = i++;
-    while (i < end && bytes[i] === ZERO) i++;
+  // Zeros before the first significant digit, and a point among them.
+  for (let byte; i < end && ((byte = bytes[i]) === ZERO || (byte === point && pointAt < 0)); i++) {
+    if (byte === point) pointAt = i;
   }
   const significant = i;
 
-  const head = key.length;
+  const head = key.length | 0;
   let at = head + 1;
   // Four digits at a time. What lies past the end counts as zeros, which add nothing after the last digit.
   for (const view = source.view; i < end;) {

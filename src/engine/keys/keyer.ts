@@ -72,11 +72,17 @@ export class Keyer {
     keys.clear();
     keys.reserve(records.count);
     const { start, end, bytes } = keys;
+    const count = records.count | 0;
+    const { encode, values, inverted } = this.components[0];
+    const { start: from, end: to, bytes: source } = values;
+    // Most jobs have one key and nothing around it. Only a value that it cannot read then takes the general way.
+    const bare = this.components.length === 1 && !inverted && !this.framed && !this.flagged && this.prefixBytes === 0;
     let index = 0;
     try {
-      for (; index < records.count; index++) {
+      for (; index < count; index++) {
         start[index] = bytes.length;
-        if (!this.encodeRecord(index, bytes)) unreadable.push(index);
+        const readable = (bare && encode(source, from[index], to[index], bytes)) || this.encodeRecord(index, bytes);
+        if (!readable) unreadable.push(index);
         end[index] = bytes.length;
       }
     } catch (error) {

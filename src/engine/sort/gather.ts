@@ -1,7 +1,7 @@
 import { type Bytes, type Column, copyBytes } from '../bytes';
 
 /** From here on, a native copy repays the cost of calling it. */
-const LONG_ENTRY_BYTES = 1024;
+const LONG_ENTRY_BYTES = 512;
 
 /** Up to four bytes that follow each record, as a little-endian word. */
 export interface Ending {

@@ -11,9 +11,9 @@ const DENSE_GAP = 2000;
 
 /** Each number below 10,000 as four ASCII digits, the first in the lowest byte. */
 const SPELLINGS = new Int32Array(FOUR_DIGITS);
-for (let value = 0; value < 100; value++) SPELLINGS[value] = FOUR_ZEROS | (((value / 10) | ((value % 10) << 8)) << 16);
-for (let value = 100; value < FOUR_DIGITS; value++) {
-  SPELLINGS[value] = (SPELLINGS[(value / 100) | 0] >>> 16) | (SPELLINGS[value % 100] & ~0xffff);
+SPELLINGS[0] = FOUR_ZEROS;
+for (let known = 1, shift = 24; known < FOUR_DIGITS; known *= 10, shift -= 8) {
+  for (let value = known; value < 10 * known; value++) SPELLINGS[value] = SPELLINGS[value - known] + (1 << shift);
 }
 
 /** Text is made here, a round of words at a time, because V8 writes to a constant view with a third of the checks. */
@@ -60,7 +60,7 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
     if (wide) {
       const bottom = ((low ^ sign) - sign) | 0;
       // A double gives the quotient to within one, and the low word then gives the remainder exactly.
-      let upper = Math.floor((((high ^ sign) - (sign & (0 - +(low === 0)))) * 2 ** 32 + (bottom >>> 0)) / EIGHT_DIGITS);
+      let upper = Math.floor((((high ^ sign) - (sign & (0 - +(low === 0)))) * 2 ** 32 + (bottom >>> 0)) * 1e-8);
       rest = (bottom - Math.imul(upper, EIGHT_DIGITS)) | 0;
       const excess = +(rest >= EIGHT_DIGITS) - +(rest < 0);
       rest = (rest - Math.imul(excess, EIGHT_DIGITS)) | 0;
@@ -68,7 +68,7 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
         const four = (rest / FOUR_DIGITS) | 0;
         view.setInt32((at - 4) | 0, spellings[(rest - Math.imul(four, FOUR_DIGITS)) | 0], true);
         view.setInt32((at - 8) | 0, spellings[four], true);
-        const next = (upper / EIGHT_DIGITS) | 0;
+        const next = ((upper + 0.5) * 1e-8) | 0;
         rest = (upper - next * EIGHT_DIGITS) | 0;
         upper = next;
       }

@@ -49,24 +49,36 @@ function createRadixSorter(capacity: number): RadixSorter {
     splitPairs(pairs, count);
     sort(0, count);
     joinPairs(pairs, count);
+    sortLowWords(pairs, count);
   }
 
   function splitPairs(pairs: Int32Array, count: number): void {
+    count |= 0;
     for (let i = 0; i < count; i++) {
-      words[i] = pairs[2 * i];
-      ids[i] = pairs[2 * i + 1];
+      const low = pairs[(i << 1) | 1];
+      words[i] = pairs[i << 1];
+      ids[i] = low;
     }
   }
 
   function joinPairs(pairs: Int32Array, count: number): void {
-    for (let from = 0, to = 0; from < count; from = to) {
-      const high = words[from];
+    count |= 0;
+    for (let i = 0; i < count; i++) {
+      pairs[(i << 1) | 1] = ids[i];
+      pairs[i << 1] = words[i];
+    }
+  }
+
+  function sortLowWords(pairs: Int32Array, count: number): void {
+    count |= 0;
+    for (let to = 1; to < count; to++) {
+      const high = words[to];
+      if (high !== words[to - 1]) continue;
+      const from = to - 1;
+      words[from] = ids[from];
       for (; to < count && words[to] === high; to++) words[to] = ids[to];
-      if (to - from > 1) sort(from, to);
-      for (let i = from; i < to; i++) {
-        pairs[2 * i] = high;
-        pairs[2 * i + 1] = words[i];
-      }
+      sort(from, to);
+      for (let i = from; i < to; i++) pairs[(i << 1) | 1] = words[i];
     }
   }
 

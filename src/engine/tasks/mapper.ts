@@ -8,6 +8,7 @@ import type { Keyer } from '../keys/keyer';
 import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
 import type { PackedBatch } from '../sort/packed';
+import { thinRepeats } from '../sort/repeats';
 import type { Mapped, ResultOf, Spot, TaskOf } from './task';
 
 export const MAX_SIGHTINGS = 20;
@@ -28,13 +29,16 @@ export class Mapper {
     this.format = createFormat(keyer.reading);
   }
 
-  map({ slot, length, pieces, sightings }: TaskOf<'map'>): ResultOf<'map'> {
+  map({ slot, length, pieces, sightings, unique }: TaskOf<'map'>): ResultOf<'map'> {
     const split = new Bytes(slot);
     split.length = length;
     const { from, to, newline } = pieces[pieces.length - 1];
     const openLine = lastLineLength(split.buffer.subarray(from, to), newline);
     try {
-      return { ...(this.mapPacked(split, pieces) ?? this.mapRecords(split, pieces, sightings)), openLine };
+      return {
+        ...(this.mapPacked(split, pieces, unique) ?? this.mapRecords(split, pieces, unique, sightings)),
+        openLine,
+      };
     } catch (error) {
       if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
       const { offset, ...failure } = error.failure;
@@ -44,26 +48,28 @@ export class Mapper {
   }
 
   /** Maps a copy of a split's first few records, and drops the result. */
-  rehearse({ slot, pieces: [piece] }: TaskOf<'map'>): void {
+  rehearse({ slot, pieces: [piece], ...task }: TaskOf<'map'>): void {
     const split = new Bytes(slot);
     const { from, newline } = piece;
     const to = this.format.cut(split, from, Math.min(piece.to, from + REHEARSAL_BYTES), newline);
     const copy = new Bytes(new SharedArrayBuffer(0));
     copy.append(split.buffer, from, to);
     const { length } = copy;
-    this.map({ slot: sharedMemoryOf(copy), length, pieces: [{ ...piece, from: 0, to: length }], sightings: 0 });
+    this.map({ ...task, slot: sharedMemoryOf(copy), length, pieces: [{ ...piece, from: 0, to: length }] });
   }
 
-  private mapPacked(split: Bytes, pieces: Piece[]): Mapped | undefined {
+  private mapPacked(split: Bytes, pieces: Piece[], unique: boolean): Mapped | undefined {
     const { packed } = this;
     const lines = packed?.scan(split, pieces);
     if (!packed || !lines) return undefined;
+    const records = packed.count;
     packed.sort();
+    if (unique) packed.dropRepeats();
     const page = writePackedPage(packed, split);
-    return { page, slot: sharedMemoryOf(split), lines, unreadable: 0, sightings: [] };
+    return { page, slot: sharedMemoryOf(split), lines, records, unreadable: 0, sightings: [] };
   }
 
-  private mapRecords(split: Bytes, pieces: Piece[], wanted: number): Mapped {
+  private mapRecords(split: Bytes, pieces: Piece[], unique: boolean, wanted: number): Mapped {
     const { batch, keyer } = this;
     const { records, unreadable } = batch;
     batch.clear();
@@ -75,8 +81,10 @@ export class Mapper {
       ...spotOf(split, pieces, records.start[index]),
       text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
     }));
+    const { count } = records;
+    if (unique) thinRepeats(batch, keyer.flagged);
     const page = writePage(batch, keyer.order.sort(batch.keys), undefined, split);
-    return { page, slot: sharedMemoryOf(split), lines, unreadable: unreadable.length, sightings };
+    return { page, slot: sharedMemoryOf(split), lines, records: count, unreadable: unreadable.length, sightings };
   }
 }
 

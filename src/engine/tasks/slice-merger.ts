@@ -6,9 +6,9 @@ import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../m
 import { type Stretch, stretchesOf } from '../merge/slice';
 import type { Stores } from '../merge/stores';
 import type { Batch } from '../sort/batch';
-import { compareBytes } from '../sort/byte-sort';
 import { type Ending, endingOf, gather } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
+import { dropRepeats } from '../sort/repeats';
 import { sharedMemoryOf } from './mapper';
 import { SliceLoader } from './slice-loader';
 import type { Sorted, TaskOf } from './task';
@@ -137,17 +137,4 @@ export class SliceMerger {
     const order = keyOrder.sort(keys, anyTagged ? ordinals : undefined);
     return { order: unique ? dropRepeats(keys, order, this.keyer.flagged) : order, ordinals };
   }
-}
-
-/** Keeps the first of equal keys, and all whose flag says that they are unreadable. */
-function dropRepeats({ bytes, start, end }: Column, order: Int32Array, flagged: boolean): Int32Array {
-  const { view, buffer } = bytes;
-  let kept = 1;
-  for (let i = 1; i < order.length; i++) {
-    const id = order[i];
-    const before = order[kept - 1];
-    const spared = flagged && buffer[end[id] - 1] === 1;
-    if (spared || compareBytes(view, start[before], end[before], view, start[id], end[id]) !== 0) order[kept++] = id;
-  }
-  return order.subarray(0, kept);
 }

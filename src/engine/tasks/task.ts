@@ -34,6 +34,8 @@ export interface Sorted {
 export interface Mapped extends Sorted {
   /** The line ends in each piece. */
   lines: number[];
+  /** Those read, of which the page may lack repeats if the task was `unique`. */
+  records: number;
   unreadable: number;
   sightings: (Spot & { text: string })[];
 }
@@ -62,7 +64,7 @@ interface SliceTask {
 export interface Tasks {
   /** Sorts a split, and places its first few unreadable records, up to `sightings`. */
   map: {
-    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[]; sightings: number };
+    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[]; sightings: number; unique: boolean };
     /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };

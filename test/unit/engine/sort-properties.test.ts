@@ -14,7 +14,19 @@ const settings = fc.record({
 const many = (item) => fc.array(item, { maxLength: 400, size: 'max' });
 
 const plainInteger = fc.oneof(fc.integer({ min: -9, max: 30 }), fc.integer()).map(String);
-const oddNumber = fc.constantFrom('007', '+7', '7.0', '-0', '0.5', '-2.25', '1e1', '2147483648', '-2147483649');
+const oddNumber = fc.constantFrom(
+  '007',
+  '+7',
+  '7.0',
+  '-0',
+  '0.5',
+  '-2.25',
+  '1e1',
+  '2147483648',
+  '-2147483649',
+  '4294967297',
+  '-01',
+);
 const numbers = fc.oneof(
   many(plainInteger),
   many(fc.oneof({ arbitrary: plainInteger, weight: 30 }, oddNumber)),
@@ -187,3 +199,28 @@ test.each([{ memory: '1g' }, { memory: '300k', mergeFactor: 3, reduceBufferPerce
     expect(lines.text).toBe(asText(urls.toSorted()));
   },
 );
+
+test.each([0, 2 ** 31 - 1, -(2 ** 31), 10 ** 6])(
+  'close integers around %d keep their digits in both directions',
+  async (middle) => {
+    const offsets = fc.sample(fc.noBias(fc.integer({ min: -30_000, max: 30_000 })), { seed: 7, numRuns: 20_000 });
+    // Past either end they wrap around, which puts the largest number next to the smallest.
+    const values = offsets.map((offset) => (middle + offset) | 0);
+    for (const descending of [false, true]) {
+      const { text } = await sortToText(values.join('\r\n'), {
+        keys: [spec('0:number', descending)],
+        splitSize: '100k',
+      });
+      expect(text).toBe(`${values.toSorted(directed((a, b) => a - b, descending)).join('\r\n')}\r\n`);
+    }
+  },
+);
+
+test('a job large enough to be rehearsed reads each line once, whether lines are long or short', async () => {
+  const values = fc.sample(fc.noBias(fc.nat(40_000)), { seed: 9, numRuns: 60_000 });
+  const lines = values.map((value, i) => `k${value}`.padEnd(i & 2048 ? 150 + (value % 9) : 0, '.'));
+  const { text, report } = await sortToText(lines.join('\n'), { unique: true, threads: 2 });
+  const distinct = [...new Set(lines)].sort();
+  expect(text).toBe(asText(distinct));
+  expect(report.records).toMatchObject({ read: lines.length, duplicates: lines.length - distinct.length });
+});

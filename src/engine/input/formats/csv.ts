@@ -2,7 +2,7 @@ import type { Bytes, Column } from '../../bytes';
 import { SortError } from '../../errors';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
-import { afterLastLine, findByte, findEither, isBlank, QUOTE, textEnd } from '../search';
+import { afterLastLine, BLOCK, findByte, findEither, isBlank, lowestBit, maskBelow, QUOTE, textEnd } from '../search';
 import { prepareValues, wholeRecord } from './fields';
 import { scanFilledLines } from './lines';
 
@@ -90,11 +90,38 @@ export class Csv implements Format {
   private locate(records: Column, values: Column, position: number): void {
     prepareValues(records, values);
     const { bytes } = records;
+    if (!bytes.content().includes(QUOTE)) return this.locateUnquoted(records, values, position);
     for (let i = 0; i < records.count; i++) {
       const end = records.end[i];
       let start = records.start[i];
       for (let cell = 1; cell < position && start < end; cell++) start = this.cellEnd(bytes, start, end) + 1;
       this.setValue(values, i, start < end ? start : end, end);
+    }
+  }
+
+  /** Without quotes every delimiter counts, so cells can be passed a block at a time. */
+  private locateUnquoted(records: Column, values: Column, position: number): void {
+    const { buffer, view } = records.bytes;
+    const { start: rowStarts, end: rowEnds } = records;
+    const { start: starts, end: ends } = values;
+    const delimiter = this.delimiter | 0;
+    const count = records.count | 0;
+    for (let i = 0; i < count; i++) {
+      let start = rowStarts[i];
+      let end = rowEnds[i];
+      let ahead = position | 0;
+      for (let block = start; block < end; block = (block + BLOCK) | 0) {
+        let mask = maskBelow(view, block, end, delimiter, 1);
+        for (; mask !== 0 && ahead > 1; mask &= (mask - 1) | 0, ahead--) start = (block + lowestBit(mask) + 1) | 0;
+        if (mask === 0) continue;
+        end = (block + lowestBit(mask)) | 0;
+        break;
+      }
+      if (ahead > 1) start = end;
+      while (start < end && isBlank(buffer[start])) start++;
+      while (end > start && isBlank(buffer[end - 1])) end--;
+      starts[i] = start;
+      ends[i] = end;
     }
   }
 

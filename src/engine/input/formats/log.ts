@@ -1,9 +1,10 @@
 import type { Bytes, Column } from '../../bytes';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
-import { afterLastLine, CR, findByte, findEither, LF, lineStart, textEnd } from '../search';
+import { afterLastLine, CR, findEither, LF, lineStart } from '../search';
 import { prepareValues, wordLocator } from './fields';
-import { STAMP_WINDOW, StampFinder } from './stamp';
+import { lines } from './lines';
+import { STAMP_WINDOW, StampFinder, startsWithIsoTime } from './stamp';
 
 export const TIMESTAMP: Field = { name: 'timestamp', path: ['timestamp'] };
 
@@ -33,19 +34,18 @@ function startOfLastEntry(bytes: Bytes, from: number, to: number, newline: Newli
 }
 
 function scanEntries(records: Column, from: number, to: number, newline: Newline): number {
-  const { bytes } = records;
-  const { buffer, view } = bytes;
-  let lineEnds = 0;
+  const first = records.count;
+  const lineEnds = lines.scan(records, from, to, newline);
+  const { bytes, start, end, count } = records;
+  let kept = first;
   let sawStamp = false;
-  for (let start = from; start < to;) {
-    const end = findByte(view, start, to, newline);
-    const stamped = stamp.find(bytes, start, end);
-    if (start === from || (stamped && sawStamp)) records.push(start, textEnd(buffer, start, end));
-    else records.end[records.count - 1] = textEnd(buffer, start, end);
+  for (let i = first; i < count; i++) {
+    const stamped = startsWithIsoTime(bytes.view, start[i], end[i]) || stamp.find(bytes, start[i], end[i]);
+    if (i === first || (stamped && sawStamp)) start[kept++] = start[i];
+    end[kept - 1] = end[i];
     sawStamp ||= stamped;
-    if (end < to) lineEnds++;
-    start = end + 1;
   }
+  records.count = kept;
   return lineEnds;
 }
 

@@ -41,6 +41,9 @@ export class StampFinder {
   /** Whether the line in `[start, end)` is stamped. */
   find({ buffer, view }: Bytes, start: number, end: number): boolean {
     if (end > start + STAMP_WINDOW) end = start + STAMP_WINDOW;
+    if (startsWithIsoTime(view, start, end)) {
+      return this.take(start, zoneEnd(buffer, secondsEnd(buffer, start + ISO_MINUTES_END, end), end));
+    }
     if (buffer[start] === ESCAPE) start = colourEnd(buffer, start, end);
     if (start === end || buffer[start] <= SPACE) return false;
     if (this.take(start, stampEnd(buffer, start, end))) return true;
@@ -56,6 +59,23 @@ export class StampFinder {
     this.end = end;
     return end !== NONE;
   }
+}
+
+const ISO_MINUTES_END = 16;
+
+/** A short cut for the commonest stamp: whether a line starts like `2025-05-01T08:00:`, or so with a space. */
+export function startsWithIsoTime(view: DataView, at: number, end: number): boolean {
+  if (end - at <= ISO_MINUTES_END) return false;
+  // Each digit becomes its value and each mark a zero. The sums then carry into the top bit of any other byte.
+  const year = view.getInt32(at) ^ 0x30303030;
+  const month = view.getInt32((at + 4) | 0) ^ 0x2d30302d;
+  const day = view.getInt32((at + 8) | 0);
+  const hour = (day & ~0xff00) ^ 0x30300030;
+  const minute = view.getInt32((at + 12) | 0) ^ 0x303a3030;
+  const sums = (year + 0x76767676) | (month + 0x7f76767f) | (hour + 0x76767676) | (minute + 0x767f7676);
+  const gap = (day >> 8) & 0xff;
+  const fits = ((sums | year | month | hour | minute) & 0x80808080) === 0;
+  return fits && (gap === T || gap === SPACE) && view.getUint8((at + ISO_MINUTES_END) | 0) === COLON;
 }
 
 /** Passes a terminal's colour codes, each of which ends with its first letter. */
@@ -127,7 +147,11 @@ function webStampEnd(buffer: Buffer, at: number, end: number): number {
 
 function timeEnd(buffer: Buffer, at: number, end: number): number {
   at = digitsEnd(buffer, byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, COLON), end, 2, 2);
-  if (at === NONE) return NONE;
+  return at === NONE ? NONE : secondsEnd(buffer, at, end);
+}
+
+/** Passes what follows the minutes, if anything does. */
+function secondsEnd(buffer: Buffer, at: number, end: number): number {
   const seconds = digitsEnd(buffer, byteEnd(buffer, at, end, COLON), end, 2, 2);
   if (seconds !== NONE) at = Math.max(seconds, fractionEnd(buffer, seconds, end));
   return Math.max(at, halfEnd(buffer, at, end));
