@@ -21,8 +21,33 @@ const node = {
 const ICONV = /^iconv-lite$/;
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
+/** Two things that each cost every start of the command line 2 or 3 ms. */
+const quickStart = {
+  name: 'quick-start',
+  setup(bundler) {
+    // Commander loads this for subcommands in other files, which we have none of.
+    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
+      importer.includes('commander') ? { path: name, namespace: 'unused' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
+    // esbuild would copy all of the module's exports for each file that imports its default.
+    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path: name, kind }) =>
+      kind === 'import-statement' ? { path: name, namespace: 'whole' } : undefined,
+    );
+    bundler.onLoad({ filter: /./, namespace: 'whole' }, ({ path: name }) => ({
+      contents: `export default require('${name}');`,
+    }));
+  },
+};
+
 const bundles = {
-  cli: { ...node, entry: 'src/cli/main.ts', apart: ALL_OURS, banner: { js: '#!/usr/bin/env node' } },
+  cli: {
+    ...node,
+    entry: 'src/cli/main.ts',
+    apart: ALL_OURS,
+    plugins: [quickStart],
+    banner: { js: '#!/usr/bin/env node' },
+  },
   worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS },
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
@@ -54,32 +79,22 @@ function loadApart(filter, wanted) {
   };
 }
 
-/** Commander loads `child_process` for subcommands in other files, which we have none of. That is 3 ms of every start. */
-const withoutSubprocesses = {
-  name: 'without-subprocesses',
-  setup(bundler) {
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
-      importer.includes('commander') ? { path: name, namespace: 'unused' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
-  },
-};
-
 async function buildOne(name, wanted) {
-  const { entry, apart, ...options } = wanted.get(name);
+  const { entry, apart, plugins = [], ...options } = wanted.get(name);
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
     outdir: 'dist',
     bundle: true,
     write: false,
-    // Names stay, for stack traces.
     minifySyntax: true,
     minifyWhitespace: true,
+    // Short names load faster. With SOURCE_MAPS they stay, for debuggers and profilers.
+    minifyIdentifiers: !process.env.SOURCE_MAPS,
     metafile: true,
     sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',
-    plugins: apart ? [loadApart(apart, wanted), withoutSubprocesses] : [],
+    plugins: apart ? [loadApart(apart, wanted), ...plugins] : plugins,
     ...options,
   });
   for (const file of outputFiles) {

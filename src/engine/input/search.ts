@@ -11,6 +11,7 @@ export const SPACE = 32;
 export const QUOTE = 34;
 
 const ONES = 0x01010101;
+const LOW_BITS = 0x7f7f7f7f;
 const HIGH_BITS = 0x80808080 | 0;
 
 /** Flags the first byte of `word` that is below `limit` (at most 128). Flags after the first may be false. */
@@ -53,32 +54,43 @@ export function findEitherOrControl(view: DataView, at: number, end: number, one
   return end;
 }
 
-/** How many bytes `maskBelow` looks at. */
+/** How many bytes a mask of `markBelow` stands for. */
 export const BLOCK = 32;
 
+let masks = new Int32Array(0);
+
 /**
- * A bit for each of a block's bytes before `end` that is below `limit` (at most 128) once `flip` is xored in. Walking
- * the bits costs one hard-to-predict branch a block, where a search costs one a record.
+ * A bit for each byte of `[from, to)` that is below `limit` (at most 128) once `flip` is xored in. Walking the bits costs
+ * one hard-to-predict branch a block, where a search costs one a record. The masks are valid until the next call.
  */
-export function maskBelow(view: DataView, at: number, end: number, flip: number, limit: number): number {
-  const flips = Math.imul(flip, ONES);
-  const carries = Math.imul(0x80 - limit, ONES);
-  const mask =
-    eightFlags(view, at, flips, carries) |
-    (eightFlags(view, (at + 8) | 0, flips, carries) << 8) |
-    (eightFlags(view, (at + 16) | 0, flips, carries) << 16) |
-    (eightFlags(view, (at + 24) | 0, flips, carries) << 24);
-  const before = ~(-1 << (end - at));
-  return end - at < BLOCK ? mask & before : mask;
+export function markBelow(view: DataView, from: number, to: number, flip: number, limit: number): Int32Array {
+  const blocks = (to - from) >> 5;
+  if (masks.length <= blocks) masks = new Int32Array(2 * blocks + 1);
+  fillMasks(view, from, blocks, Math.imul(flip, ONES), Math.imul(0x80 - limit, ONES), masks);
+  masks[blocks] &= ~(-1 << (to - from));
+  return masks;
 }
 
-function eightFlags(view: DataView, at: number, flips: number, carries: number): number {
-  const low = view.getInt32(at, true) ^ flips;
-  const high = view.getInt32((at + 4) | 0, true) ^ flips;
-  const lowFlags = ~(((low & 0x7f7f7f7f) + carries) | low) & HIGH_BITS;
-  const highFlags = ~(((high & 0x7f7f7f7f) + carries) | high) & HIGH_BITS;
-  // The product gathers the eight flags in its top byte.
-  return Math.imul((lowFlags >>> 4) | highFlags, 0x00204081) >>> 24;
+/** Written out, because V8 would not always inline a helper here, and the loop then takes twice as long. */
+function fillMasks(view: DataView, at: number, last: number, flips: number, carries: number, out: Int32Array): void {
+  const halves = (2 * last + 2) | 0;
+  at |= 0;
+  flips |= 0;
+  carries |= 0;
+  for (let half = 0, mask = 0; half < halves; half++, at = (at + 16) | 0) {
+    let a = view.getInt32(at, true) ^ flips;
+    let b = view.getInt32((at + 4) | 0, true) ^ flips;
+    let c = view.getInt32((at + 8) | 0, true) ^ flips;
+    let d = view.getInt32((at + 12) | 0, true) ^ flips;
+    a = ~(((a & LOW_BITS) + carries) | a) & HIGH_BITS;
+    b = ~(((b & LOW_BITS) + carries) | b) & HIGH_BITS;
+    c = ~(((c & LOW_BITS) + carries) | c) & HIGH_BITS;
+    d = ~(((d & LOW_BITS) + carries) | d) & HIGH_BITS;
+    // Each product gathers eight flags in its top byte.
+    const low = Math.imul((a >>> 4) | b, 0x00204081) & 0xff000000;
+    const high = Math.imul((c >>> 4) | d, 0x00204081) & 0xff000000;
+    out[half >> 1] = mask = (mask >>> 16) | (low >>> 8) | high;
+  }
 }
 
 export function lowestBit(mask: number): number {

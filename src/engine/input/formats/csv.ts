@@ -2,7 +2,7 @@ import type { Bytes, Column } from '../../bytes';
 import { SortError } from '../../errors';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
-import { afterLastLine, BLOCK, findByte, findEither, isBlank, lowestBit, maskBelow, QUOTE, textEnd } from '../search';
+import { afterLastLine, BLOCK, findByte, findEither, isBlank, lowestBit, markBelow, QUOTE, textEnd } from '../search';
 import { prepareValues, wholeRecord } from './fields';
 import { scanFilledLines } from './lines';
 
@@ -101,23 +101,23 @@ export class Csv implements Format {
 
   /** Without quotes every delimiter counts, so cells can be passed a block at a time. */
   private locateUnquoted(records: Column, values: Column, position: number): void {
-    const { buffer, view } = records.bytes;
+    const { buffer, view, length } = records.bytes;
     const { start: rowStarts, end: rowEnds } = records;
     const { start: starts, end: ends } = values;
-    const delimiter = this.delimiter | 0;
+    const masks = markBelow(view, 0, length, this.delimiter, 1);
     const count = records.count | 0;
     for (let i = 0; i < count; i++) {
       let start = rowStarts[i];
-      let end = rowEnds[i];
-      let ahead = position | 0;
-      for (let block = start; block < end; block = (block + BLOCK) | 0) {
-        let mask = maskBelow(view, block, end, delimiter, 1);
-        for (; mask !== 0 && ahead > 1; mask &= (mask - 1) | 0, ahead--) start = (block + lowestBit(mask) + 1) | 0;
-        if (mask === 0) continue;
-        end = (block + lowestBit(mask)) | 0;
-        break;
+      const rowEnd = rowEnds[i];
+      let block = start & -BLOCK;
+      let mask = masks[block >> 5] & (-1 << start);
+      let end = (start - 1) | 0;
+      for (let ahead = position | 0; ahead > 0 && start <= rowEnd; ahead--, mask &= (mask - 1) | 0) {
+        while (mask === 0 && block + BLOCK < rowEnd) mask = masks[(block += BLOCK) >> 5];
+        start = (end + 1) | 0;
+        end = mask === 0 ? rowEnd : Math.min((block + lowestBit(mask)) | 0, rowEnd);
       }
-      if (ahead > 1) start = end;
+      start = Math.min(start, rowEnd);
       while (start < end && isBlank(buffer[start])) start++;
       while (end > start && isBlank(buffer[end - 1])) end--;
       starts[i] = start;

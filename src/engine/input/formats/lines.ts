@@ -1,6 +1,6 @@
 import type { Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { afterLastLine, BLOCK, isBlank, lowestBit, maskBelow, SPACE, textEnd } from '../search';
+import { afterLastLine, BLOCK, isBlank, lowestBit, markBelow, SPACE, textEnd } from '../search';
 import { wordLocator } from './fields';
 
 /** Every line is a record, a blank one too. */
@@ -45,11 +45,12 @@ function searchLines(records: Column, text: Buffer, start: number, to: number, n
 function maskLines(records: Column, start: number, from: number, to: number, newline: Newline): number {
   const { buffer, view } = records.bytes;
   const { start: starts, end: ends } = records;
+  const masks = markBelow(view, from, to, newline, 1);
   let count = records.count | 0;
   start |= 0;
   to |= 0;
-  for (let block = from | 0; block < to; block = (block + BLOCK) | 0) {
-    for (let mask = maskBelow(view, block, to, newline, 1); mask !== 0; mask &= (mask - 1) | 0) {
+  for (let block = from | 0, i = 0; block < to; block = (block + BLOCK) | 0, i++) {
+    for (let mask = masks[i]; mask !== 0; mask &= (mask - 1) | 0) {
       const end = (block + lowestBit(mask)) | 0;
       starts[count] = start;
       ends[count] = textEnd(buffer, start, end);

@@ -1,6 +1,6 @@
 import type { Bytes, Column } from '../../bytes';
 import type { Format, Newline } from '../format';
-import { BLOCK, isBlank, lowestBit, maskBelow, SPACE } from '../search';
+import { BLOCK, isBlank, lowestBit, markBelow, SPACE } from '../search';
 import { wordLocator } from './fields';
 
 /** Every word between blanks is a record. Whether it is a number is for the key to say. */
@@ -13,10 +13,11 @@ function afterLastBlank({ buffer }: Bytes, from: number, to: number): number {
 
 function scanWords(records: Column, from: number, to: number, newline: Newline): number {
   const { buffer, view } = records.bytes;
+  const masks = markBelow(view, from, to, 0, SPACE + 1);
   let lineEnds = 0;
   let start = from;
-  for (let block = from; block < to; block += BLOCK) {
-    for (let mask = maskBelow(view, block, to, 0, SPACE + 1); mask !== 0; mask &= mask - 1) {
+  for (let block = from, i = 0; block < to; block += BLOCK, i++) {
+    for (let mask = masks[i]; mask !== 0; mask &= mask - 1) {
       const end = block + lowestBit(mask);
       if (buffer[end] === newline) lineEnds++;
       else if (!isBlank(buffer[end])) continue;
