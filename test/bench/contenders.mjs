@@ -44,6 +44,7 @@ function duckdb({ duckdb: job, memory }, files, output) {
 
 function polars({ polars: job }, files, output) {
   const many = files.endsWith('*.csv');
+  // Polars reads only files whose name ends in .csv.
   const input = many || job.json ? files : `${files}.csv`;
   if (input !== files && !fs.existsSync(input)) fs.linkSync(files, input);
   return (many ? [true] : job.json ? [false] : [false, true]).map((lazy) => ({

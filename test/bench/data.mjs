@@ -32,11 +32,11 @@ const FILLERS = Array.from({ length: 1000 }, () => letters(89));
 const PRINTABLE = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789';
 
 const int32 = () => bits.next() | 0;
-const line100 = () => letters(10, PRINTABLE) + pick(FILLERS);
+export const line100 = () => letters(10, PRINTABLE) + pick(FILLERS);
 const ascending = (i) => i * 200 + below(200) - 1e9;
 const orderedLine = (i) => String(i).padStart(10, '0') + pick(FILLERS);
 
-/** `rows` lines from `line(index)`. Polars reads only files whose name ends in .csv. */
+/** `rows` lines from `line(index)`. */
 export const DATA = {
   'int32.txt': { rows: 20e6, line: int32 },
   'lines100.txt': { rows: 3e6, line: line100 },
@@ -82,7 +82,7 @@ export const DATA = {
   'names.txt': { rows: 1e6, line: () => `${pick('aäeéoöAÉ')}${pick(WORDS)} ${pick(CITIES)}` },
 };
 
-function writeLines(file, { rows, header, line }) {
+export function writeLines(file, { rows, header, line }) {
   bits.next = randomBits(rows);
   const fd = fs.openSync(file, 'w');
   if (header) fs.writeSync(fd, `${header}\n`);

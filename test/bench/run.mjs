@@ -61,6 +61,8 @@ const median = (times) => times.toSorted((a, b) => a - b)[times.length >> 1];
 async function measure(workload) {
   const contenders = contendersOf(workload, ensureData(workload.data, cache), output);
   const [ours, ...peers] = contenders;
+  // Untimed, so that the input is in the page cache.
+  time(ours);
   for (const contender of contenders) {
     contender.times = [time(contender)];
     contender.digest = await digestOfOutput();
