@@ -40,7 +40,8 @@ export class Bytes {
   }
 
   private grow(needed: number): void {
-    const size = (Math.max(needed, 1.5 * this.buffer.length) + 7) & ~7;
+    // Room that is not touched costs nothing, while a buffer that is outgrown is freed late.
+    const size = (Math.max(1.25 * needed, 1.5 * this.buffer.length) + 7) & ~7;
     const memory =
       this.buffer.buffer instanceof SharedArrayBuffer ? new SharedArrayBuffer(size) : new ArrayBuffer(size);
     const old = this.buffer;

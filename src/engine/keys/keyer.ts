@@ -96,10 +96,10 @@ export class Keyer {
     return this.components[component].values;
   }
 
-  /** A record's key as the data spells it. */
-  textOf(record: Uint8Array): KeyText {
+  /** A record's key as the data spells it, each value cut off after `maxBytes`. */
+  textOf(record: Uint8Array, maxBytes?: number): KeyText {
     this.locate(this.hold(record).records);
-    return joinText(this.components.map(({ values }) => values.at(0).toString()));
+    return joinText(this.components.map(({ values }) => values.at(0).toString('utf8', 0, maxBytes)));
   }
 
   /** A record's key as a boundary: unreadable values are all alike, and spelled as empty. */

@@ -1,5 +1,5 @@
 import type { Keyer } from '../keys/keyer';
-import { shortened } from '../output/key-text';
+import { shownKeyOf } from '../output/key-text';
 import type { StepReport } from '../report';
 import type { QueueOptions } from './queue';
 import type { Segment } from './run';
@@ -30,7 +30,7 @@ export class Tracer {
       onPop: (segment, index) => {
         trace.push({
           segment: idOf.get(segment)!,
-          key: shortened(this.keyer.textOf(this.reader.record(segment.run, index))),
+          key: shownKeyOf(this.keyer, this.reader.record(segment.run, index)),
         });
       },
     };

@@ -4,7 +4,8 @@ import type { Partitioning } from '../partition/partitioning';
 import type { KeyCount } from '../partition/survey';
 import type { KeyText } from '../reading';
 import type { Report } from '../report';
-import { shortened } from './key-text';
+import { counted, grouped } from './counted';
+import { shownKeyOf } from './key-text';
 import { partName } from './names';
 
 /** Parts are skewed when the largest holds this many times the mean. */
@@ -26,7 +27,7 @@ export function judgeParts(
   job: { partitioning: Partitioning; hotKeys: KeyCount[] },
 ): Pick<Report, 'parts' | 'totallyOrdered' | 'overlap' | 'skew'> {
   const total = sum(written, ({ records }) => records);
-  const textOf = (record: Uint8Array): KeyText => shortened(keyer.textOf(record));
+  const textOf = (record: Uint8Array): KeyText => shownKeyOf(keyer, record);
   const parts = written.map(({ records, length, checksum = 0, first, last }, number) => ({
     name: partName(number),
     records,
@@ -72,12 +73,12 @@ function remedyFor(
   // A hot key stays whole under balanced boundaries, and so may leave one part half as large again.
   if (hotKeys.length > 0) {
     const { key, records } = hotKeys[0];
-    const message = `The key ${JSON.stringify(key)} holds ${records} of ${total} records. Spread hot keys to even out the parts.`;
+    const message = `The key ${JSON.stringify(key)} holds ${grouped(records)} of ${counted(total, 'record')}. Spread hot keys to even out the parts.`;
     return { message, options: { ...balanced, spreadHotKeys: true } };
   }
   if (partitioner === 'balanced') return undefined;
   return {
-    message: `One part holds ${largest} of ${total} records. Use balanced boundaries to even out the parts.`,
+    message: `One part holds ${grouped(largest)} of ${counted(total, 'record')}. Use balanced boundaries to even out the parts.`,
     options: balanced,
   };
 }

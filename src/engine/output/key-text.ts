@@ -1,3 +1,4 @@
+import type { Keyer } from '../keys/keyer';
 import type { KeyText } from '../reading';
 
 const MAX_SHOWN_CHARACTERS = 1000;
@@ -7,4 +8,8 @@ export function shortened(key: KeyText): KeyText {
   const cut = (text: string): string =>
     text.length > MAX_SHOWN_CHARACTERS ? text.slice(0, MAX_SHOWN_CHARACTERS).toWellFormed() : text;
   return Array.isArray(key) ? key.map(cut) : cut(key);
+}
+
+export function shownKeyOf(keyer: Keyer, record: Uint8Array): KeyText {
+  return shortened(keyer.textOf(record, 4 * MAX_SHOWN_CHARACTERS));
 }

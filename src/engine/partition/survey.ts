@@ -2,7 +2,7 @@ import type { Keyer } from '../keys/keyer';
 import { GOLDEN_RATIO } from '../merge/queue';
 import { type Run, sum } from '../merge/run';
 import { AFTER_EQUALS, BEFORE_EQUALS } from '../merge/run-reader';
-import { shortened } from '../output/key-text';
+import { shownKeyOf } from '../output/key-text';
 import type { KeyText } from '../reading';
 import { Batch } from '../sort/batch';
 import { compareBytes } from '../sort/byte-sort';
@@ -52,7 +52,7 @@ export function surveyKeys(space: Cuttable, keyer: Keyer, partitions: number): S
     if (repeats) group.to++;
     else groups.push({ id, from: rank, to: rank + 1 });
   });
-  const keyOf = (id: number): KeyText => shortened(keyer.textOf(batch.records.at(id)));
+  const keyOf = (id: number): KeyText => shownKeyOf(keyer, batch.records.at(id));
   const scaled = (rank: number): number => Math.round((rank * records) / samples.length);
 
   const stride = Math.ceil(groups.length / MIN_SAMPLES);

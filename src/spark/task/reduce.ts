@@ -3,7 +3,7 @@ import { Bytes } from '../../engine/bytes';
 import { bomOf, loadEncoder } from '../../engine/input/encoding';
 import { LF, SPACE } from '../../engine/input/search';
 import { Keyer } from '../../engine/keys/keyer';
-import { shortened } from '../../engine/output/key-text';
+import { shownKeyOf } from '../../engine/output/key-text';
 import type { KeyRun, PartNote } from '../notes';
 import type { Plan } from '../plan';
 import { COPIES, decode, noteLine, ORDINAL_CHARACTERS, PART_DIGITS, SPARED, wholeLines } from '../wire';
@@ -132,7 +132,7 @@ class PartWriter {
       this.keyStart,
       Math.min(this.keyEnd, this.keyStart + ORDER_CHARACTERS),
     );
-    return { key: shortened(this.keyer.textOf(this.lastRecord())), order };
+    return { key: shownKeyOf(this.keyer, this.lastRecord()), order };
   }
 
   private flush(): void {

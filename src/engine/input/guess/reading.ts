@@ -1,6 +1,7 @@
 import { SortError } from '../../errors';
 import { guessKey, type Hints, isMissing } from '../../keys/guess';
 import { type KeySpec, parseKeySpec } from '../../keys/spec';
+import { sum } from '../../merge/run';
 import type { JobOptions } from '../../options';
 import type { Field, Key, Reading } from '../../reading';
 import { createFormat } from '../formats';
@@ -17,6 +18,8 @@ import { Sample, SampleRecords } from './sample';
 /** Every job pays for the first sample. The second is for when the first leaves a key in doubt. */
 const FIRST_LOOK = { bytes: 32 * 1024, records: 500 };
 const CLOSER_LOOK = { bytes: 4 * 2 ** 20, records: Infinity };
+/** Each value that is looked at becomes a string, so very short lines shorten the closer look. */
+const CLOSER_LOOK_LINES = 2 ** 18;
 
 /** A reading, and what it was guessed from. */
 export interface Guess {
@@ -44,7 +47,9 @@ export async function guessReading(queue: InputQueue, options: JobOptions, repla
     // A field that the first records lack may turn up in later ones.
     if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
   }
-  return look(await Sample.take(queue, CLOSER_LOOK.bytes), CLOSER_LOOK.records);
+  const lines = sum(sample.heads, ({ bytes, input }) => countLines(bytes, input.newline));
+  const bytes = Math.min(CLOSER_LOOK.bytes, Math.ceil((CLOSER_LOOK_LINES * FIRST_LOOK.bytes) / (lines + 1)));
+  return look(await Sample.take(queue, bytes), CLOSER_LOOK.records);
 }
 
 function guessFrom(sample: Sample, most: number, queue: InputQueue, options: JobOptions, replacing?: boolean): Guess {
