@@ -31,7 +31,7 @@ function installPeers() {
   });
 }
 
-/** Seconds of wall time for the whole process. */
+/** Seconds of wall time for the whole process, or Infinity for a peer that cannot keep to a memory limit. */
 function time({ name, argv: [command, ...args], stdout }) {
   fs.rmSync(output, { recursive: true, force: true });
   const target = stdout ? fs.openSync(output, 'w') : 'ignore';
@@ -43,6 +43,7 @@ function time({ name, argv: [command, ...args], stdout }) {
   });
   const seconds = (performance.now() - start) / 1000;
   if (stdout) fs.closeSync(target);
+  if (status !== 0 && stderr.includes('Out of Memory Error')) return Infinity;
   if (status !== 0) throw new Error(`${name} failed: ${stderr}`);
   return seconds;
 }
@@ -65,6 +66,7 @@ async function measure(workload) {
   time(ours);
   for (const contender of contenders) {
     contender.times = [time(contender)];
+    if (contender.times[0] === Infinity) continue;
     contender.digest = await digestOfOutput();
     if (contender.digest !== ours.digest)
       throw new Error(`${workload.name}: the output of ${contender.name} differs from ours.`);
@@ -74,7 +76,10 @@ async function measure(workload) {
   for (let round = 1; round < Number(values.runs); round++)
     for (const contender of close) contender.times.push(time(contender));
 
-  const seconds = (some) => (some.length > 0 ? `${fastest(some).toFixed(2)} s` : '');
+  const seconds = (some) => {
+    if (some.length === 0) return '';
+    return fastest(some) === Infinity ? 'out of memory' : `${fastest(some).toFixed(2)} s`;
+  };
   const cells = PEERS.map((peer) => seconds(peers.filter(({ name }) => name === peer)));
   const ratio = peers.length > 0 ? `${(fastest(peers) / fastest([ours])).toFixed(2)}x` : '';
   return [workload.name, seconds([ours]), ...cells, ratio];

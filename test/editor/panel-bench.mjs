@@ -1,4 +1,4 @@
-// Times the panel in real VS Code: `node test/editor/panel-bench.mjs`. It checks nothing against a limit.
+// Times the panel in real VS Code: `npm run bench:panel`. It checks nothing against a limit.
 import fs from 'node:fs';
 import { main } from '../../scripts/tools.mjs';
 import { largeLine, Panel, writeLargeFile } from './panel-steps.mjs';

@@ -13,6 +13,8 @@ export const BEFORE_EQUALS = -1;
 export const AFTER_EQUALS = Number.MAX_SAFE_INTEGER;
 
 const SEARCH_MARGIN = 2048;
+/** A mark keeps a key this long where it was read, and does not copy it. */
+const LONG_KEY_BYTES = 2 ** 20;
 const NO_KEY = new DataView(new ArrayBuffer(0));
 
 /** A point in the full order. A record's mark is valid for as long as its run. */
@@ -79,7 +81,9 @@ export class RunReader {
 
   /** Sets `mark` to a record's place. */
   mark(run: Run, index: number, mark = new Mark()): Mark {
-    if (!this.peek(run, index, mark)) mark.keep(new Uint8Array(mark.view.buffer), mark.start, mark.end);
+    if (this.peek(run, index, mark)) return mark;
+    if (mark.end - mark.start > LONG_KEY_BYTES) this.entries.release();
+    else mark.keep(new Uint8Array(mark.view.buffer), mark.start, mark.end);
     return mark;
   }
 

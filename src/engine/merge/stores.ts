@@ -39,7 +39,7 @@ export class Stores {
 export class PageWindow {
   /** Holds the stretch that `open` was last asked for. */
   view: DataView;
-  private readonly cache = new Bytes();
+  private cache = new Bytes();
   private store = -1;
   private position = 0;
 
@@ -49,6 +49,11 @@ export class PageWindow {
     private readonly margin: number,
   ) {
     this.view = this.cache.view;
+  }
+
+  /** Leaves what `view` shows to whoever holds it, and reads into a new cache from here on. */
+  release(): void {
+    this.cache = new Bytes();
   }
 
   /** Returns where the stretch starts in `view`. */
