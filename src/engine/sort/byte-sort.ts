@@ -64,13 +64,14 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   function pushTies(from: number, to: number, depth: number, top: number): number {
+    const loaded = words;
     to |= 0;
     top |= 0;
     for (let i = (from + 1) | 0; i < to; i++) {
-      const word = words[i];
-      if (word !== words[i - 1]) continue;
+      const word = loaded[i];
+      if (word !== loaded[i - 1]) continue;
       ties[top] = i - 1;
-      while (i < to && words[i] === word) i++;
+      while (i < to && loaded[i] === word) i++;
       ties[top + 1] = i;
       ties[top + 2] = depth;
       top += 3;
@@ -81,16 +82,17 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   /** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
   function firstDifference({ start, end, bytes }: Column, from: number, to: number, depth: number): number {
     const { view } = bytes;
+    const order = ids;
     from |= 0;
     depth |= 0;
-    const model = start[ids[from]];
-    const modelLength = (end[ids[from]] - model) | 0;
+    const model = start[order[from]];
+    const modelLength = (end[order[from]] - model) | 0;
     let shared = modelLength;
     let lengthsDiffer = 0;
     // From the far end, which in a merge comes from another run and so differs soonest.
     for (let i = (to - 1) | 0; i > from; i--) {
-      const key = start[ids[i]];
-      const length = (end[ids[i]] - key) | 0;
+      const key = start[order[i]];
+      const length = (end[order[i]] - key) | 0;
       lengthsDiffer |= length ^ modelLength;
       shared = Math.min(shared, length);
       for (let at = depth; at < shared; at += 4) {
@@ -105,18 +107,20 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   /** Loads each key's four bytes at `depth`. Returns 0 if all were zeros. */
   function loadWords({ start, end, bytes }: Column, flip: number, from: number, to: number, depth: number): number {
     const { view } = bytes;
+    const order = ids;
+    const loaded = words;
     let anyBits = 0;
     to |= 0;
     depth |= 0;
     flip |= 0;
     for (let i = from | 0; i < to; i++) {
-      const id = ids[i];
+      const id = order[i];
       const at = (start[id] + depth) | 0;
       const left = (end[id] - at) | 0;
       // Without a branch on the length, which short keys would make unpredictable.
       const pastEnd = (-1 >>> (left << 3)) & ((left - 4) >> 31);
       const word = view.getInt32((at + (left & (left >> 31))) | 0) & ~pastEnd & ((0 - left) >> 31);
-      words[i] = word ^ flip;
+      loaded[i] = word ^ flip;
       anyBits |= word;
     }
     return anyBits;

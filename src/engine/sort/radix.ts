@@ -88,7 +88,10 @@ function createRadixSorter(capacity: number): RadixSorter {
     // Few words cannot repay many counters.
     const widest = Math.min(MAX_DIGIT_BITS, Math.max(6, 30 - Math.clz32(count)));
     let source = from;
-    for (let varying = varyingBits(from, from + count); varying !== 0;) {
+    // If the first few words differ in every bit, the rest need no look.
+    let varying = varyingBits(from, from + Math.min(count, INSERTION_LIMIT));
+    if (varying !== -1) varying = varyingBits(from, from + count);
+    while (varying !== 0) {
       // Each digit starts at the lowest bit that still varies, so bits that all words share cost no pass.
       const shift = 31 - Math.clz32(varying & -varying);
       const bits = 32 - Math.clz32(varying) - shift;
