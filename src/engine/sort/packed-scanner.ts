@@ -1,16 +1,18 @@
 import { type Bytes, copyBytes, SLACK } from '../bytes';
 import type { Piece } from '../input/input-set';
 import { CR, isBlank, LF, lowestBit, SPACE } from '../input/search';
-import { MINUS, ZERO } from '../keys/ascii';
+import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
 import { biasOf, lowBiasOf, type Packing } from './packing';
 
 /** Leaves a margin for the rounding of a double. */
 const LARGEST_WIDE = 2 ** 63 - 2 ** 16;
 
+/** A number's count of digits, then its first digit. Ten that start with a 2 cannot have wrapped around. */
+const LARGEST_NARROW_SIZE = (10 << 4) | 2;
+
 // With a buffer of its own, even a small array has a fixed address.
 const POWERS_OF_TEN = new Int32Array(new ArrayBuffer(16));
 POWERS_OF_TEN.set([1, 10, 100, 1000]);
-const FOUR_ZEROS = 0x30303030;
 
 /** Text is copied here, a round at a time, because V8 reads a constant view with a third of the checks. */
 const ROUND_BYTES = 2 ** 15;
@@ -117,8 +119,8 @@ export class PackedScanner {
         found[(length + 1) | 0] = value ^ lowBias;
         length = (length + 2) | 0;
       } else {
-        // Up to ten digits that start with a 2 cannot have wrapped around.
-        if ((((at - begin - pointLength) << 4) | lead) > 0xa2 || ((low + sign) | 0) < 0) return -1;
+        const size = ((at - begin - pointLength) << 4) | lead;
+        if (size > LARGEST_NARROW_SIZE || ((low + sign) | 0) < 0) return -1;
         found[length] = value ^ bias;
         length = (length + 1) | 0;
       }

@@ -1,11 +1,11 @@
 import type { Bytes } from '../bytes';
-import { MINUS, ZERO } from '../keys/ascii';
+import { lowestBit } from '../input/search';
+import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
 import type { Ending } from './gather';
 import { biasOf, lowBiasOf, MAX_DECIMALS, type Packing } from './packing';
 
 const FOUR_DIGITS = 10_000;
 const EIGHT_DIGITS = 100_000_000;
-const FOUR_ZEROS = 0x30303030;
 /** Numbers this close, on average, share their first digits in groups long enough to repay a branch. */
 const DENSE_GAP = 2000;
 
@@ -38,74 +38,109 @@ export function spellPacked(words: Int32Array, length: number, packing: Packing,
 function spellBackwards(words: Int32Array, from: number, to: number, packing: Packing, ending: Ending): number {
   const view = VIEW;
   const text = TEXT;
-  const spellings = SPELLINGS;
   const wide = packing.width === 2;
   const decimals = packing.decimals | 0;
-  const pointLength = Math.min(decimals, 1);
   const bias = biasOf(packing) | 0;
   const lowBias = lowBiasOf(packing) | 0;
-  const endingLength = ending.length | 0;
-  const endingWord = ending.word << (32 - 8 * endingLength);
+  const gap = (ending.length + Math.min(decimals, 1)) | 0;
+  const endingWord = wordEndingWith(ending);
   const dense = !wide && decimals === 0 && (words[to - 1] - words[from]) >>> 0 < (to - from) * DENSE_GAP;
   let at = TEXT_BYTES | 0;
   from |= 0;
   for (let i = to | 0; i > from;) {
     view.setInt32((at - 4) | 0, endingWord, true);
-    const end = (at = (at - endingLength - pointLength) | 0);
+    const end = (at - gap) | 0;
     const low = wide ? words[--i] ^ lowBias : 0;
     const high = words[--i] ^ bias;
     const sign = high >> 31;
-    // The magnitude, less the digits that are written. Unsigned.
-    let rest = ((high ^ sign) - sign) | 0;
-    if (wide) {
-      const bottom = ((low ^ sign) - sign) | 0;
-      // A double gives the quotient to within one, and the low word then gives the remainder exactly.
-      let upper = Math.floor((((high ^ sign) - (sign & (0 - +(low === 0)))) * 2 ** 32 + (bottom >>> 0)) * 1e-8);
-      rest = (bottom - Math.imul(upper, EIGHT_DIGITS)) | 0;
-      const excess = +(rest >= EIGHT_DIGITS) - +(rest < 0);
-      rest = (rest - Math.imul(excess, EIGHT_DIGITS)) | 0;
-      for (upper += excess; upper > 0; at = (at - 8) | 0) {
-        const four = (rest / FOUR_DIGITS) | 0;
-        view.setInt32((at - 4) | 0, spellings[(rest - Math.imul(four, FOUR_DIGITS)) | 0], true);
-        view.setInt32((at - 8) | 0, spellings[four], true);
-        const next = ((upper + 0.5) * 1e-8) | 0;
-        rest = (upper - next * EIGHT_DIGITS) | 0;
-        upper = next;
-      }
-    }
-    let digits: number;
-    do {
-      const next = ((rest >>> 0) / FOUR_DIGITS) >>> 0;
-      digits = spellings[(rest - Math.imul(next, FOUR_DIGITS)) | 0];
-      view.setInt32((at = (at - 4) | 0), digits, true);
-      rest = next | 0;
-    } while (rest !== 0);
-    // The last digit stays even if it is a zero.
-    const filled = (digits ^ FOUR_ZEROS) | (1 << 24);
-    at = (at + ((31 - Math.clz32(filled & (0 - filled))) >> 3)) | 0;
+    at = wide ? spellWide(high, low, end) : spellUnsigned(((high ^ sign) - sign) | 0, end);
     if (decimals > 0) at = insertPoint(at, end, decimals, packing.point);
     text[(at - 1) | 0] = MINUS;
     at = (at + sign) | 0;
-
-    // Neighbours in order often differ only in their last four digits, and the rest is then copied.
     if (!dense || end - at + sign <= 4) continue;
-    const size = (end + endingLength - at) | 0;
-    const magnitude = ((high ^ sign) - sign) | 0;
-    const base = (magnitude - ((magnitude >>> 0) % FOUR_DIGITS)) | 0;
-    for (let head = 0; i > from; i = (i - 1) | 0) {
-      const value = words[(i - 1) | 0] ^ bias;
-      const last = ((value ^ sign) - sign - base) | 0;
-      if (last >>> 0 >= FOUR_DIGITS || (value ^ sign) < 0) break;
-      // Its top bytes are digits, so it is neither zero nor a NaN.
-      if (head === 0) head = view.getFloat64((end - 12) | 0, true);
-      const digitsAt = (at - endingLength - 4) | 0;
-      view.setInt32((at - 4) | 0, endingWord, true);
-      view.setInt32(digitsAt, spellings[last], true);
-      view.setFloat64((digitsAt - 8) | 0, head, true);
-      at = (at - size) | 0;
-    }
+    const size = (end + gap - at) | 0;
+    const copied = spellNeighbours(words, from, i, bias, at, size, ending);
+    i = (i - copied) | 0;
+    at = (at - Math.imul(copied, size)) | 0;
   }
   return at;
+}
+
+function wordEndingWith({ word, length }: Ending): number {
+  return word << (32 - 8 * length);
+}
+
+// These two write a magnitude's digits before `end`, and return where they start.
+
+function spellUnsigned(value: number, end: number): number {
+  const view = VIEW;
+  const spellings = SPELLINGS;
+  let digits: number;
+  do {
+    const rest = ((value >>> 0) / FOUR_DIGITS) >>> 0;
+    digits = spellings[(value - Math.imul(rest, FOUR_DIGITS)) | 0];
+    view.setInt32((end = (end - 4) | 0), digits, true);
+    value = rest | 0;
+  } while (value !== 0);
+  // Passes the leading zeros, but never the last digit.
+  return (end + (lowestBit((digits ^ FOUR_ZEROS) | (1 << 24)) >> 3)) | 0;
+}
+
+function spellWide(high: number, low: number, end: number): number {
+  const view = VIEW;
+  const spellings = SPELLINGS;
+  const sign = high >> 31;
+  const top = (high ^ sign) - (sign & (0 - +(low === 0)));
+  const bottom = ((low ^ sign) - sign) | 0;
+  // A double gives the quotient to within one, and the low word then gives the remainder exactly.
+  let upper = Math.floor((top * 2 ** 32 + (bottom >>> 0)) * 1e-8);
+  let eight = (bottom - Math.imul(upper, EIGHT_DIGITS)) | 0;
+  const excess = +(eight >= EIGHT_DIGITS) - +(eight < 0);
+  eight = (eight - Math.imul(excess, EIGHT_DIGITS)) | 0;
+  for (upper += excess; upper > 0; end = (end - 8) | 0) {
+    const four = (eight / FOUR_DIGITS) | 0;
+    view.setInt32((end - 4) | 0, spellings[(eight - Math.imul(four, FOUR_DIGITS)) | 0], true);
+    view.setInt32((end - 8) | 0, spellings[four], true);
+    const rest = ((upper + 0.5) * 1e-8) | 0;
+    eight = (upper - rest * EIGHT_DIGITS) | 0;
+    upper = rest;
+  }
+  return spellUnsigned(eight, end);
+}
+
+/**
+ * Given that word `last` is spelled in `size` bytes at `at`, writes those before it that differ from it only in their last
+ * four digits, by copying the rest. Returns how many there were.
+ */
+function spellNeighbours(
+  words: Int32Array,
+  from: number,
+  last: number,
+  bias: number,
+  at: number,
+  size: number,
+  ending: Ending,
+): number {
+  const view = VIEW;
+  const spellings = SPELLINGS;
+  const endingWord = wordEndingWith(ending);
+  const tail = (ending.length + 4) | 0;
+  const model = words[last] ^ bias;
+  const sign = model >> 31;
+  const magnitude = ((model ^ sign) - sign) | 0;
+  const base = (magnitude - ((magnitude >>> 0) % FOUR_DIGITS)) | 0;
+  // Its top byte is a digit, so it is no NaN.
+  const head = view.getFloat64((at + size - tail - 8) | 0, true);
+  let i = last | 0;
+  for (from |= 0, at |= 0, size |= 0; i > from; i = (i - 1) | 0, at = (at - size) | 0) {
+    const value = words[(i - 1) | 0] ^ bias;
+    const lastFour = ((value ^ sign) - sign - base) | 0;
+    if (lastFour >>> 0 >= FOUR_DIGITS || (value ^ sign) < 0) break;
+    view.setInt32((at - 4) | 0, endingWord, true);
+    view.setInt32((at - tail) | 0, spellings[lastFour], true);
+    view.setFloat64((at - tail - 8) | 0, head, true);
+  }
+  return last - i;
 }
 
 /** Moves the last digits of `[start, end)` up to make way for the point, with zeros in front if they are too few. */
