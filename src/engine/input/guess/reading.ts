@@ -36,7 +36,7 @@ export async function guessReading(queue: InputQueue, options: JobOptions, repla
     const guess = guessFrom(sample, most, queue, options, replacing);
     if (guess.reading.format !== 'log' || sample.whole || queue.listed.length === 1) return guess;
     // Logs that are merged come from different programs and months, so the first does not speak for the others.
-    const wider = await sample.withLaterInputs(queue, options.encoding);
+    const wider = await sample.withLaterInputs(queue);
     return guessFrom(wider, most, queue, { ...options, format: 'log' }, replacing);
   };
   const sample = await Sample.take(queue, FIRST_LOOK.bytes);

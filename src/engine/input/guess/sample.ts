@@ -1,10 +1,8 @@
 import { Column } from '../../bytes';
-import { nodeDisk } from '../../disk';
 import type { Field } from '../../reading';
 import type { Format } from '../format';
 import { Head } from '../read/head';
 import type { InputQueue } from '../read/input-queue';
-import { openText } from '../read/text-input';
 
 /** A guess looks into this many inputs at most. */
 const MAX_INPUTS = 64;
@@ -32,12 +30,12 @@ export class Sample {
   }
 
   /** Adds the first few lines of the inputs that it did not reach, apart from those that can be read only once. */
-  async withLaterInputs(queue: InputQueue, encoding: string | undefined): Promise<Sample> {
+  async withLaterInputs(queue: InputQueue): Promise<Sample> {
     const heads = [...this.heads];
     const next = queue.ahead[heads.length - 1].index + 1;
     for (const listed of queue.listed.slice(next, next + MAX_INPUTS)) {
       if (listed.kind === 'pipe' || listed.kind === 'stdin') continue;
-      const input = await openText(listed, { disk: nodeDisk, encoding });
+      const input = await queue.open(listed);
       heads.push(await Head.of(input, GLIMPSE_BYTES).finally(() => input.text.close()));
     }
     return new Sample(heads, this.whole);

@@ -20,11 +20,16 @@ export class InputQueue {
     return this.opened === this.listed.length;
   }
 
+  /** Opens an input without queueing it. The caller closes it. */
+  open(listed: Listed): Promise<TextInput> {
+    return openText(listed, this.settings);
+  }
+
   /** Adds the next input that is not empty to `ahead`. False if there is none. */
   async openNext(): Promise<boolean> {
     while (!this.allOpened) {
       const index = this.opened++;
-      const input = await openText(this.listed[index], this.settings);
+      const input = await this.open(this.listed[index]);
       if (!this.first || (this.first.empty && !input.empty)) this.first = input;
       if (input.empty) continue;
       this.ahead.push({ index, input });
