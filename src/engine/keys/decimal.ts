@@ -1,5 +1,5 @@
 import type { Bytes } from '../bytes';
-import { LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
+import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
 
 // A number is 0.DIGITS × 10^exponent. Its first byte holds the sign and the exponent. Each later byte holds two
 // digits, doubled, plus one if more follow. A negative number is its magnitude mirrored.
@@ -43,7 +43,7 @@ export function writeDecimal(source: Bytes, start: number, end: number, key: Byt
   // Four digits at a time. What lies past the end counts as zeros, which add nothing after the last digit.
   for (const view = source.view; i < end;) {
     const count = Math.min(end - i, 4);
-    const digits = (view.getInt32(i, true) ^ 0x30303030) & (-1 >>> (32 - 8 * count));
+    const digits = (view.getInt32(i, true) ^ FOUR_ZEROS) & (-1 >>> (32 - 8 * count));
     if ((digits | (digits + 0x06060606)) & 0xf0f0f0f0) break;
     const pairs = Math.imul(digits & 0x000f000f, 20) + ((digits >> 7) & 0x001e001e) + 0x00010001;
     out[at] = pairs ^ flip;

@@ -147,7 +147,7 @@ export function compareBytes(
   for (; at + 4 <= shared; at += 4) {
     const one = a.getInt32((aStart + at) | 0);
     const other = b.getInt32((bStart + at) | 0);
-    if (one !== other) return +(one >>> 0 > other >>> 0) * 2 - 1;
+    if (one !== other) return one >>> 0 < other >>> 0 ? -1 : 1;
   }
   for (; at < shared; at++) {
     const difference = a.getUint8(aStart + at) - b.getUint8(bStart + at);
