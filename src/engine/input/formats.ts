@@ -45,3 +45,8 @@ function refuseLongRecords({ start, end, count }: Column, first: number): void {
     throw new SortError('limit', message, { offset: start[i] });
   }
 }
+
+/** What follows a record in the output: a line end and, in some formats, a blank line unless the record is the last. */
+export function recordEndOf(reading: Reading): string {
+  return reading.eol.repeat(createFormat(reading).blankLineBetween ? 2 : 1);
+}

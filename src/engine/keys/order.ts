@@ -1,5 +1,6 @@
 import type { Column } from '../bytes';
-import { compareBytes, sortByBytes } from '../sort/byte-sort';
+import { sortByBytes } from '../sort/byte-sort';
+import { compareBytes } from '../sort/compare';
 
 /** The order of encoded keys. Two keys are equal only if their bytes are. */
 export interface KeyOrder {

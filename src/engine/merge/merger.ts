@@ -8,11 +8,10 @@ import { Pipeline } from '../tasks/pipeline';
 import type { ResultOf, Turn } from '../tasks/task';
 import { newTurnState } from '../tasks/turn';
 import { locate, type Page } from './page';
-import { MergeQueue, type QueueOptions } from './queue';
+import { MergeQueue, type NextSlice, type QueueOptions } from './queue';
 import { Run, type Segment } from './run';
 import { RunReader } from './run-reader';
 import type { Scratch } from './scratch';
-import type { Slice } from './slice';
 
 /** Each segment costs a search and a copy in every slice, so past this many the slices grow, up to fourfold. */
 const SEGMENTS_PER_SLICE = 192;
@@ -60,14 +59,19 @@ export class Merger {
     const tagged = options.tagged || segments.some(({ run }) => run.tagged);
     const { file, store } = scratch.open();
     const pages: Page[] = [];
-    await this.forEachSlice(segments, options, { file, length: scratch.length }, (slice, records, turn) => {
-      this.pipeline.add('spill', { slice, turn, unique, tagged, swapped }, ({ page, position }) => {
-        pages.push(locate(page, store, position));
-        scratch.length = position + page.size;
-        this.spilledRecords += page.count;
-        this.duplicates += records - page.count;
-      });
-    });
+    await this.forEachSlice(
+      segments,
+      options,
+      { file, length: scratch.length },
+      ({ slice, ordered, records }, turn) => {
+        this.pipeline.add('spill', { slice, ordered, turn, unique, tagged, swapped }, ({ page, position }) => {
+          pages.push(locate(page, store, position));
+          scratch.length = position + page.size;
+          this.spilledRecords += page.count;
+          this.duplicates += records - page.count;
+        });
+      },
+    );
     await this.pipeline.drain();
     return new Run(
       pages,
@@ -78,11 +82,15 @@ export class Merger {
   /** Starts to merge segments into text. The last slices are still in the `pipeline`, so that the next part can follow. */
   async toText(segments: readonly Segment[], target: TextTarget, options: MergeOptions = {}): Promise<void> {
     const { unique = false } = options;
-    await this.forEachSlice(segments, options, target, (slice, records, turn) => {
-      this.pipeline.add('write', { slice, turn, unique, measured: target.checksum !== undefined }, (result) => {
-        this.duplicates += records - result.records;
-        target.onSlice(result);
-      });
+    await this.forEachSlice(segments, options, target, ({ slice, ordered, records }, turn) => {
+      this.pipeline.add(
+        'write',
+        { slice, ordered, turn, unique, measured: target.checksum !== undefined },
+        (result) => {
+          this.duplicates += records - result.records;
+          target.onSlice(result);
+        },
+      );
     });
   }
 
@@ -90,7 +98,7 @@ export class Merger {
     segments: readonly Segment[],
     { unique, swapped, onPop }: RunOptions,
     { file, length, checksum = 0 }: Omit<TextTarget, 'onSlice'>,
-    start: (slice: Slice, records: number, turn: Turn) => void,
+    start: (next: NextSlice, turn: Turn) => void,
   ): Promise<void> {
     const growth = Math.min(Math.max(segments.length / SEGMENTS_PER_SLICE, 1), 4);
     const sliceBytes = Math.max(Math.min(this.splitSize, CACHE_SIZED_BYTES) * growth, 16 * segments.length);
@@ -103,7 +111,7 @@ export class Merger {
     const state = newTurnState(length, checksum);
     for (let number = 0, next; (next = queue.next()); number++) {
       await this.pipeline.room();
-      start(next.slice, next.records, { file, state, number });
+      start(next, { file, state, number });
     }
     this.duplicates += queue.repeats;
   }

@@ -1,5 +1,5 @@
 import type { Bytes, Column } from '../bytes';
-import { gather, NO_ENDING } from '../sort/gather';
+import { type Ending, gather, NO_ENDING } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 
 /** The page holds words and nothing else: see `Packing`. */
@@ -17,6 +17,8 @@ export interface PageShape {
   flags: number;
   count: number;
   recordBytes: number;
+  /** Each record is stored with the ending that the output gives it, so that neighbours can be written as they lie. */
+  endingBytes: number;
   /** The whole page, a multiple of 8. */
   size: number;
 }
@@ -27,8 +29,12 @@ export interface Page extends PageShape {
   position: number;
 }
 
-export function locate({ flags, count, recordBytes, size }: PageShape, store: number, position: number): Page {
-  return { flags, count, recordBytes, size, store, position };
+export function locate(
+  { flags, count, recordBytes, endingBytes, size }: PageShape,
+  store: number,
+  position: number,
+): Page {
+  return { flags, count, recordBytes, endingBytes, size, store, position };
 }
 
 export function recordOffsetsAt({ position, flags, count }: Page): number {
@@ -52,6 +58,7 @@ export function writePage(
   { records, keys }: { records: Column; keys: Column },
   order: Int32Array,
   ordinals: Float64Array | undefined,
+  ending: Ending,
   out: Bytes,
 ): PageShape {
   const count = order.length;
@@ -59,7 +66,9 @@ export function writePage(
   const tablesAt = ordinals ? 8 * count : 0;
   const tableBytes = 4 * (count + 1);
   out.length = 0;
-  out.reserve(columns.reduce((size, column) => size + tableBytes + column.bytes.length, tablesAt));
+  out.reserve(
+    columns.reduce((size, column) => size + tableBytes + column.bytes.length, tablesAt + count * ending.length),
+  );
   if (ordinals) {
     for (let i = 0; i < count; i++) out.view.setFloat64(8 * i, ordinals[order[i]], true);
   }
@@ -67,18 +76,18 @@ export function writePage(
   const [recordBytes] = columns.map((column, index) => {
     const offsets = new Int32Array(out.buffer.buffer, tablesAt + index * tableBytes, count + 1);
     offsets[0] = 0;
-    gather(column, order, NO_ENDING, out, offsets);
+    gather(column, order, index === 0 ? ending : NO_ENDING, out, offsets);
     return offsets[count];
   });
   const flags = (keys === records ? 0 : KEYED) | (ordinals ? TAGGED : 0);
-  return { flags, count, recordBytes, size: pad(out) };
+  return { flags, count, recordBytes, endingBytes: ending.length, size: pad(out) };
 }
 
 /** Replaces the content of `out` with a page of sorted words. */
 export function writePackedPage(packed: PackedBatch, out: Bytes): PageShape {
   out.length = 0;
   out.append(packed.content());
-  return { flags: PACKED, count: packed.count, recordBytes: 0, size: pad(out) };
+  return { flags: PACKED, count: packed.count, recordBytes: 0, endingBytes: 0, size: pad(out) };
 }
 
 function pad(out: Bytes): number {

@@ -21,6 +21,13 @@ export interface QueueOptions {
   onPop?: (segment: Segment, index: number) => void;
 }
 
+export interface NextSlice {
+  slice: Slice;
+  records: number;
+  /** Its stretches follow each other in the full order. */
+  ordered: boolean;
+}
+
 /** A segment as the queue sees it. Always `blockStart <= blockEnd`; slices have taken all before `taken`. */
 interface Cursor {
   segment: Segment;
@@ -47,6 +54,7 @@ export class MergeQueue {
   private readonly heap: TinyQueue<Cursor>;
   private readonly builder = new SliceBuilder();
   private readonly blockBytes: number;
+  private readonly seam = new Mark();
   private bound = new Mark();
 
   constructor(
@@ -81,15 +89,28 @@ export class MergeQueue {
     });
   }
 
-  /** The next slice and its number of records, or undefined at the end. */
-  next(): { slice: Slice; records: number } | undefined {
+  /** Undefined at the end. */
+  next(): NextSlice | undefined {
     const { builder, cursors, heap } = this;
-    while (builder.records === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
+    const parts: Segment[] = [];
+    while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
       for (let covered = 0; heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
-      for (const cursor of cursors) this.take(cursor);
+      for (const cursor of cursors) this.take(cursor, parts);
       if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
     }
-    return builder.records === 0 ? undefined : { records: builder.records, slice: builder.take() };
+    if (parts.length === 0) return undefined;
+    // So it is with input in order or in reverse, and within a key that has many records.
+    const inOrder = [parts, parts.toReversed()].find((candidate) => this.followEachOther(candidate));
+    for (const part of inOrder ?? parts) builder.add(part);
+    return { records: builder.records, slice: builder.take(), ordered: inOrder !== undefined };
+  }
+
+  private followEachOther(parts: Segment[]): boolean {
+    const { reader, seam } = this;
+    return parts.every(
+      ({ run, from }, i) =>
+        i === 0 || reader.isAfter(run, from, reader.mark(parts[i - 1].run, parts[i - 1].to - 1, seam)),
+    );
   }
 
   private pop(): number {
@@ -122,14 +143,14 @@ export class MergeQueue {
   }
 
   /** Adds a segment's records up to the bound: the blocks that were popped, and a part of the current one. */
-  private take(cursor: Cursor): void {
+  private take(cursor: Cursor, parts: Segment[]): void {
     const { run, taken } = cursor;
     const low = Math.max(taken, cursor.blockStart);
     const high = cursor.blockEnd - 1;
     const stays = low >= high || (cursor.idle && this.reader.isAfter(run, low, this.bound));
     cursor.taken = stays ? low : this.reader.search(run, low, high, this.bound);
     cursor.idle = cursor.taken === low;
-    if (cursor.taken > taken) this.builder.add({ run, from: taken, to: cursor.taken });
+    if (cursor.taken > taken) parts.push({ run, from: taken, to: cursor.taken });
   }
 
   private skipRepeats(flagged: boolean): void {

@@ -121,7 +121,7 @@ export class RunReader {
     const at = index - run.firsts[number];
     if (page.flags & PACKED) return Buffer.from(this.unpack(this.mark(run, index)).records.at(0));
     const start = this.int(page, recordOffsetsAt(page) + 4 * at);
-    const record = Buffer.allocUnsafe(this.int(page, recordOffsetsAt(page) + 4 * at + 4) - start);
+    const record = Buffer.allocUnsafe(this.int(page, recordOffsetsAt(page) + 4 * at + 4) - start - page.endingBytes);
     this.stores.copy(page.store, recordsAt(page) + start, record.length, record, 0);
     return record;
   }
@@ -167,7 +167,7 @@ export class RunReader {
     const { offsets, entries } = this;
     const entry = offsets.open(page, keyOffsetsAt(page) + 4 * at, 8);
     const start = offsets.view.getInt32(entry, true);
-    const length = offsets.view.getInt32(entry + 4, true) - start;
+    const length = offsets.view.getInt32(entry + 4, true) - start - (page.flags & KEYED ? 0 : page.endingBytes);
     mark.start = entries.open(page, keysAt(page) + start, length);
     mark.end = mark.start + length;
     mark.view = entries.view;

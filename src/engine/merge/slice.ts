@@ -7,7 +7,7 @@ import { type Segment, sum } from './run';
  */
 export type Slice = Float64Array;
 
-const FIELDS = 9;
+const FIELDS = 10;
 
 export interface Stretch extends Page {
   from: number;
@@ -61,6 +61,7 @@ export class SliceBuilder {
     fields[at + 6] = from;
     fields[at + 7] = to;
     fields[at + 8] = origin;
+    fields[at + 9] = page.endingBytes;
     this.length += FIELDS;
   }
 }
@@ -72,6 +73,7 @@ export function stretchesOf(slice: Slice): Stretch[] {
       flags: slice[at] | 0,
       count: slice[at + 1] | 0,
       recordBytes: slice[at + 2] | 0,
+      endingBytes: slice[at + 9] | 0,
       size: slice[at + 3] | 0,
       store: slice[at + 4] | 0,
       position: slice[at + 5],

@@ -5,7 +5,7 @@ import { AFTER_EQUALS, BEFORE_EQUALS } from '../merge/run-reader';
 import { shownKeyOf } from '../output/key-text';
 import type { KeyText } from '../reading';
 import { Batch } from '../sort/batch';
-import { compareBytes } from '../sort/byte-sort';
+import { compareBytes } from '../sort/compare';
 import { cutAt, type Cuttable, rankOf } from './cut';
 
 export interface KeyCount {

@@ -1,5 +1,6 @@
 import type { Column } from '../bytes';
-import { type RadixSorter, radixSorterFor } from './radix';
+import { areSurelySame, bytesBefore, compareBytes, sharedLength } from './compare';
+import { type RadixSorter, radixSorterFor, SIGN_BIT } from './radix';
 
 /** Record numbers from 0, or in the order of their `ordinals`. The array is reused by the thread's next sort. */
 export function startingOrder(count: number, ordinals?: Float64Array): Int32Array {
@@ -30,8 +31,21 @@ export function sortByBytes(keys: Column, flip: number, ordinals?: Float64Array)
   const order = startingOrder(keys.count, ordinals);
   const sorter = radixSorterFor(keys.count);
   if (current?.sorter !== sorter) current = { sorter, sort: createByteSort(sorter) };
-  if (keys.count > 1) current.sort(keys, flip);
+  if (isInOrder(keys, order, flip, 0)) return order;
+  if (isInOrder(keys, order, ~flip, -1)) return order.reverse();
+  current.sort(keys, flip);
   return order;
+}
+
+/** Whether each key compares to the next as `most` or less: 0 allows equal keys, and -1 does not. */
+function isInOrder({ start, end, bytes: { view } }: Column, order: Int32Array, flip: number, most: number): boolean {
+  const count = order.length | 0;
+  for (let i = 1; i < count; i++) {
+    const a = order[(i - 1) | 0];
+    const b = order[i];
+    if ((compareBytes(view, start[a], end[a], view, start[b], end[b]) ^ flip) - flip > most) return false;
+  }
+  return true;
 }
 
 /** Sorts on four bytes of each key, then loads the next four only for the records that tie. */
@@ -80,28 +94,48 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   /** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
-  function firstDifference({ start, end, bytes }: Column, from: number, to: number, depth: number): number {
-    const { view } = bytes;
+  function firstDifference(keys: Column, from: number, to: number, depth: number): number {
+    const { start, end, bytes } = keys;
+    const model = start[ids[from]];
+    const modelLength = end[ids[from]] - model;
+    if (modelLength <= depth) return lastDoubtful(keys, from, to, modelLength, modelLength, true) > from ? depth : -1;
+    let shared = modelLength;
+    let allEqual = true;
+    // From the far end, which in a merge comes from another run and so differs soonest.
+    for (let i = to - 1; i > from; i = lastDoubtful(keys, from, i, depth, shared, allEqual)) {
+      const key = start[ids[i]];
+      const length = end[ids[i]] - key;
+      shared = sharedLength(bytes.view, model, key, depth, Math.min(shared, length));
+      if (shared <= depth) return depth;
+      allEqual &&= shared === modelLength && length === modelLength;
+    }
+    return allEqual ? -1 : shared;
+  }
+
+  /** The last key before `to` that may not start with the first `shared` bytes of the one at `from` or, if `whole`, goes on. */
+  function lastDoubtful(keys: Column, from: number, to: number, depth: number, shared: number, whole: boolean): number {
+    const { start, end } = keys;
+    const { view } = keys.bytes;
     const order = ids;
     from |= 0;
     depth |= 0;
+    shared |= 0;
     const model = start[order[from]];
-    const modelLength = (end[order[from]] - model) | 0;
-    let shared = modelLength;
-    let lengthsDiffer = 0;
-    // From the far end, which in a merge comes from another run and so differs soonest.
+    const low = view.getInt32((model + depth) | 0, true);
+    const high = view.getInt32((model + depth + 4) | 0, true);
+    const lowMask = bytesBefore(shared - depth);
+    const highMask = bytesBefore(shared - depth - 4);
+    const lengthMask = SIGN_BIT | (0 - +whole) | 0;
     for (let i = (to - 1) | 0; i > from; i--) {
-      const key = start[order[i]];
-      const length = (end[order[i]] - key) | 0;
-      lengthsDiffer |= length ^ modelLength;
-      shared = Math.min(shared, length);
-      for (let at = depth; at < shared; at += 4) {
-        const difference = view.getInt32((key + at) | 0) ^ view.getInt32((model + at) | 0);
-        if (difference !== 0) shared = Math.min(shared, at + (Math.clz32(difference) >> 3));
-      }
-      if (shared <= depth && (lengthsDiffer !== 0 || shared < modelLength)) return depth;
+      const id = order[i];
+      const key = start[id];
+      if (((end[id] - key - shared) & lengthMask) !== 0) return i;
+      const lowDifference = (view.getInt32((key + depth) | 0, true) ^ low) & lowMask;
+      if ((lowDifference | ((view.getInt32((key + depth + 4) | 0, true) ^ high) & highMask)) !== 0) return i;
+      for (let at = (shared - 8) | 0; at > depth; at = (at - 8) | 0)
+        if (!areSurelySame(view, (key + at) | 0, view, (model + at) | 0)) return i;
     }
-    return lengthsDiffer === 0 && shared === modelLength ? -1 : shared;
+    return from;
   }
 
   /** Loads each key's four bytes at `depth`. Returns 0 if all were zeros. */
@@ -131,27 +165,4 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   return sort;
-}
-
-/** Negative, zero or positive, as `a[aStart, aEnd)` sorts before, with or after `b[bStart, bEnd)`. */
-export function compareBytes(
-  a: DataView,
-  aStart: number,
-  aEnd: number,
-  b: DataView,
-  bStart: number,
-  bEnd: number,
-): number {
-  const shared = Math.min(aEnd - aStart, bEnd - bStart) | 0;
-  let at = 0;
-  for (; at + 4 <= shared; at += 4) {
-    const one = a.getInt32((aStart + at) | 0);
-    const other = b.getInt32((bStart + at) | 0);
-    if (one !== other) return one >>> 0 < other >>> 0 ? -1 : 1;
-  }
-  for (; at < shared; at++) {
-    const difference = a.getUint8(aStart + at) - b.getUint8(bStart + at);
-    if (difference !== 0) return difference;
-  }
-  return aEnd - aStart - (bEnd - bStart);
 }

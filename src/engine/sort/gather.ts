@@ -1,7 +1,10 @@
 import { type Bytes, type Column, copyBytes } from '../bytes';
+import { bytesBefore } from './compare';
 
 /** From here on, a native copy repays the cost of calling it. */
 const LONG_ENTRY_BYTES = 512;
+/** Entries are copied this many at a time, and at one go if they already lie as they are wanted. */
+const ROUND = 64;
 
 /** Up to four bytes that follow each record, as a little-endian word. */
 export interface Ending {
@@ -21,20 +24,73 @@ export function endingOf(text: string): Ending {
  */
 export function gather(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
   out.reserve(column.bytes.length + order.length * ending.length);
-  const { start, end } = column;
-  const source = column.bytes.view;
+  const base = out.length;
+  for (let from = 0, to; from < order.length; from = to) {
+    const roundEnd = Math.min(from + ROUND, order.length);
+    const promising = order[roundEnd - 1] - order[from] === ROUND - 1;
+    to = promising ? endOfNeighbours(column, order, from, ending) : from;
+    if (to < roundEnd) {
+      copyEach(column, order, from, (to = roundEnd), ending, out, offsets, base);
+      continue;
+    }
+    const start = column.start[order[from]];
+    if (offsets) noteEnds(column.end, order, from, to, out.length - base - start + ending.length, offsets);
+    out.append(column.bytes.buffer, start, column.end[order[to - 1]] + ending.length);
+  }
+}
+
+/** How far the entries from `from` on follow each other in the column's bytes, each with `ending` after it. */
+function endOfNeighbours({ start, end, bytes }: Column, order: Int32Array, from: number, ending: Ending): number {
+  const { view } = bytes;
+  const word = ending.word | 0;
+  const endingLength = ending.length | 0;
+  const mask = bytesBefore(endingLength);
+  const count = order.length | 0;
+  let i = from | 0;
+  for (let next = start[order[i]]; i < count; i++) {
+    const id = order[i];
+    if (start[id] !== next || (view.getInt32(end[id], true) & mask) !== word) break;
+    next = (end[id] + endingLength) | 0;
+  }
+  return i;
+}
+
+function noteEnds(
+  end: Int32Array,
+  order: Int32Array,
+  from: number,
+  to: number,
+  shift: number,
+  offsets: Int32Array,
+): void {
+  to |= 0;
+  shift |= 0;
+  for (let i = from | 0; i < to; i++) offsets[i + 1] = (end[order[i]] + shift) | 0;
+}
+
+function copyEach(
+  { start, end, bytes }: Column,
+  order: Int32Array,
+  first: number,
+  to: number,
+  ending: Ending,
+  out: Bytes,
+  offsets: Int32Array | undefined,
+  base: number,
+): void {
+  const source = bytes.view;
   const target = out.view;
   const word = ending.word | 0;
   const endingLength = ending.length | 0;
-  const count = order.length | 0;
-  const base = out.length | 0;
-  let at = base;
-  for (let i = 0; i < count; i++) {
+  let at = out.length | 0;
+  to |= 0;
+  base |= 0;
+  for (let i = first | 0; i < to; i++) {
     const id = order[i];
     const from = start[id];
     const length = (end[id] - from) | 0;
     if (length <= 16) copySixteen(source, from, target, at);
-    else if (length >= LONG_ENTRY_BYTES) copyBytes(column.bytes.buffer, from, from + length, out.buffer, at);
+    else if (length >= LONG_ENTRY_BYTES) copyBytes(bytes.buffer, from, from + length, out.buffer, at);
     else
       for (let done = 0; done < length; done += 32) copyThirtyTwo(source, (from + done) | 0, target, (at + done) | 0);
     at = (at + length) | 0;

@@ -1,7 +1,7 @@
 /** Up to here an insertion sort beats clearing and summing the counters. */
 const INSERTION_LIMIT = 24;
 const MAX_DIGIT_BITS = 13;
-const SIGN_BIT = 1 << 31;
+export const SIGN_BIT = 1 << 31;
 
 /** Sorts 32-bit words as unsigned numbers. The caller fills `words`, and `ids` with the record that each stands for. */
 export interface RadixSorter {

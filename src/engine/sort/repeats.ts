@@ -1,5 +1,6 @@
 import type { Column } from '../bytes';
 import type { Batch } from './batch';
+import { bytesBefore } from './compare';
 
 /** Keeps the first of equal keys in a sorted `order`, and if keys are `flagged`, all whose last byte marks them unreadable. */
 export function dropRepeats({ bytes, start, end }: Column, order: Int32Array, flagged: boolean): Int32Array {
@@ -72,9 +73,4 @@ function areEqual(view: DataView, a: number, aEnd: number, b: number, bEnd: numb
     difference = (low & bytesBefore(aEnd - a)) | (high & bytesBefore(aEnd - a - 4));
   }
   return difference === 0;
-}
-
-/** A mask of a word's first `count` bytes, for any count. */
-function bytesBefore(count: number): number {
-  return ~((-1 << (count << 3)) & ((count - 4) >> 31)) & ~(count >> 31);
 }

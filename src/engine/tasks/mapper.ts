@@ -1,12 +1,13 @@
 import { Bytes } from '../bytes';
 import { SortError } from '../errors';
 import type { Format, Newline } from '../input/format';
-import { createFormat } from '../input/formats';
+import { createFormat, recordEndOf } from '../input/formats';
 import type { Piece } from '../input/input-set';
 import { countLines } from '../input/search';
 import type { Keyer } from '../keys/keyer';
 import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
+import { type Ending, endingOf } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 import { thinRepeats } from '../sort/repeats';
 import type { Mapped, ResultOf, Spot, TaskOf } from './task';
@@ -18,6 +19,7 @@ const REHEARSAL_BYTES = 4096;
 /** Leaves each split as one sorted page. */
 export class Mapper {
   private readonly format: Format;
+  private readonly ending: Ending;
 
   constructor(
     private readonly keyer: Keyer,
@@ -27,6 +29,7 @@ export class Mapper {
     private readonly assign?: (batch: Batch) => void,
   ) {
     this.format = createFormat(keyer.reading);
+    this.ending = endingOf(recordEndOf(keyer.reading));
   }
 
   map({ slot, length, pieces, sightings, unique }: TaskOf<'map'>): ResultOf<'map'> {
@@ -83,7 +86,7 @@ export class Mapper {
     }));
     const { count } = records;
     if (unique) thinRepeats(batch, keyer.flagged);
-    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, split);
+    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, split);
     return { page, slot: sharedMemoryOf(split), lines, records: count, unreadable: unreadable.length, sightings };
   }
 }

@@ -34,8 +34,8 @@ export class SliceLoader {
     return packed;
   }
 
-  /** Fills the batch, from pages of any kind. */
-  loadRecords(stretches: readonly Stretch[]): void {
+  /** Fills the batch, from pages of any kind. Without `withKeys`, its keys are of no use. */
+  loadRecords(stretches: readonly Stretch[], withKeys = true): void {
     const { batch } = this;
     const { records, encodedKeys } = batch;
     batch.clear();
@@ -44,8 +44,9 @@ export class SliceLoader {
         this.unpack(stretch);
         continue;
       }
-      this.loadColumn(stretch, recordOffsetsAt(stretch), recordsAt(stretch), records);
-      if (stretch.flags & KEYED) this.loadColumn(stretch, keyOffsetsAt(stretch), keysAt(stretch), encodedKeys);
+      this.loadColumn(stretch, recordOffsetsAt(stretch), recordsAt(stretch), stretch.endingBytes, records);
+      if (withKeys && stretch.flags & KEYED)
+        this.loadColumn(stretch, keyOffsetsAt(stretch), keysAt(stretch), 0, encodedKeys);
     }
     batch.keys = encodedKeys.count > 0 ? encodedKeys : records;
   }
@@ -65,14 +66,14 @@ export class SliceLoader {
     return ordinals;
   }
 
-  private loadColumn(stretch: Stretch, offsetsAt: number, entriesAt: number, column: Column): void {
+  private loadColumn(stretch: Stretch, offsetsAt: number, entriesAt: number, gap: number, column: Column): void {
     const count = stretch.to - stretch.from;
     const table = this.window.open(stretch, offsetsAt + 4 * stretch.from, 4 * (count + 1)) | 0;
     const { view } = this.window;
     const first = view.getInt32(table, true);
     const last = view.getInt32(table + 4 * count, true);
     column.reserve(count);
-    pushEntries(column, view, table, count, column.bytes.length - first);
+    pushEntries(column, view, table, count, column.bytes.length - first, gap);
     this.stores.append(stretch.store, entriesAt + first, last - first, column.bytes);
   }
 
@@ -86,16 +87,18 @@ export class SliceLoader {
   }
 }
 
-/** Adds `count` entries to a column from a table of their offsets, each moved by `shift`. */
-function pushEntries(column: Column, view: DataView, table: number, count: number, shift: number): void {
+/** Adds `count` entries to a column from a table of their offsets, each moved by `shift` and less its last `gap` bytes. */
+function pushEntries(column: Column, view: DataView, table: number, count: number, shift: number, gap: number): void {
   const { start, end } = column;
   const to = (column.count + count) | 0;
   shift |= 0;
   table |= 0;
+  gap |= 0;
   for (let i = column.count | 0, at = (view.getInt32(table, true) + shift) | 0; i < to; i++) {
     start[i] = at;
     table = (table + 4) | 0;
-    end[i] = at = (view.getInt32(table, true) + shift) | 0;
+    at = (view.getInt32(table, true) + shift) | 0;
+    end[i] = (at - gap) | 0;
   }
   column.count = to;
 }

@@ -1,17 +1,18 @@
 import { Bytes, Column } from '../bytes';
-import { createFormat } from '../input/formats';
+import { recordEndOf } from '../input/formats';
 import type { Keyer } from '../keys/keyer';
 import { BYTE_ORDER, type KeyOrder } from '../keys/order';
 import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../merge/page';
 import { type Stretch, stretchesOf } from '../merge/slice';
 import type { Stores } from '../merge/stores';
 import type { Batch } from '../sort/batch';
-import { type Ending, endingOf, gather } from '../sort/gather';
+import { startingOrder } from '../sort/byte-sort';
+import { type Ending, endingOf, gather, NO_ENDING } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 import { dropRepeats } from '../sort/repeats';
 import { sharedMemoryOf } from './mapper';
 import { SliceLoader } from './slice-loader';
-import type { Sorted, TaskOf } from './task';
+import type { SliceTask, Sorted, TaskOf } from './task';
 
 /** A slice as output text. All of it is valid only until the merger's next call. */
 export interface SliceText {
@@ -38,28 +39,32 @@ export class SliceMerger {
   ) {
     const { reading } = keyer;
     this.loader = new SliceLoader(stores, keyer, batch, packed);
-    this.separator = Buffer.from(createFormat(reading).blankLineBetween ? reading.eol : '');
-    this.ending = endingOf(reading.eol + this.separator.toString());
+    const recordEnd = recordEndOf(reading);
+    this.separator = Buffer.from(recordEnd.slice(reading.eol.length));
+    this.ending = endingOf(recordEnd);
   }
 
-  toPage({ slice, unique, tagged, swapped }: TaskOf<'spill'>): { bytes: Uint8Array; page: PageShape } {
-    const stretches = stretchesOf(slice);
-    const packed = tagged ? undefined : this.sortPacked(stretches, unique);
+  toPage(task: TaskOf<'spill'>): { bytes: Uint8Array; page: PageShape } {
+    const { tagged, swapped } = task;
+    const stretches = stretchesOf(task.slice);
+    const packed = tagged ? undefined : this.sortPacked(stretches, task);
     let page: PageShape;
     if (packed) {
       page = writePackedPage(packed, this.out);
     } else {
-      const { order, ordinals } = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, unique, tagged);
-      page = writePage(this.batch, order, tagged ? ordinals : undefined, this.out);
+      this.loader.loadRecords(stretches);
+      const order = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, task);
+      const ordinals = tagged ? this.loader.loadOrdinals(stretches) : undefined;
+      page = writePage(this.batch, order, ordinals, swapped ? NO_ENDING : this.ending, this.out);
     }
     return { bytes: this.out.content(), page };
   }
 
-  toText({ slice, unique, turn }: TaskOf<'write'>): SliceText {
+  toText(task: TaskOf<'write'>): SliceText {
     const { out, ending, separator } = this;
-    const stretches = stretchesOf(slice);
+    const stretches = stretchesOf(task.slice);
     out.length = 0;
-    const packed = this.sortPacked(stretches, unique);
+    const packed = this.sortPacked(stretches, task);
     if (packed) {
       packed.spell(ending, out);
       const text = out.content().subarray(0, -ending.length);
@@ -71,8 +76,9 @@ export class SliceMerger {
       return { bytes: out.content(), records: packed.count, first, last };
     }
     const { records } = this.batch;
-    const { order } = this.sortRecords(stretches, this.keyer.order, unique, false);
-    if (turn.number > 0) out.append(separator);
+    this.loader.loadRecords(stretches, task.unique || !task.ordered);
+    const order = this.sortRecords(stretches, this.keyer.order, task);
+    if (task.turn.number > 0) out.append(separator);
     gather(records, order, ending, out);
     out.length -= separator.length;
     return {
@@ -93,7 +99,7 @@ export class SliceMerger {
     const swapped = { records: keys, keys: back ? records : this.withFlags(records, keys) };
     const order = (back ? this.keyer.order : BYTE_ORDER).sort(swapped.keys, ordinals);
     const out = new Bytes(slot);
-    return { page: writePage(swapped, order, ordinals, out), slot: sharedMemoryOf(out) };
+    return { page: writePage(swapped, order, ordinals, NO_ENDING, out), slot: sharedMemoryOf(out) };
   }
 
   private withFlags(records: Column, keys: Column): Column {
@@ -116,25 +122,21 @@ export class SliceMerger {
   }
 
   /** Undefined if the slice holds records that are not packed. */
-  private sortPacked(stretches: Stretch[], unique: boolean): PackedBatch | undefined {
+  private sortPacked(stretches: Stretch[], { ordered, unique }: SliceTask): PackedBatch | undefined {
     if (!stretches.every(({ flags }) => flags & PACKED)) return undefined;
     const packed = this.loader.loadWords(stretches);
-    packed.sort();
+    if (!ordered) packed.sort();
     if (unique) packed.dropRepeats();
     return packed;
   }
 
-  private sortRecords(
-    stretches: Stretch[],
-    keyOrder: KeyOrder,
-    unique: boolean,
-    wantsOrdinals: boolean,
-  ): { order: Int32Array; ordinals?: Float64Array } {
+  /** The order of the records that were loaded from `stretches`. */
+  private sortRecords(stretches: Stretch[], keyOrder: KeyOrder, { ordered, unique }: SliceTask): Int32Array {
+    const { records, keys } = this.batch;
     const anyTagged = stretches.some(({ flags }) => flags & TAGGED);
-    this.loader.loadRecords(stretches);
-    const ordinals = anyTagged || wantsOrdinals ? this.loader.loadOrdinals(stretches) : undefined;
-    const { keys } = this.batch;
-    const order = keyOrder.sort(keys, anyTagged ? ordinals : undefined);
-    return { order: unique ? dropRepeats(keys, order, this.keyer.flagged) : order, ordinals };
+    const order = ordered
+      ? startingOrder(records.count)
+      : keyOrder.sort(keys, anyTagged ? this.loader.loadOrdinals(stretches) : undefined);
+    return unique ? dropRepeats(keys, order, this.keyer.flagged) : order;
   }
 }

@@ -55,8 +55,10 @@ export interface Written {
   checksum: number;
 }
 
-interface SliceTask {
+export interface SliceTask {
   slice: Slice;
+  /** Its stretches do not overlap, and are listed in order, so it needs no sort. */
+  ordered: boolean;
   turn: Turn;
   unique: boolean;
 }

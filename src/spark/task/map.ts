@@ -3,7 +3,7 @@ import { LF, SPACE } from '../../engine/input/search';
 import { type Keyer, PARTITION_PREFIX_BYTES } from '../../engine/keys/keyer';
 import { loadAssigner, SKIPPED_PARTITION, skipsUnreadable } from '../../engine/partition/assign';
 import { Batch } from '../../engine/sort/batch';
-import { compareBytes } from '../../engine/sort/byte-sort';
+import { compareBytes } from '../../engine/sort/compare';
 import type { BlockNote } from '../notes';
 import type { Plan } from '../plan';
 import { BASE64, encode, ORDINAL_BYTES, ORDINAL_CHARACTERS, PART_DIGITS, SORTABLE, SPARED } from '../wire';

@@ -1,0 +1,45 @@
+// Comparisons of byte strings that lie in views. They read whole words, and may look into a buffer's slack.
+
+/** Negative, zero or positive, as `a[aStart, aEnd)` sorts before, with or after `b[bStart, bEnd)`. */
+export function compareBytes(
+  a: DataView,
+  aStart: number,
+  aEnd: number,
+  b: DataView,
+  bStart: number,
+  bEnd: number,
+): number {
+  const shared = Math.min(aEnd - aStart, bEnd - bStart) | 0;
+  let at = 0;
+  while (at + 8 <= shared && areSurelySame(a, (aStart + at) | 0, b, (bStart + at) | 0)) at = (at + 8) | 0;
+  for (; at + 4 <= shared; at += 4) {
+    const one = a.getInt32((aStart + at) | 0);
+    const other = b.getInt32((bStart + at) | 0);
+    if (one !== other) return one >>> 0 < other >>> 0 ? -1 : 1;
+  }
+  for (; at < shared; at++) {
+    const difference = a.getUint8(aStart + at) - b.getUint8(bStart + at);
+    if (difference !== 0) return difference;
+  }
+  return aEnd - aStart - (bEnd - bStart);
+}
+
+/** Compares eight bytes as doubles, which cannot vouch for those that spell a NaN or a zero of either sign. */
+export function areSurelySame(a: DataView, aAt: number, b: DataView, bAt: number): boolean {
+  const eight = a.getFloat64(aAt, true);
+  return eight === b.getFloat64(bAt, true) && eight !== 0;
+}
+
+/** How many bytes the strings at `a` and `b` share, up to `limit`, given that they share `known`. */
+export function sharedLength(view: DataView, a: number, b: number, known: number, limit: number): number {
+  for (let at = known; at < limit; at = (at + 4) | 0) {
+    const difference = view.getInt32((a + at) | 0) ^ view.getInt32((b + at) | 0);
+    if (difference !== 0) return Math.min(limit, at + (Math.clz32(difference) >> 3));
+  }
+  return limit;
+}
+
+/** A mask of a little-endian word's first `count` bytes, for any count. */
+export function bytesBefore(count: number): number {
+  return ~((-1 << (count << 3)) & ((count - 4) >> 31)) & ~(count >> 31);
+}
