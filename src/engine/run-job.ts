@@ -4,7 +4,8 @@ import { Engine } from './engine';
 import { SortError } from './errors';
 import { describeReading } from './input/describe';
 import type { InputSet } from './input/input-set';
-import { openInputs, storedBytes } from './input/open-inputs';
+import { openInputs } from './input/open-inputs';
+import { bytesOf, listInputs } from './input/read/list';
 import type { Job, JobContext } from './job';
 import { Journal } from './journal';
 import { Keyer } from './keys/keyer';
@@ -41,7 +42,8 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
   const options = withPartitioning(given, partitioning);
   const runsScript = partitioning.partitioner === 'script';
   if (runsScript) checkScriptExists(partitioning.script);
-  const inputBytes = storedBytes(job.inputs);
+  const listed = listInputs(job.inputs);
+  const inputBytes = bytesOf(listed);
   const settings = resolveSettings(options, inputBytes);
   const journal = new Journal(context.onEvent);
 
@@ -57,7 +59,7 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
     // Workers start while the input is guessed.
     if (inputBytes && inputBytes > WORTH_WORKERS_BYTES) crew.startWorkers();
     output = stageOutput(job.output, inputPaths(job), disk);
-    inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), signal });
+    inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), signal, listed });
     const { reading } = inputs;
     const summary = describeReading(reading);
     journal.emit({ kind: 'reading', reading, summary });

@@ -7,7 +7,7 @@ import { withEarlierLayout } from './guess/earlier-job';
 import { guessReading } from './guess/reading';
 import type { InputSet } from './input-set';
 import { InputQueue } from './read/input-queue';
-import { listInputs } from './read/list';
+import { bytesOf, type Listed, listInputs } from './read/list';
 import { SplitReader } from './read/split-reader';
 
 export interface OpenOptions {
@@ -17,6 +17,8 @@ export interface OpenOptions {
   reading?: Reading;
   /** Ends a wait for a pipe. */
   signal?: AbortSignal;
+  /** The inputs as `listInputs` found them, if that has been called. */
+  listed?: readonly Listed[];
 }
 
 /** Checks that the inputs exist, and makes every guess from their start. The caller closes the result. */
@@ -24,10 +26,10 @@ export async function openInputs(
   inputs: readonly Input[],
   options: JobOptions,
   disk: Disk,
-  { replacing, reading, signal }: OpenOptions = {},
+  { replacing, reading, signal, listed = listInputs(inputs) }: OpenOptions = {},
 ): Promise<InputSet> {
   const encoding = reading ? reading.encoding : options.encoding;
-  const queue = new InputQueue(listInputs(inputs), { disk, encoding, signal, replacing });
+  const queue = new InputQueue(listed, { disk, encoding, signal, replacing });
   try {
     reading ??= (await guessReading(queue, await withEarlierLayout(inputs, options), replacing)).reading;
     return await SplitReader.open(reading, queue);
@@ -40,9 +42,7 @@ export async function openInputs(
 /** The inputs' size as stored. Undefined if one is a stream, or cannot be found: `openInputs` reports that. */
 export function storedBytes(inputs: readonly Input[]): number | undefined {
   try {
-    const listed = listInputs(inputs);
-    if (listed.some(({ kind }) => kind === 'stdin' || kind === 'pipe')) return undefined;
-    return listed.reduce((sum, { bytes }) => sum + bytes, 0);
+    return bytesOf(listInputs(inputs));
   } catch (error) {
     if (error instanceof SortError) return undefined;
     throw error;

@@ -1,7 +1,9 @@
+import type { Bytes } from '../../bytes';
 import { SortError } from '../../errors';
 import { UTF8 } from '../encoding';
 import type { Listed } from './list';
-import { type OpenSettings, openText, type TextInput } from './text-input';
+import { FileSource } from './source';
+import { type OpenSettings, openText, plainTextStart, type TextInput } from './text-input';
 
 /** Opens a job's inputs in turn. A guess may look ahead into several, but only the last of them is ever still open. */
 export class InputQueue {
@@ -37,6 +39,31 @@ export class InputQueue {
       return true;
     }
     return false;
+  }
+
+  /**
+   * Reads the next input whole, just past the end of `into`, if none is open and it is a file of plain text and under `room`
+   * bytes. It stays the next until `passSmallFile`. Among thousands of small files, `openNext` would cost more than the sort.
+   */
+  readSmallFile(into: Bytes, room: number): { index: number; from: number; to: number } | undefined {
+    const { first, opened: index } = this;
+    const listed = this.listed.at(index);
+    if (this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined) return undefined;
+    if (listed?.kind !== 'file' || listed.bytes >= room) return undefined;
+    into.reserve(listed.bytes + 1);
+    const source = new FileSource(listed, this.settings.disk);
+    try {
+      const to = into.length + source.read(into.buffer, into.length, listed.bytes + 1);
+      if (to - into.length !== listed.bytes) return undefined;
+      const start = plainTextStart(listed, into.buffer.subarray(into.length, to), this.settings);
+      return start === undefined ? undefined : { index, from: into.length + start, to };
+    } finally {
+      source.close();
+    }
+  }
+
+  passSmallFile(): void {
+    this.opened++;
   }
 
   close(): void {

@@ -5,10 +5,10 @@ import { SortError } from '../../errors';
 import type { Input } from '../../job';
 import type { InputFile } from '../input-set';
 
-/** One input, with folders expanded. `stats` is how a file looked when the job began. */
+/** One input, with folders expanded. `version` is how a file looked when the job began. */
 export type Listed = InputFile &
   (
-    | { kind: 'file'; stats: fs.Stats; encoding?: string }
+    | { kind: 'file'; version: Pick<fs.Stats, 'size' | 'mtimeMs' | 'ino'>; encoding?: string }
     | { kind: 'pipe'; encoding?: string }
     | { kind: 'stdin' }
     | { kind: 'text'; text: string; firstLine?: number }
@@ -25,22 +25,30 @@ export function listInputs(inputs: readonly Input[]): Listed[] {
   });
 }
 
+/** The size of the inputs as stored. Undefined if one is a stream. */
+export function bytesOf(listed: readonly Listed[]): number | undefined {
+  if (listed.some(({ kind }) => kind === 'stdin' || kind === 'pipe')) return undefined;
+  return listed.reduce((sum, { bytes }) => sum + bytes, 0);
+}
+
 export function statInput(name: string): fs.Stats {
   return onDisk({ name, role: 'input' }, () => fs.statSync(name));
 }
 
 function listFile(name: string, stats: fs.Stats, encoding?: string): Listed {
+  const { size, mtimeMs, ino } = stats;
   return stats.isFile()
-    ? { kind: 'file', name, bytes: stats.size, stats, encoding }
+    ? { kind: 'file', name, bytes: size, version: { size, mtimeMs, ino }, encoding }
     : { kind: 'pipe', name, bytes: 0, encoding };
 }
 
 function listFolder(folder: string, encoding?: string): Listed[] {
+  const prefix = path.join(folder, path.sep);
   return onDisk({ name: folder, role: 'input' }, () => fs.readdirSync(folder))
     .filter((entry) => !/^[._]/.test(entry))
     .sort()
     .map((entry) => {
-      const name = path.join(folder, entry);
+      const name = prefix + entry;
       const stats = statInput(name);
       if (stats.isFile()) return listFile(name, stats, encoding);
       throw new SortError('bad-input', `${folder} holds ${entry}, which is not a file. Name the files to sort.`);

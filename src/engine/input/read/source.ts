@@ -43,7 +43,7 @@ function encodeText({ name, text, firstLine = 1 }: Listed & { kind: 'text' }): B
 }
 
 /** Holds a file open until its end has been read, and makes sure that it did not change meanwhile. */
-class FileSource implements Source {
+export class FileSource implements Source {
   private file?: OpenFile;
   private position = 0;
 
@@ -51,8 +51,8 @@ class FileSource implements Source {
     private readonly input: Listed & { kind: 'file' },
     private readonly disk: Disk,
   ) {
-    const file = { name: input.name, role: 'input' } as const;
-    this.file = { ...file, fd: onDisk(file, () => disk.open(input.name, 'r')) };
+    const { name } = input;
+    this.file = { name, role: 'input', fd: onDisk({ name, role: 'input' }, () => disk.open(name, 'r')) };
   }
 
   read(into: Buffer, at: number, length: number): number {
@@ -60,7 +60,7 @@ class FileSource implements Source {
     if (!file) return 0;
     const count = readFully(disk, file, into, at, length, this.position);
     this.position += count;
-    if (count < length || this.position > input.stats.size) checkUnchanged(input);
+    if (count < length || this.position > input.version.size) checkUnchanged(input);
     if (count < length) {
       this.file = undefined;
       onDisk(file, () => disk.close(file.fd));
@@ -79,9 +79,9 @@ class FileSource implements Source {
   }
 }
 
-function checkUnchanged({ name, stats }: Listed & { kind: 'file' }): void {
+function checkUnchanged({ name, version }: Listed & { kind: 'file' }): void {
   const now = statInput(name);
-  if (now.size === stats.size && now.mtimeMs === stats.mtimeMs && now.ino === stats.ino) return;
+  if (now.size === version.size && now.mtimeMs === version.mtimeMs && now.ino === version.ino) return;
   throw new SortError(
     'bad-input',
     `${name} changed while it was being read. Sort a copy, or try again when it is at rest.`,

@@ -2,12 +2,12 @@ import type { Bytes } from '../../bytes';
 import type { Place } from '../../errors';
 import { MAX_RECORD_BYTES } from '../../limits';
 import type { Reading } from '../../reading';
-import type { Format } from '../format';
+import type { Format, Newline } from '../format';
 import { createFormat } from '../formats';
 import type { InputFile, InputSet, Piece } from '../input-set';
 import { countLines, LF } from '../search';
 import type { InputQueue } from './input-queue';
-import { hasPreamble, takePreamble } from './preamble';
+import { findSepLine, hasPreamble, takePreamble } from './preamble';
 import type { TextInput } from './text-input';
 
 /** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
@@ -16,11 +16,13 @@ const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
 /** Outgrown shared buffers are freed late, and untouched memory costs nothing, so a record this long gets all the room. */
 const LONG_RECORD_BYTES = 2 ** 21;
 
+const NO_PREAMBLE = new Uint8Array(0);
+
 /** The one reader: it cuts every kind of input into splits of whole records. */
 export class SplitReader implements InputSet {
   readonly files: InputFile[];
   readonly strayRows: { bytes: Uint8Array; place: Place }[] = [];
-  preamble: Uint8Array = new Uint8Array(0);
+  preamble: Uint8Array = NO_PREAMBLE;
   bytesRead = 0;
 
   private readonly format: Format;
@@ -55,6 +57,7 @@ export class SplitReader implements InputSet {
     const size = Math.max(splitBytes, 1);
     into.length = 0;
     while (into.length < size) {
+      if (this.takeSmallFile(into, size - into.length, pieces)) continue;
       const input = this.current ?? (await this.advance());
       if (!input) break;
       const from = into.length;
@@ -80,25 +83,44 @@ export class SplitReader implements InputSet {
     this.current = undefined;
   }
 
+  /** Appends the next input, if it can be read at one go. */
+  private takeSmallFile(into: Bytes, room: number, pieces: Piece[]): boolean {
+    const file = this.queue.readSmallFile(into, room);
+    const preamble = file && this.knownPreamble(into.buffer.subarray(file.from, file.to), LF);
+    if (!preamble) return false;
+    this.queue.passSmallFile();
+    const from = into.length;
+    const skipped = file.from + preamble.length - from;
+    if (skipped > 0) into.buffer.copyWithin(from, from + skipped, file.to);
+    const to = (into.length = file.to - skipped);
+    if (to > from) pieces.push({ input: file.index, from, to, newline: LF, firstLine: 1 + countLines(preamble, LF) });
+    this.bytesRead = this.bytesDone += file.to - from;
+    return true;
+  }
+
   private async advance(): Promise<TextInput | undefined> {
-    const { queue, reading } = this;
+    const { queue } = this;
     if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
     const { input } = queue.ahead[0];
-    this.firstLine = input.firstLine;
-    if (hasPreamble(reading)) this.firstLine += countLines(await this.passPreamble(input), input.newline);
+    this.firstLine = input.firstLine + countLines(await this.passPreamble(input), input.newline);
     return (this.current = input);
+  }
+
+  /** What `head` holds before its records, if that takes no parsing to tell. */
+  private knownPreamble(head: Buffer, newline: Newline): Uint8Array | undefined {
+    const { reading, plainHeader } = this;
+    if (!hasPreamble(reading) || (!reading.columns && !findSepLine(head))) return NO_PREAMBLE;
+    const repeated =
+      newline === LF && plainHeader?.at(-1) === LF && plainHeader.equals(head.subarray(0, plainHeader.length));
+    return repeated ? plainHeader : undefined;
   }
 
   private async passPreamble(input: TextInput): Promise<Uint8Array> {
     const { text } = input;
-    const { plainHeader } = this;
-    if (
-      input.newline === LF &&
-      plainHeader?.at(-1) === LF &&
-      plainHeader.equals(text.ahead.subarray(0, plainHeader.length))
-    ) {
-      text.skip(plainHeader.length);
-      return plainHeader;
+    const known = this.knownPreamble(text.ahead, input.newline);
+    if (known) {
+      text.skip(known.length);
+      return known;
     }
     const { bytes, titles } = await takePreamble(input, this.reading);
     if (this.reading.header && titles.length === 0 && text.ahead.length > 0) this.plainHeader = bytes;

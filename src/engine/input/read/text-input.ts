@@ -44,7 +44,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   const stored = new Lookahead(openSource(listed, disk, signal));
   let text = stored;
   try {
-    const namedGzip = listed.kind !== 'text' && /\.gz$/i.test(name);
+    const namedGzip = isNamedGzip(listed);
     if (isGzip(await text.peek(HEAD_BYTES)) || namedGzip) {
       if (replacing && !namedGzip) {
         throw new SortError('bad-input', `${name} is a gzip file, but output is plain. Write the result elsewhere.`);
@@ -75,9 +75,23 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   }
 }
 
+/** Where the text starts in a file's whole content, if its head shows that `openText` would pass it on with LF line ends. */
+export function plainTextStart(listed: Listed, content: Buffer, { encoding }: OpenSettings): number | undefined {
+  const head = content.subarray(0, HEAD_BYTES);
+  if (isGzip(head) || isNamedGzip(listed) || head.includes(0)) return undefined;
+  const bom = findBom(head);
+  if (encodingOf(listed, encoding, bom?.encoding) !== UTF8) return undefined;
+  const start = bom?.length ?? 0;
+  return lineEndIn(head.subarray(start), false) ? start : undefined;
+}
+
+function isNamedGzip({ kind, name }: Listed): boolean {
+  return kind !== 'text' && /\.gz$/i.test(name);
+}
+
 function encodingOf(listed: Listed, chosen?: string, marked?: string): string {
   if (chosen === undefined) {
-    return marked ?? canonicalEncoding(('encoding' in listed && listed.encoding) || UTF8);
+    return marked ?? ('encoding' in listed && listed.encoding ? canonicalEncoding(listed.encoding) : UTF8);
   }
   const encoding = canonicalEncoding(chosen, marked);
   if (marked === undefined || marked === encoding) return encoding;
@@ -109,19 +123,23 @@ async function findLineEnd(text: Lookahead): Promise<Reading['eol'] | undefined>
   for (let length = HEAD_BYTES; ; length *= 8) {
     const head = await text.peek(Math.min(length, MAX_RECORD_BYTES + HEAD_BYTES));
     const cr = head.indexOf(CR);
-    if (cr < 0 && head.includes(LF)) return '\n';
     // A stray CR in a long first line would pass for a line end, so it takes a good look past it to say so.
     const seenEnough = text.seesEnd || length > MAX_RECORD_BYTES || (cr >= 0 && head.length - cr > 32 * HEAD_BYTES);
-    if (cr >= 0) {
-      const whole = head.toString('latin1');
-      const eol = lineEndIn(whole.replace(QUOTED_CELL, '"')) ?? (seenEnough ? lineEndIn(whole) : undefined);
-      if (eol && (eol !== '\r' || seenEnough)) return eol;
-    }
-    if (seenEnough) return undefined;
+    const eol = lineEndIn(head, seenEnough);
+    if (eol || seenEnough) return eol;
   }
 }
 
-function lineEndIn(text: string): Reading['eol'] | undefined {
+/** Unless this head is `enough`, only an ending with LF is an answer. */
+function lineEndIn(head: Buffer, enough: boolean): Reading['eol'] | undefined {
+  if (!head.includes(CR)) return head.includes(LF) ? '\n' : undefined;
+  const whole = head.toString('latin1');
+  const eol = firstLineEnd(whole.replace(QUOTED_CELL, '"'));
+  if (enough) return eol ?? firstLineEnd(whole);
+  return eol === '\r' ? undefined : eol;
+}
+
+function firstLineEnd(text: string): Reading['eol'] | undefined {
   const lf = text.indexOf('\n');
   if (lf >= 0) return text[lf - 1] === '\r' ? '\r\n' : '\n';
   return text.includes('\r') ? '\r' : undefined;
