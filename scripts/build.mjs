@@ -3,8 +3,11 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
+import { withCodeCache } from './code-cache.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 import { root } from './tools.mjs';
+
+const dist = path.join(root, 'dist');
 
 const node = {
   platform: 'node',
@@ -45,10 +48,11 @@ const bundles = {
     ...node,
     entry: 'src/cli/main.ts',
     apart: ALL_OURS,
+    cached: true,
     plugins: [quickStart],
     banner: { js: '#!/usr/bin/env node' },
   },
-  worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS },
+  worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS, cached: true },
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
   extension: { ...node, entry: 'src/extension/extension.ts', apart: ICONV },
@@ -80,7 +84,7 @@ function loadApart(filter, wanted) {
 }
 
 async function buildOne(name, wanted) {
-  const { entry, apart, plugins = [], ...options } = wanted.get(name);
+  const { entry, apart, cached, plugins = [], ...options } = wanted.get(name);
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
@@ -97,7 +101,9 @@ async function buildOne(name, wanted) {
     plugins: apart ? [loadApart(apart, wanted), ...plugins] : plugins,
     ...options,
   });
-  for (const file of outputFiles) {
+  for (const stale of fs.readdirSync(dist).filter((file) => file.startsWith(`${name}.js.`) && file.endsWith('.cache')))
+    fs.rmSync(path.join(dist, stale), { force: true });
+  for (const file of cached && !process.env.SOURCE_MAPS ? withCodeCache(outputFiles[0]) : outputFiles) {
     // Renamed into place, so that a job that starts during a rebuild never loads half a file.
     const staged = `${file.path}.${process.pid}`;
     fs.writeFileSync(staged, file.contents, { mode: options.banner ? 0o755 : 0o644 });
@@ -107,18 +113,19 @@ async function buildOne(name, wanted) {
 }
 
 export async function build(names = Object.keys(bundles)) {
-  fs.mkdirSync(path.join(root, 'dist'), { recursive: true });
+  fs.mkdirSync(dist, { recursive: true });
   const wanted = new Map(Object.entries(bundles).filter(([name]) => names.includes(name)));
   const metafiles = [];
   for (const name of wanted.keys()) {
-    // esbuild has printed the cause.
-    const metafile = await buildOne(name, wanted).catch(() => undefined);
-    if (!metafile) throw new Error(`Could not build ${name}.`);
+    // esbuild prints its own errors.
+    const metafile = await buildOne(name, wanted).catch((error) => {
+      throw error.errors ? new Error(`Could not build ${name}.`) : error;
+    });
     metafiles.push(metafile);
   }
   if (names.length === Object.keys(bundles).length) {
     const notices = thirdPartyNotices(metafiles);
-    fs.writeFileSync(path.join(root, 'dist', 'THIRD-PARTY-NOTICES.txt'), notices);
+    fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices);
   }
 }
 

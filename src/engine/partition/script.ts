@@ -50,9 +50,10 @@ export function checkScriptExists(script: string): void {
 }
 
 async function load(script: string): Promise<GetPartition> {
+  const { importFile } = await import('./import-file');
   let module: ScriptModule;
   try {
-    module = (await import(pathToFileURL(script).href)) as ScriptModule;
+    module = (await importFile(script)) as ScriptModule;
   } catch (error) {
     throw new SortError('script', `The script did not load: ${describeThrow(error, script)}. Mend it and run again.`);
   }

@@ -1,4 +1,5 @@
 import { pipeline } from 'node:stream';
+import { createGunzip } from 'node:zlib';
 import { SortError } from '../../errors';
 import { CHUNK_BYTES, ChunkSource, chunksOf, type Source } from './source';
 
@@ -7,8 +8,7 @@ export function isGzip(head: Buffer): boolean {
 }
 
 /** Inflates every member of a gzip file, on the thread pool. */
-export async function gunzip(source: Source, name: string): Promise<Source> {
-  const { createGunzip } = await import('node:zlib');
+export function gunzip(source: Source, name: string): Source {
   const inflater = createGunzip({ chunkSize: CHUNK_BYTES });
   async function* chunks(): AsyncGenerator<Buffer> {
     try {

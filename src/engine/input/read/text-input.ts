@@ -49,7 +49,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
       if (replacing && !namedGzip) {
         throw new SortError('bad-input', `${name} is a gzip file, but output is plain. Write the result elsewhere.`);
       }
-      text = new Lookahead(await gunzip(text, name));
+      text = new Lookahead(gunzip(text, name));
     }
     const head = await text.peek(HEAD_BYTES);
     const bom = findBom(head);
