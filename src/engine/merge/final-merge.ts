@@ -2,8 +2,9 @@ import type { Engine } from '../engine';
 import type { MergeReport, StepReport } from '../report';
 import { listSegments } from './listing';
 import type { MergeOptions, TextTarget } from './merger';
+import { NamedSegments } from './named-segments';
 import { type MergeStep, planMerge } from './plan';
-import { type Segment, sum, wholeRun } from './run';
+import { type Segment, wholeRun } from './run';
 import type { Tracer } from './tracer';
 
 export interface FinalMergeOptions {
@@ -20,87 +21,102 @@ export async function finalMerge(
   engine: Engine,
   segments: readonly Segment[],
   target: TextTarget,
-  { retainLimit, unique, tracer }: FinalMergeOptions,
+  options: FinalMergeOptions,
 ): Promise<MergeReport> {
-  const { merger, journal, pool, passes, settings } = engine;
-  const named = new Map<string, Segment>();
-  const sizes = new Map<string, number>();
-  const name = (id: string, segment: Segment): number => {
-    named.set(id, segment);
-    sizes.set(id, merger.reader.bytes(segment));
-    return sizes.get(id)!;
-  };
-  const pick = (ids: string[]): Segment[] => ids.map((id) => named.get(id)!);
-  const bytesOf = (ids: string[]): number => sum(ids, (id) => sizes.get(id)!);
-
-  // An empty memory segment that was kept for the first pass would give its place to one more file than the factor allows.
-  const filled = segments.slice(pool.onDisk.length).filter(({ from, to }) => from < to);
-  const memory = filled.map((segment, i) => name(`m${i}`, segment));
-  const disk = segments.slice(0, pool.onDisk.length).map((segment, i) => name(`d${i}`, segment));
-  const plan = planMerge({ memory, disk, factor: settings.mergeFactor, retainLimit });
+  const merge = new PartitionMerge(engine, segments, target, options);
+  const plan = merge.plan();
   if (plan.some((step) => 'output' in step)) {
-    await merger.pipeline.drain();
-    passes.recycle();
+    await engine.merger.pipeline.drain();
+    engine.passes.recycle();
+  }
+  const steps: StepReport[] = [];
+  for (const step of plan) steps.push(await merge.take(step));
+  return listSegments({ retainLimit: options.retainLimit, segments: merge.named.listed, steps });
+}
+
+class PartitionMerge {
+  readonly named: NamedSegments;
+  /** The evicted memory segments that wait for the first disk pass. */
+  private kept: string[] = [];
+  private onDiskSide = 0;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly segments: readonly Segment[],
+    private readonly target: TextTarget,
+    private readonly options: FinalMergeOptions,
+  ) {
+    this.named = new NamedSegments(engine.merger.reader);
   }
 
-  journal.log(`finalMerge called with ${memory.length} in-memory map-outputs and ${disk.length} on-disk map-outputs`);
-  let kept: string[] = [];
-  let onDiskSide = 0;
+  plan(): MergeStep[] {
+    const { journal, pool, settings } = this.engine;
+    // An empty memory segment that was kept for the first pass would give its place to one more file than the factor allows.
+    const filled = this.segments.slice(pool.onDisk.length).filter(({ from, to }) => from < to);
+    const memory = this.named.addAll('m', filled);
+    const disk = this.named.addAll('d', this.segments.slice(0, pool.onDisk.length));
+    journal.log(`finalMerge called with ${memory.length} in-memory map-outputs and ${disk.length} on-disk map-outputs`);
+    return planMerge({ memory, disk, factor: settings.mergeFactor, retainLimit: this.options.retainLimit });
+  }
 
-  async function perform(step: MergeStep, { onPop }: MergeOptions): Promise<void> {
+  async take(step: MergeStep): Promise<StepReport> {
+    const { lines } = this.engine.journal;
+    const { op } = step;
+    const members = op === 'final' ? [...step.diskMerge, ...step.retained] : step.members;
+    const bytes = this.named.bytesOf(op === 'disk' ? [...this.kept, ...members] : members);
+    const merged = op === 'final' || 'output' in step ? this.named.pick(members) : undefined;
+    const traced = merged && this.options.tracer?.follow(members, merged);
+    const firstLine = lines.length;
+    this.announce(step, bytes);
+    if (merged) await this.merge(step, merged, traced?.onPop);
+    return {
+      op,
+      members,
+      count: members.length,
+      bytes,
+      ...('of' in step && { of: step.of }),
+      ...('output' in step && { output: step.output }),
+      logLines: [firstLine, lines.length],
+      ...(traced && { trace: traced.trace }),
+    };
+  }
+
+  private announce(step: MergeStep, bytes: number): void {
+    const { journal } = this.engine;
     switch (step.op) {
       case 'spill':
-        journal.logSinglePass(step.count, step.bytes);
-        name(step.output, wholeRun(await merger.toRun(pick(step.members), passes, { onPop })));
-        return journal.log(`Merged ${step.count} segments, ${step.bytes} bytes to disk to satisfy reduce memory limit`);
+        return journal.logSinglePass(step.count, step.bytes);
       case 'keep':
-        kept = step.members;
+        this.kept = step.members;
         return journal.log(
           `Keeping ${step.count} segments, ${step.bytes} bytes in memory for intermediate, on-disk merge`,
         );
       case 'disk':
-        onDiskSide = kept.length + step.count;
-        return journal.log(`Merging ${step.count} files, ${bytesOf([...kept, ...step.members])} bytes from disk`);
+        this.onDiskSide = this.kept.length + step.count;
+        return journal.log(`Merging ${step.count} files, ${bytes} bytes from disk`);
       case 'memory':
         journal.log(`Merging ${step.count} segments, ${step.bytes} bytes from memory into reduce`);
-        if (onDiskSide > 0 || step.count === 0) journal.log(`Merging ${onDiskSide} sorted segments`);
+        if (this.onDiskSide > 0 || step.count === 0) journal.log(`Merging ${this.onDiskSide} sorted segments`);
         return;
-      case 'pass': {
-        journal.log(`Merging ${step.count} intermediate segments out of a total of ${step.of}`);
-        // Equal packed records are identical, so their order only matters beside records of another spelling.
-        const tagged = !segments.every(({ run }) => run.packed);
-        name(step.output, wholeRun(await merger.toRun(pick(step.members), passes, { tagged, onPop })));
-        return;
-      }
+      case 'pass':
+        return journal.log(`Merging ${step.count} intermediate segments out of a total of ${step.of}`);
       case 'final': {
         const { diskMerge, retained } = step;
-        const all = [...diskMerge, ...retained];
-        if (onDiskSide > 0 || retained.length === 0) journal.logLastPass(diskMerge.length, bytesOf(diskMerge));
+        if (this.onDiskSide > 0 || retained.length === 0)
+          journal.logLastPass(diskMerge.length, this.named.bytesOf(diskMerge));
         // As in Hadoop, the disk merge counts as one more stream beside the retained segments.
-        if (retained.length > 0) journal.logSinglePass(retained.length + Math.sign(diskMerge.length), bytesOf(all));
-        return merger.toText(pick(all), target, { unique, onPop });
+        if (retained.length > 0) journal.logSinglePass(retained.length + Math.sign(diskMerge.length), bytes);
       }
     }
   }
 
-  const steps: StepReport[] = [];
-  for (const step of plan) {
-    const members = step.op === 'final' ? [...step.diskMerge, ...step.retained] : step.members;
-    const merges = step.op === 'final' || 'output' in step;
-    const traced = merges ? tracer?.follow(members, pick(members)) : undefined;
-    const firstLine = journal.lines.length;
-    await perform(step, { onPop: traced?.onPop });
-    steps.push({
-      op: step.op,
-      members,
-      count: members.length,
-      bytes: bytesOf(step.op === 'disk' ? [...kept, ...members] : members),
-      ...('of' in step && { of: step.of }),
-      ...('output' in step && { output: step.output }),
-      logLines: [firstLine, journal.lines.length],
-      ...(traced && { trace: traced.trace }),
-    });
+  private async merge(step: MergeStep, members: Segment[], onPop: MergeOptions['onPop']): Promise<void> {
+    const { merger, journal, passes } = this.engine;
+    if (!('output' in step)) return merger.toText(members, this.target, { unique: this.options.unique, onPop });
+    // Equal packed records are identical, so their order only matters beside records of another spelling.
+    const tagged = step.op === 'pass' && !this.segments.every(({ run }) => run.packed);
+    this.named.add(step.output, wholeRun(await merger.toRun(members, passes, { tagged, onPop })));
+    if (step.op === 'spill')
+      journal.log(`Merged ${step.count} segments, ${step.bytes} bytes to disk to satisfy reduce memory limit`);
   }
-  const listed = [...named].map(([id, { from, to }]) => ({ id, bytes: sizes.get(id)!, records: to - from }));
-  return listSegments({ retainLimit, segments: listed, steps });
 }

@@ -23,6 +23,15 @@ export type MergeStep =
   | { op: 'pass'; count: number; of: number; bytes: number; members: string[]; output: string }
   | { op: 'final'; diskMerge: string[]; retained: string[] };
 
+export type SegmentPrefix = 'm' | 'd';
+
+const IDS: Record<SegmentPrefix, string[]> = { m: [], d: [] };
+
+/** Each id is made once, since every one of a thousand partitions would build and hash it again. */
+export function segmentId(prefix: SegmentPrefix, index: number): string {
+  return (IDS[prefix][index] ??= prefix + index);
+}
+
 interface Sized {
   id: string;
   bytes: number;
@@ -31,8 +40,8 @@ interface Sized {
 /** Hadoop's `finalMerge`, as a list of steps. It evicts from the front of the memory list. */
 export function planMerge({ memory, disk, factor, retainLimit }: MergeProblem): MergeStep[] {
   const steps: MergeStep[] = [];
-  const inMemory = memory.map((bytes, index) => ({ id: `m${index}`, bytes }));
-  const files = disk.map((bytes, index) => ({ id: `d${index}`, bytes }));
+  const inMemory = memory.map((bytes, index) => ({ id: segmentId('m', index), bytes }));
+  const files = disk.map((bytes, index) => ({ id: segmentId('d', index), bytes }));
 
   let evictions = 0;
   for (let held = totalOf(inMemory); held > retainLimit;) held -= memory[evictions++];

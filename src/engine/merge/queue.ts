@@ -2,6 +2,7 @@ import TinyQueue from 'tinyqueue';
 import { PACKED } from './page';
 import type { Run, Segment } from './run';
 import { AFTER_EQUALS, Mark, type RunReader } from './run-reader';
+import { Share } from './share';
 import { type Slice, SliceBuilder } from './slice';
 
 /** The fractional parts of its multiples are spread evenly, however many there are. */
@@ -50,7 +51,9 @@ interface Cursor {
 export class MergeQueue {
   /** Records left out for `unique`. */
   repeats = 0;
-  private readonly cursors: Cursor[];
+  private readonly cursors: Cursor[] = [];
+  /** The segments, until they are given out, if they are too small to need the heap. */
+  private whole: Segment[] = [];
   private readonly heap: TinyQueue<Cursor>;
   private readonly builder = new SliceBuilder();
   private readonly blockBytes: number;
@@ -66,36 +69,20 @@ export class MergeQueue {
     const filled = segments.filter(({ from, to }) => from < to).sort((a, b) => a.run.origin - b.run.origin);
     // A slice overshoots by at most a block per segment.
     this.blockBytes = options.onPop ? 0 : options.sliceBytes * Math.min(1 / 8, 4 / filled.length);
-    this.cursors = filled.map((segment) => {
-      const { run, from } = segment;
-      return {
-        segment,
-        run,
-        taken: from,
-        blockStart: from,
-        blockEnd: from,
-        blockBytes: 0,
-        last: new Mark(),
-        idle: false,
-      };
-    });
     this.heap = new TinyQueue<Cursor>([], (a, b) => reader.compare(a.last, b.last));
-    const fitsOneSlice =
-      !options.onPop && !filled.some((segment) => this.weight(segment) * filled.length > 2 * options.sliceBytes);
-    this.cursors.forEach((cursor, index) => {
-      if (fitsOneSlice) cursor.blockStart = cursor.blockEnd = cursor.segment.to;
-      // Runs of like data would end their blocks at like keys, and slices would swell and shrink in turn.
-      else this.nextBlock(cursor, ((index + 1) * GOLDEN_RATIO) % 1);
-    });
+    if (!options.onPop && this.fitsOneSlice(filled)) this.whole = filled;
+    else this.cursors = filled.map((segment, index) => this.open(segment, index));
   }
 
   /** Undefined at the end. */
   next(): NextSlice | undefined {
     const { builder, cursors, heap } = this;
-    const parts: Segment[] = [];
+    const parts = this.whole;
+    this.whole = [];
     while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
       for (let covered = 0; heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
-      for (const cursor of cursors) this.take(cursor, parts);
+      const share = new Share();
+      for (const cursor of cursors) this.take(cursor, share, parts);
       if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
     }
     if (parts.length === 0) return undefined;
@@ -111,6 +98,23 @@ export class MergeQueue {
       ({ run, from }, i) =>
         i === 0 || reader.isAfter(run, from, reader.mark(parts[i - 1].run, parts[i - 1].to - 1, seam)),
     );
+  }
+
+  private open(segment: Segment, index: number): Cursor {
+    const { run, from } = segment;
+    const cursor = {
+      segment,
+      run,
+      taken: from,
+      blockStart: from,
+      blockEnd: from,
+      blockBytes: 0,
+      last: new Mark(),
+      idle: false,
+    };
+    // Runs of like data would end their blocks at like keys, and slices would swell and shrink in turn.
+    this.nextBlock(cursor, ((index + 1) * GOLDEN_RATIO) % 1);
+    return cursor;
   }
 
   private pop(): number {
@@ -143,12 +147,13 @@ export class MergeQueue {
   }
 
   /** Adds a segment's records up to the bound: the blocks that were popped, and a part of the current one. */
-  private take(cursor: Cursor, parts: Segment[]): void {
-    const { run, taken } = cursor;
+  private take(cursor: Cursor, share: Share, parts: Segment[]): void {
+    const { run, taken, segment } = cursor;
+    const length = segment.to - segment.from;
     const low = Math.max(taken, cursor.blockStart);
-    const high = cursor.blockEnd - 1;
-    const stays = low >= high || (cursor.idle && this.reader.isAfter(run, low, this.bound));
-    cursor.taken = stays ? low : this.reader.search(run, low, high, this.bound);
+    const guess = cursor.idle ? low : taken + share.of(length);
+    cursor.taken = this.reader.search(run, low, cursor.blockEnd - 1, this.bound, guess);
+    share.note(cursor.taken - taken, length);
     cursor.idle = cursor.taken === low;
     if (cursor.taken > taken) parts.push({ run, from: taken, to: cursor.taken });
   }
@@ -165,7 +170,11 @@ export class MergeQueue {
     }
   }
 
-  private weight(segment: Segment): number {
-    return this.reader.bytes(segment) * (segment.run.pages[0].flags & PACKED ? PACKED_WEIGHT : 1);
+  private fitsOneSlice(segments: Segment[]): boolean {
+    let weight = 0;
+    return segments.every((segment) => {
+      weight += this.reader.bytes(segment) * (segment.run.pages[0].flags & PACKED ? PACKED_WEIGHT : 1);
+      return weight <= 1.5 * this.options.sliceBytes;
+    });
   }
 }

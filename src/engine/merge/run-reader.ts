@@ -99,12 +99,18 @@ export class RunReader {
     return this.compareKeys(a, b) || +(a.ordinal > b.ordinal) - +(a.ordinal < b.ordinal);
   }
 
-  /** The first index from `low` to `high` whose record comes after `mark`. */
-  search(run: Run, low: number, high: number, mark: Mark): number {
-    while (low < high) {
+  /**
+   * The first index from `low` to `high` whose record comes after `mark`. It looks near `guess` first, since every probe
+   * far from the last one misses the cache.
+   */
+  search(run: Run, low: number, high: number, mark: Mark, guess = (low + high) / 2): number {
+    let at = Math.max(low, Math.min(Math.floor(guess), high - 1));
+    for (let step = Math.floor(Math.sqrt(Math.min(at - low, high - at))) || 1; low < high; step *= 2) {
+      const after = this.isAfter(run, at, mark);
+      if (after) high = at;
+      else low = at + 1;
       const middle = low + Math.floor((high - low) / 2);
-      if (this.isAfter(run, middle, mark)) high = middle;
-      else low = middle + 1;
+      at = after ? Math.max(high - step, middle) : Math.min(low + step - 1, middle);
     }
     return low;
   }

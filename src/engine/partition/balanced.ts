@@ -36,10 +36,7 @@ export async function cutBalanced(space: Cuttable, keyer: Keyer, partitions: num
     const mark = reader.mark(run, index);
     mark.ordinal = BEFORE_EQUALS;
     // Unless it is spread, a key moves whole to the part that it starts. Most runs do not hold it at all.
-    const holdsKey = (i: number): boolean => exact[i] > previous[i] && reader.isAfter(runs[i], exact[i] - 1, mark);
-    const cut = spread
-      ? exact
-      : exact.map((at, i) => (holdsKey(i) ? reader.search(runs[i], previous[i], at, mark) : at));
+    const cut = spread ? exact : exact.map((at, i) => reader.search(runs[i], previous[i], at, mark, at));
     if (rankOf(cut) === rankOf(previous)) return;
     ranges.cuts.push(cut);
     ranges.boundaries.push(keyer.boundaryOf(reader.record(run, index)));

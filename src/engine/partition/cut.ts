@@ -1,5 +1,6 @@
-import { type Run, type Segment, sum } from '../merge/run';
+import type { Run, Segment } from '../merge/run';
 import type { Mark, RunReader } from '../merge/run-reader';
+import { Share } from '../merge/share';
 
 /** A point in the full order, as the number of records before it in each run. */
 export type Cut = number[];
@@ -15,7 +16,9 @@ export interface Cuttable {
 }
 
 export function rankOf(cut: Cut): number {
-  return sum(cut, (count) => count);
+  let rank = 0;
+  for (let i = 0; i < cut.length; i++) rank += cut[i];
+  return rank;
 }
 
 export function segmentsBetween(runs: readonly Run[], low: Cut, high: Cut): Segment[] {
@@ -24,7 +27,15 @@ export function segmentsBetween(runs: readonly Run[], low: Cut, high: Cut): Segm
 
 /** The cut just after a mark, known to lie between `low` and `high`. */
 export function cutAt({ runs, reader }: Pick<Cuttable, 'runs' | 'reader'>, low: Cut, high: Cut, mark: Mark): Cut {
-  return runs.map((run, i) => reader.search(run, low[i], high[i], mark));
+  const cut = low.slice();
+  const share = new Share();
+  for (let i = 0; i < runs.length; i++) {
+    const length = high[i] - low[i];
+    if (length === 0) continue;
+    cut[i] = reader.search(runs[i], low[i], high[i], mark, low[i] + share.of(length));
+    share.note(cut[i] - low[i], length);
+  }
+  return cut;
 }
 
 /** The record with exactly `rank` records before it, and the cut in front of it. It lies between `low` and `high`. */
@@ -40,7 +51,8 @@ export function selectRank(space: Cuttable, low: Cut, high: Cut, rank: number): 
     const index = low[pivot] + Math.floor(fraction * (high[pivot] - low[pivot]));
     const mark = reader.mark(runs[pivot], index);
     const through = cutAt(space, low, high, mark);
-    const before = through.with(pivot, index);
+    const before = through.slice();
+    before[pivot] = index;
     const found = rankOf(before);
     if (found === rank) return { cut: before, run: runs[pivot], index };
     if (found < rank) low = through;
