@@ -27,8 +27,7 @@ export function gather(column: Column, order: Int32Array, ending: Ending, out: B
   const base = out.length;
   for (let from = 0, to; from < order.length; from = to) {
     const roundEnd = Math.min(from + ROUND, order.length);
-    const promising = order[roundEnd - 1] - order[from] === ROUND - 1;
-    to = promising ? endOfNeighbours(column, order, from, ending) : from;
+    to = endOfNeighbours(column, order, from, ending);
     if (to < roundEnd) {
       copyEach(column, order, from, (to = roundEnd), ending, out, offsets, base);
       continue;

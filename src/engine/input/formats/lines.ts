@@ -13,20 +13,24 @@ export const filledLines: Format = { ...lines, scan: scanFilledLines };
 const LONG_LINE_BYTES = 96;
 const STRETCH_BYTES = 2 ** 14;
 
+/** What the last stretch was like, also that of another call, since small files are a call each. */
+let longLines = false;
+
 function scanLines(records: Column, from: number, to: number, newline: Newline): number {
   const { buffer } = records.bytes;
   const text = buffer.subarray(0, to);
   const before = records.count;
   let start = from;
-  for (let at = from, longLines = false; at < to;) {
+  for (let at = from; at < to;) {
     const { count } = records;
-    const end = Math.min(at + (at === from ? 1024 : STRETCH_BYTES), to);
+    const end = Math.min(at + STRETCH_BYTES, to);
     records.reserve(end - at + 1);
     start = longLines ? searchLines(records, text, start, end, newline) : maskLines(records, start, at, end, newline);
-    longLines = (records.count - count) * LONG_LINE_BYTES < end - at;
-    at = Math.max(start, end);
-    // A search that found no end has looked at all that is left.
-    if (longLines && start < end && text.indexOf(newline, end) < 0) break;
+    // A search stops short only if it found no end in all that is left.
+    if (longLines && start < end) break;
+    const reached = Math.max(start, end);
+    longLines = (records.count - count) * LONG_LINE_BYTES < reached - at;
+    at = reached;
   }
   const lineEnds = records.count - before;
   if (start < to) records.push(start, textEnd(buffer, start, to));

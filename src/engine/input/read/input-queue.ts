@@ -47,9 +47,9 @@ export class InputQueue {
    */
   readSmallFile(into: Bytes, room: number): { index: number; from: number; to: number } | undefined {
     const { first, opened: index } = this;
-    const listed = this.listed.at(index);
-    if (this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined) return undefined;
-    if (listed?.kind !== 'file' || listed.bytes >= room) return undefined;
+    if (this.allOpened || this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined) return undefined;
+    const listed = this.listed[index];
+    if (listed.kind !== 'file' || listed.bytes >= room) return undefined;
     into.reserve(listed.bytes + 1);
     const source = new FileSource(listed, this.settings.disk);
     try {
