@@ -1,4 +1,5 @@
 import TinyQueue from 'tinyqueue';
+import { isSpared } from '../sort/repeats';
 import { PACKED } from './page';
 import type { Run, Segment } from './run';
 import { AFTER_EQUALS, Mark, type RunReader } from './run-reader';
@@ -160,7 +161,7 @@ export class MergeQueue {
 
   private skipRepeats(flagged: boolean): void {
     const { bound, reader } = this;
-    if (flagged && !bound.packed && bound.view.getUint8(bound.end - 1) === 1) return;
+    if (flagged && !bound.packed && isSpared(bound.view, bound.end)) return;
     bound.ordinal = AFTER_EQUALS;
     for (const cursor of this.cursors) {
       const { run, taken, segment } = cursor;

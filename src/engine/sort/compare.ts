@@ -43,3 +43,14 @@ export function sharedLength(view: DataView, a: number, b: number, known: number
 export function bytesBefore(count: number): number {
   return ~((-1 << (count << 3)) & ((count - 4) >> 31)) & ~(count >> 31);
 }
+
+/** Takes eight bytes a step, so that short strings of any length take the same branches. */
+export function areEqual(view: DataView, a: number, aEnd: number, b: number, bEnd: number): boolean {
+  let difference = (aEnd - a) ^ (bEnd - b);
+  for (; a < aEnd && difference === 0; a = (a + 8) | 0, b = (b + 8) | 0) {
+    const low = view.getInt32(a, true) ^ view.getInt32(b, true);
+    const high = view.getInt32((a + 4) | 0, true) ^ view.getInt32((b + 4) | 0, true);
+    difference = (low & bytesBefore(aEnd - a)) | (high & bytesBefore(aEnd - a - 4));
+  }
+  return difference === 0;
+}

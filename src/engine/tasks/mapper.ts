@@ -9,17 +9,18 @@ import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
 import { type Ending, endingOf } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
-import { thinRepeats } from '../sort/repeats';
+import { RepeatFilter } from '../sort/repeat-filter';
 import type { Mapped, ResultOf, Spot, TaskOf } from './task';
 
 export const MAX_SIGHTINGS = 20;
 const SIGHTING_BYTES = 200;
 const REHEARSAL_BYTES = 4096;
 
-/** Leaves each split as one sorted page. */
+/** Leaves each split as one sorted page. A thread's splits come in input order. */
 export class Mapper {
   private readonly format: Format;
   private readonly ending: Ending;
+  private repeats?: RepeatFilter;
 
   constructor(
     private readonly keyer: Keyer,
@@ -59,6 +60,8 @@ export class Mapper {
     copy.append(split.buffer, from, to);
     const { length } = copy;
     this.map({ ...task, slot: sharedMemoryOf(copy), length, pieces: [{ ...piece, from: 0, to: length }] });
+    // It would take the real records for repeats of the dropped ones.
+    this.repeats = undefined;
   }
 
   private mapPacked(split: Bytes, pieces: Piece[], unique: boolean): Mapped | undefined {
@@ -85,7 +88,7 @@ export class Mapper {
       text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
     }));
     const { count } = records;
-    if (unique) thinRepeats(batch, keyer.flagged);
+    if (unique) (this.repeats ??= new RepeatFilter(keyer.flagged)).thin(batch);
     const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, split);
     return { page, slot: sharedMemoryOf(split), lines, records: count, unreadable: unreadable.length, sightings };
   }

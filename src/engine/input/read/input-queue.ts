@@ -47,7 +47,8 @@ export class InputQueue {
    */
   readSmallFile(into: Bytes, room: number): { index: number; from: number; to: number } | undefined {
     const { first, opened: index } = this;
-    if (this.allOpened || this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined) return undefined;
+    if (this.allOpened || this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined)
+      return undefined;
     const listed = this.listed[index];
     if (listed.kind !== 'file' || listed.bytes >= room) return undefined;
     into.reserve(listed.bytes + 1);

@@ -1,0 +1,79 @@
+// Input that lets the engine skip a comparison, a sort or a copy must come out as any other does.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { Batch } from '../../../src/engine/sort/batch';
+import { sortByBytes } from '../../../src/engine/sort/byte-sort';
+import { asText, sortToText } from './jobs';
+
+const check = (property, numRuns) => fc.assert(property, { seed: 20270104, numRuns });
+const byUnits = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
+
+test('keys that share a long start differ wherever they do, also in bytes that a double hides', () => {
+  const [zero, minusZero, nan] = ['\0'.repeat(8), `${'\0'.repeat(7)}\x80`, '\xff'.repeat(8)];
+  const start = fc.string({ unit: fc.constantFrom('a', 'prefix/', zero, minusZero, nan), maxLength: 7, size: 'max' });
+  const change = fc.tuple(fc.nat(60), fc.constantFrom('\0', '\x80', 'b', ''), fc.boolean());
+  check(
+    fc.property(start, fc.array(fc.option(change, { freq: 2 })), fc.constantFrom(0, -1), (model, changes, flip) => {
+      const keys = changes.map((one) => {
+        if (!one) return model;
+        const [at, byte, cut] = one;
+        return model.slice(0, at) + byte + (cut ? '' : model.slice(at + 1));
+      });
+      const batch = new Batch();
+      for (const key of keys) batch.add(Buffer.from(key, 'latin1'));
+      const expected = keys.map((_, i) => i).sort((a, b) => (flip | 1) * byUnits(keys[a], keys[b]));
+      expect([...sortByBytes(batch.records, flip)]).toEqual(expected);
+    }),
+    5000,
+  );
+});
+
+test('rows in order, in reverse or nearly so sort stably, whatever their line ends', () => {
+  const shape = fc.record({
+    repeats: fc.constantFrom(1, 1, 3, 500),
+    reversed: fc.boolean(),
+    strays: fc.array(fc.nat(999), { maxLength: 2 }),
+    oddEnds: fc.array(fc.nat(999), { maxLength: 3 }),
+    eol: fc.constantFrom('\n', '\r\n'),
+    key: fc.constantFrom('0:text', '1:number', '1:number:desc'),
+    unique: fc.boolean(),
+  });
+  const settings = fc.record({
+    splitSize: fc.constantFrom(300, '3k', '1m'),
+    memory: fc.constantFrom('5k', '1g'),
+    mergeFactor: fc.constantFrom(2, 64),
+  });
+  return check(
+    fc.asyncProperty(shape, settings, async ({ repeats, reversed, strays, oddEnds, eol, key, unique }, options) => {
+      const rows = Array.from({ length: 1000 }, (_, i) => {
+        const rank = strays.includes(i) ? (i * 7) % 1000 : reversed ? 999 - i : i;
+        return `${1000 + Math.floor(rank / repeats)} ${i % 7}`;
+      });
+      const otherEol = eol === '\n' ? '\r\n' : '\n';
+      const input = rows.map((row, i) => row + (i > 0 && oddEnds.includes(i) ? otherEol : eol)).join('');
+      const { text } = await sortToText(input, { ...options, format: 'lines', keys: [key], unique, threads: 1 });
+
+      const keyOf = (row) => (key === '0:text' ? row : row.slice(0, 4));
+      const sorted = rows.toSorted((a, b) => (key.endsWith('desc') ? -1 : 1) * byUnits(keyOf(a), keyOf(b)));
+      const kept = sorted.filter((row, i) => !unique || i === 0 || keyOf(row) !== keyOf(sorted[i - 1]));
+      expect(text).toBe(kept.join(eol) + eol);
+    }),
+    120,
+  );
+});
+
+test.each([1, 3])('unique keeps the first row of each key across splits, on %d threads', async (threads) => {
+  // The first row's key never recurs, so it is lost if a rehearsal counts as having seen it.
+  const values = [990, ...fc.sample(fc.noBias(fc.nat(44)), { seed: 3, numRuns: 60_000 })];
+  const keyOf = (value) => `${'k'.repeat(value % 15)}${value}`;
+  const rows = values.map((value, i) => `${keyOf(value)} ${i} ${'.'.repeat(50)}`);
+  const { text, report } = await sortToText(asText(rows), {
+    keys: ['1:text'],
+    unique: true,
+    splitSize: '64k',
+    threads,
+  });
+  const firsts = [...new Set(values)].sort((a, b) => byUnits(keyOf(a), keyOf(b)));
+  expect(text).toBe(asText(firsts.map((value) => rows[values.indexOf(value)])));
+  expect(report.records.duplicates).toBe(rows.length - firsts.length);
+});
