@@ -1,8 +1,12 @@
 import path from 'node:path';
+import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { SortError } from '../engine/errors';
 import type { Input } from '../engine/job';
 import { textOf } from './document';
+
+/** Between so many, the extension host gets to answer others. */
+const URIS_AT_ONCE = 2000;
 
 /** The file in the active tab. It is there even when the file is too large for extensions to see its text. */
 export function activeUri(): vscode.Uri | undefined {
@@ -67,7 +71,10 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
       inputs.push({ kind: 'text', name: inputName(uri), text: await textOf(document ?? (await openText(uri))) });
     }
   };
-  for (const uri of uris) await add(uri);
+  for (const [index, uri] of uris.entries()) {
+    if (uris.length > URIS_AT_ONCE && index % URIS_AT_ONCE === 0) await nextTurn();
+    await add(uri);
+  }
   return inputs;
 }
 

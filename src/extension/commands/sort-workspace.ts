@@ -14,6 +14,7 @@ const STATS_AT_ONCE = 64;
 
 interface Match {
   uri: vscode.Uri;
+  label: string;
   bytes: number;
 }
 
@@ -57,7 +58,8 @@ async function findFiles(glob: string): Promise<vscode.Uri[]> {
   const found = new Map<string, vscode.Uri>();
   for (const folder of vscode.workspace.workspaceFolders ?? []) {
     const pattern = new vscode.RelativePattern(folder, glob.replace(/^\.\//, ''));
-    for (const uri of await vscode.workspace.findFiles(pattern, excludesOf(folder))) found.set(uri.toString(), uri);
+    for (const uri of await vscode.workspace.findFiles(pattern, excludesOf(folder)))
+      found.set(`${uri.scheme}://${uri.authority}${uri.path}`, uri);
   }
   return [...found.values()].sort((a, b) => (a.path < b.path ? -1 : 1));
 }
@@ -81,6 +83,7 @@ async function withSizes(uris: vscode.Uri[]): Promise<Match[]> {
   const matches: Match[] = [];
   const measure = async (uri: vscode.Uri): Promise<Match> => ({
     uri,
+    label: withoutIcons(vscode.workspace.asRelativePath(uri)),
     bytes: (await vscode.workspace.fs.stat(uri)).size,
   });
   for (let from = 0; from < uris.length; from += STATS_AT_ONCE) {
@@ -91,9 +94,9 @@ async function withSizes(uris: vscode.Uri[]): Promise<Match[]> {
 
 async function confirmFiles(matches: Match[]): Promise<vscode.Uri[] | undefined> {
   const total = formatBytes(matches.reduce((sum, { bytes }) => sum + bytes, 0));
-  const items = matches.map(({ uri, bytes }) => ({
+  const items = matches.map(({ uri, label, bytes }) => ({
     uri,
-    label: withoutIcons(vscode.workspace.asRelativePath(uri)),
+    label,
     description: formatBytes(bytes),
     picked: true,
   }));

@@ -3,6 +3,7 @@ import path from 'node:path';
 import { SortError } from '../../engine/errors';
 import type { JobContext } from '../../engine/job';
 import { type FromJob, GRACE_MS, type ToJob } from './messages';
+import { Assembler } from './pieces';
 import type { RequestOf, ResultOf, TaskName } from './tasks';
 
 function death(cause: string, stderr: string): SortError {
@@ -29,8 +30,9 @@ export function performInChild<Name extends TaskName>(
   // A message that cannot be sent means that the process has died, which `close` reports.
   const send = (message: ToJob): unknown => child.connected && child.send(message, () => {});
 
+  const result = new Assembler();
   let stderr = '';
-  let outcome: Exclude<FromJob, { kind: 'event' }> | undefined;
+  let outcome: Extract<FromJob, { kind: 'done' | 'failed' }> | undefined;
   let killTimer: NodeJS.Timeout | undefined;
   const cancel = (): void => {
     send({ kind: 'cancel' });
@@ -41,11 +43,12 @@ export function performInChild<Name extends TaskName>(
     child.stderr?.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-8192)));
     child.on('message', (message: FromJob) => {
       if (message.kind === 'event') onEvent?.(message.event);
+      else if (message.kind === 'piece') result.add(message.piece);
       else outcome = message;
     });
     child.on('error', (error) => reject(death(error.message, stderr)));
     child.on('close', (exitCode, exitSignal) => {
-      if (outcome?.kind === 'done') resolve(JSON.parse(outcome.json) as ResultOf<Name>);
+      if (outcome?.kind === 'done') resolve(result.finish(outcome.rest) as ResultOf<Name>);
       else if (signal?.aborted) reject(new SortError('cancelled', 'The sort was cancelled.'));
       else reject(outcome ? SortError.from(outcome.failure) : death(exitSignal ?? `exit code ${exitCode}`, stderr));
     });

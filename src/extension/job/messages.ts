@@ -1,5 +1,6 @@
 import type { Failure } from '../../engine/errors';
 import type { JobEvent } from '../../engine/job';
+import type { Piece } from './pieces';
 import type { RequestOf, TaskName } from './tasks';
 
 /** How long a job has to stop by itself before it is killed. Cancel must take under a second in all. */
@@ -10,6 +11,6 @@ export type ToJob = { kind: 'start'; name: TaskName; request: RequestOf<TaskName
 
 export type FromJob =
   | { kind: 'event'; event: JobEvent }
-  /** The host reads a report of 1,000 parts twice as fast from JSON as from V8's own format. */
-  | { kind: 'done'; json: string }
+  | { kind: 'piece'; piece: Piece }
+  | { kind: 'done'; rest: string }
   | { kind: 'failed'; failure: Failure };

@@ -2,6 +2,7 @@
 import { toFailure } from '../../engine/errors';
 import type { JobEvent } from '../../engine/job';
 import { type FromJob, GRACE_MS, type ToJob } from './messages';
+import { toPieces } from './pieces';
 import { performTask } from './tasks';
 
 function send(message: FromJob, onSent?: () => void): void {
@@ -15,7 +16,11 @@ async function serve({ name, request }: Extract<ToJob, { kind: 'start' }>, signa
     if (event.kind !== 'log') send({ kind: 'event', event });
   };
   const outcome = await performTask(name, request, { signal, onEvent }).then(
-    (result): FromJob => ({ kind: 'done', json: JSON.stringify(result) }),
+    (result): FromJob => {
+      const { pieces, rest } = toPieces(result);
+      for (const piece of pieces) send({ kind: 'piece', piece });
+      return { kind: 'done', rest };
+    },
     (error): FromJob => ({ kind: 'failed', failure: toFailure(error) }),
   );
   send(outcome, () => process.exit());

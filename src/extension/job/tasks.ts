@@ -1,3 +1,4 @@
+import { SortError } from '../../engine/errors';
 import type { Input, Job, JobContext } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
 import type { SparkRun } from '../../spark/submit';
@@ -14,6 +15,12 @@ const TASKS = {
     (await import('../../spark/submit')).runOnSpark(job, spark, context),
 
   rearrange: async (request: RearrangeRequest) => (await import('../in-place/rearrange')).rearrange(request),
+
+  report: async ({ dir }: { dir: string }) => {
+    const report = (await import('../../engine/output/read-report')).readReport(dir);
+    if (!report) throw new SortError('bad-input', `The report in ${dir} has just gone. Open the folder again.`);
+    return report;
+  },
 
   verify: async (request: { dir: string; inputs: Input[]; options: JobOptions }, context: JobContext) =>
     (await import('../../engine/output/verify')).verifyOutput(request.dir, request.inputs, request.options, context),

@@ -5,6 +5,7 @@ import { type JobOptions, OPTIONS, PARTITION_OPTIONS, sizeInBytes } from '../../
 import type { Report } from '../../engine/report';
 import { jobOptions } from '../settings';
 import type { Entry, History } from './history';
+import { readLargeReport } from './large-report';
 import { OpenJob } from './open-job';
 
 /** An open job holds its report and its parts' indexes. */
@@ -36,7 +37,8 @@ export class Jobs {
   /** Reads the job's folder afresh. */
   async open(entry: Entry, watch?: Omit<Survey, 'options'>, report?: Report): Promise<OpenJob> {
     const survey = { ...watch, options: readingSettings };
-    return this.keep(await OpenJob.open(entry, this.history.outputOf(entry), survey, report));
+    const dir = this.history.outputOf(entry);
+    return this.keep(await OpenJob.open(entry, dir, survey, report ?? (await readLargeReport(dir, watch?.signal))));
   }
 
   private keep(job: OpenJob): OpenJob {

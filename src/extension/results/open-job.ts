@@ -17,7 +17,7 @@ export class OpenJob {
   readonly view: JobView;
   private readonly axis?: Axis;
 
-  /** `report` saves reading that of a job which has just run. */
+  /** `report` saves reading one that is known already. */
   static async open(entry: Entry, dir: string, survey: Survey, report?: Report): Promise<OpenJob> {
     return new OpenJob(entry, await openFolder(dir, survey, report));
   }
@@ -87,15 +87,18 @@ export class OpenJob {
 
 function summarizeMerges({ merges }: Report): JobView['merged'] {
   if (merges.length === 0) return undefined;
-  const segments = merges.flatMap((merge) => merge.segments);
-  const steps = merges.flatMap((merge) => merge.steps);
-  const startingWith = (letter: string): number =>
-    segments.reduce((sum, { id, stands = 1 }) => sum + (id.startsWith(letter) ? stands : 0), 0);
-  return {
-    segments: startingWith('m') + startingWith('d'),
-    onDisk: steps.reduce((sum, { op, count }) => sum + (op === 'spill' ? count : 0), startingWith('d')),
-    passes: steps.filter(({ op }) => op === 'pass').length,
-  };
+  const merged = { segments: 0, onDisk: 0, passes: 0 };
+  for (const { segments, steps } of merges) {
+    for (const { id, stands = 1 } of segments) {
+      if (id[0] === 'm' || id[0] === 'd') merged.segments += stands;
+      if (id[0] === 'd') merged.onDisk += stands;
+    }
+    for (const { op, count } of steps) {
+      if (op === 'spill') merged.onDisk += count;
+      if (op === 'pass') merged.passes++;
+    }
+  }
+  return merged;
 }
 
 function required<Value>(value: Value | undefined): Value {

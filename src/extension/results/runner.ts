@@ -14,6 +14,7 @@ import type { Attempt, Foreground, Remedies } from './foreground';
 import { confirmForeignJob } from './foreign';
 import type { Entry, History, JobRequest } from './history';
 import { historyLimit, type Jobs } from './jobs';
+import { asCommandResult } from './large-report';
 import type { OpenJob } from './open-job';
 import { locate, revealPlace } from './places';
 
@@ -56,7 +57,7 @@ export class Runner {
     // The job has succeeded, whatever becomes of these.
     await this.editors.showResult(job, request.open, { focus: origin !== 'panel' }).catch(showFailure);
     await this.trimHistory().catch(showFailure);
-    return job.report;
+    return job.report && asCommandResult(job.report);
   }
 
   async runAgain(job: OpenJob, changes: Changes): Promise<void> {

@@ -93,6 +93,11 @@ async function inPlace(count, times) {
   await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
 }
 
+async function forgetJobs() {
+  await vscode.commands.executeCommand('workbench.action.closeAllEditors');
+  await execute('clearHistory');
+}
+
 async function file(millions) {
   const uri = write('integers.txt', '');
   for (let chunk = 0; chunk < 10 * millions; chunk++) {
@@ -104,8 +109,7 @@ async function file(millions) {
   const parts = path.join(workspace, 'parts');
   const args = [path.join(extension.extensionPath, 'dist', 'cli.js'), uri.fsPath, '--parts', parts];
   const tidy = async () => {
-    await vscode.commands.executeCommand('workbench.action.closeAllEditors');
-    await execute('clearHistory');
+    await forgetJobs();
     await fs.promises.rm(parts, { recursive: true, force: true });
   };
   const rivals = {
@@ -114,6 +118,24 @@ async function file(millions) {
   };
   await measure(rivals, 5, tidy);
   await tidy();
+}
+
+/** Jobs that hand the extension host long lists. */
+async function longLists() {
+  const uri = write(
+    'spilled.txt',
+    linesOf(200_000, () => 100_000 + random(900_000)),
+  );
+  const options = { partitions: 1000, splitSize: '14k', memory: '1b', mergeFactor: 2 };
+  await measure({ '1,000 parts, 100,000 log lines': () => execute('sortFile', uri, options) }, 3, forgetJobs);
+  const saved = vscode.Uri.file(path.join(workspace, 'saved'));
+  await execute('saveParts', saved);
+  await measure({ 'Open that output folder': () => execute('openOutputFolder', saved) }, 3, forgetJobs);
+
+  for (let number = 0; number < 10_000; number++) write(`many/${number}.lst`, linesOf(10, word));
+  await sleep(5 * SETTLE_MS);
+  await measure({ '10,000 workspace files': () => execute('sortWorkspace', { glob: 'many/*.lst' }) }, 3, forgetJobs);
+  await forgetJobs();
 }
 
 export async function run() {
@@ -127,6 +149,7 @@ export async function run() {
     await inPlace(500_000, 3);
     await file(2);
     await file(20);
+    await longLists();
   } catch (error) {
     failure = error.stack;
   }

@@ -60,3 +60,19 @@ test('a relative tempDir starts at the workspace folder', async () => {
   assert.ok(report.spilledRecords > 0);
   assert.deepEqual(fs.readdirSync(report.options.tempDir), []);
 });
+
+test('a long report comes from the job process whole, and its folder opens again', async () => {
+  const uri = write('long-report.txt', Array.from({ length: 30_000 }, (_, i) => (i * 7919) % 30_000).join('\n'));
+  const report = await execute('sortFile', uri, { partitions: 500, splitSize: '6k', memory: '1b', mergeFactor: 2 });
+  const folder = path.join(workspace, 'long-report');
+  await execute('saveParts', vscode.Uri.file(folder));
+  const stored = JSON.parse(fs.readFileSync(path.join(folder, '_report.json'), 'utf8'));
+  assert.deepEqual(report, stored);
+  assert.deepEqual(JSON.parse(JSON.stringify(report)), { ...stored, merges: [] });
+
+  await execute('clearHistory');
+  await execute('openOutputFolder', vscode.Uri.file(folder));
+  const exported = path.join(workspace, 'long-report.json');
+  await execute('exportBoundaries', vscode.Uri.file(exported));
+  assert.deepEqual(JSON.parse(fs.readFileSync(exported, 'utf8')), stored.boundaries);
+});
