@@ -67,6 +67,10 @@ function noteEnds(
   for (let i = from | 0; i < to; i++) offsets[i + 1] = (end[order[i]] + shift) | 0;
 }
 
+/**
+ * Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite. Loads come before
+ * stores, since V8 checks a view again after each store. Written out, because V8 would not always inline helpers here.
+ */
 function copyEach(
   { start, end, bytes }: Column,
   order: Int32Array,
@@ -88,10 +92,29 @@ function copyEach(
     const id = order[i];
     const from = start[id];
     const length = (end[id] - from) | 0;
-    if (length <= 16) copySixteen(source, from, target, at);
-    else if (length >= LONG_ENTRY_BYTES) copyBytes(bytes.buffer, from, from + length, out.buffer, at);
-    else
-      for (let done = 0; done < length; done += 32) copyThirtyTwo(source, (from + done) | 0, target, (at + done) | 0);
+    let done = 0;
+    if (length <= 16) {
+      const a = source.getFloat64(from, true);
+      const b = source.getFloat64((from + 8) | 0, true);
+      target.setFloat64(at, a, true);
+      target.setFloat64((at + 8) | 0, b, true);
+      if (a === a && b === b) done = 16;
+    } else if (length < LONG_ENTRY_BYTES) {
+      for (; done < length; done = (done + 32) | 0) {
+        const read = (from + done) | 0;
+        const write = (at + done) | 0;
+        const a = source.getFloat64(read, true);
+        const b = source.getFloat64((read + 8) | 0, true);
+        const c = source.getFloat64((read + 16) | 0, true);
+        const d = source.getFloat64((read + 24) | 0, true);
+        if (a !== a || b !== b || c !== c || d !== d) break;
+        target.setFloat64(write, a, true);
+        target.setFloat64((write + 8) | 0, b, true);
+        target.setFloat64((write + 16) | 0, c, true);
+        target.setFloat64((write + 24) | 0, d, true);
+      }
+    }
+    if (done < length) copyExactly(bytes, from, length, out, at);
     at = (at + length) | 0;
     if (endingLength > 0) target.setInt32(at, word, true);
     at = (at + endingLength) | 0;
@@ -100,29 +123,7 @@ function copyEach(
   out.length = at;
 }
 
-// Doubles are the widest plain load, and exact unless their bytes spell a NaN, which V8 may rewrite. Loads come before
-// stores, since V8 checks a view again after each store.
-
-function copySixteen(source: DataView, from: number, target: DataView, at: number): void {
-  const a = source.getFloat64(from, true);
-  const b = source.getFloat64((from + 8) | 0, true);
-  if (a !== a || b !== b) return copyExactly(source, from, target, at, 16);
-  target.setFloat64(at, a, true);
-  target.setFloat64((at + 8) | 0, b, true);
-}
-
-function copyThirtyTwo(source: DataView, from: number, target: DataView, at: number): void {
-  const a = source.getFloat64(from, true);
-  const b = source.getFloat64((from + 8) | 0, true);
-  const c = source.getFloat64((from + 16) | 0, true);
-  const d = source.getFloat64((from + 24) | 0, true);
-  if (a !== a || b !== b || c !== c || d !== d) return copyExactly(source, from, target, at, 32);
-  target.setFloat64(at, a, true);
-  target.setFloat64((at + 8) | 0, b, true);
-  target.setFloat64((at + 16) | 0, c, true);
-  target.setFloat64((at + 24) | 0, d, true);
-}
-
-function copyExactly(source: DataView, from: number, target: DataView, at: number, length: number): void {
-  for (let i = 0; i < length; i += 4) target.setInt32(at + i, source.getInt32(from + i, true), true);
+function copyExactly(source: Bytes, from: number, length: number, target: Bytes, at: number): void {
+  if (length >= LONG_ENTRY_BYTES) return copyBytes(source.buffer, from, from + length, target.buffer, at);
+  for (let i = 0; i < length; i += 4) target.view.setInt32(at + i, source.view.getInt32(from + i, true), true);
 }
