@@ -1,4 +1,4 @@
-import type { Column } from '../bytes';
+import type { Bytes, Column } from '../bytes';
 import type { Keyer } from '../keys/keyer';
 import { KEYED, keyOffsetsAt, keysAt, PACKED, recordOffsetsAt, recordsAt, TAGGED } from '../merge/page';
 import { recordsIn, type Stretch } from '../merge/slice';
@@ -34,8 +34,8 @@ export class SliceLoader {
     return packed;
   }
 
-  /** Fills the batch, from pages of any kind. Without `withKeys`, its keys are of no use. */
-  loadRecords(stretches: readonly Stretch[], withKeys = true): void {
+  /** Fills the batch, from pages of any kind. */
+  loadRecords(stretches: readonly Stretch[]): void {
     const { batch } = this;
     const { records, encodedKeys } = batch;
     batch.clear();
@@ -45,10 +45,18 @@ export class SliceLoader {
         continue;
       }
       this.loadColumn(stretch, recordOffsetsAt(stretch), recordsAt(stretch), stretch.endingBytes, records);
-      if (withKeys && stretch.flags & KEYED)
-        this.loadColumn(stretch, keyOffsetsAt(stretch), keysAt(stretch), 0, encodedKeys);
+      if (stretch.flags & KEYED) this.loadColumn(stretch, keyOffsetsAt(stretch), keysAt(stretch), 0, encodedKeys);
     }
     batch.keys = encodedKeys.count > 0 ? encodedKeys : records;
+  }
+
+  /** Appends a stretch's records as they are stored, each with its ending. */
+  appendText(stretch: Stretch, out: Bytes): void {
+    const [first, last] = [stretch.from, stretch.to].map((index) => {
+      const at = this.window.open(stretch, recordOffsetsAt(stretch) + 4 * index, 4);
+      return this.window.view.getInt32(at, true);
+    });
+    this.stores.append(stretch.store, recordsAt(stretch) + first, last - first, out);
   }
 
   /** The ordinals of the records that `loadRecords` loads. */

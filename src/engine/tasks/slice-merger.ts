@@ -3,7 +3,7 @@ import { recordEndOf } from '../input/formats';
 import type { Keyer } from '../keys/keyer';
 import { BYTE_ORDER, type KeyOrder } from '../keys/order';
 import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../merge/page';
-import { type Stretch, stretchesOf } from '../merge/slice';
+import { recordsIn, type Stretch, stretchesOf } from '../merge/slice';
 import type { Stores } from '../merge/stores';
 import type { Batch } from '../sort/batch';
 import { startingOrder } from '../sort/byte-sort';
@@ -75,18 +75,31 @@ export class SliceMerger {
           : [text.subarray(0, text.indexOf(eol)), text.subarray(text.lastIndexOf(eol) + eol.length)];
       return { bytes: out.content(), records: packed.count, first, last };
     }
-    const { records } = this.batch;
-    this.loader.loadRecords(stretches, task.unique || !task.ordered);
-    const order = this.sortRecords(stretches, this.keyer.order, task);
     if (task.turn.number > 0) out.append(separator);
-    gather(records, order, ending, out);
+    const isText = task.ordered && !task.unique && stretches.every(({ endingBytes }) => endingBytes > 0);
+    const written = isText ? this.copyText(stretches) : this.sortText(stretches, task);
     out.length -= separator.length;
-    return {
-      bytes: out.content(),
-      records: order.length,
-      first: records.at(order[0]),
-      last: records.at(order.at(-1)!),
-    };
+    return { bytes: out.content(), ...written };
+  }
+
+  /** Stretches that are in order, and stored with their endings, are the output as they lie. */
+  private copyText(stretches: Stretch[]): Omit<SliceText, 'bytes'> {
+    for (const stretch of stretches) this.loader.appendText(stretch, this.out);
+    const [first, last] = [stretches[0], stretches[stretches.length - 1]];
+    this.loader.loadRecords([
+      { ...first, to: first.from + 1 },
+      { ...last, from: last.to - 1 },
+    ]);
+    const { records } = this.batch;
+    return { records: recordsIn(stretches), first: records.at(0), last: records.at(1) };
+  }
+
+  private sortText(stretches: Stretch[], task: SliceTask): Omit<SliceText, 'bytes'> {
+    const { records } = this.batch;
+    this.loader.loadRecords(stretches);
+    const order = this.sortRecords(stretches, this.keyer.order, task);
+    gather(records, order, this.ending, this.out);
+    return { records: order.length, first: records.at(order[0]), last: records.at(order.at(-1)!) };
   }
 
   /** Sorts a page with its records and keys in each other's places. A record as key takes its key's flag along. */
