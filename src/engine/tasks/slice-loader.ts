@@ -1,4 +1,5 @@
-import type { Bytes, Column } from '../bytes';
+import { Bytes, type Column } from '../bytes';
+import { CR, LF } from '../input/search';
 import type { Keyer } from '../keys/keyer';
 import { KEYED, keyOffsetsAt, keysAt, PACKED, recordOffsetsAt, recordsAt, TAGGED } from '../merge/page';
 import { recordsIn, type Stretch } from '../merge/slice';
@@ -10,6 +11,7 @@ import type { PackedBatch } from '../sort/packed';
 export class SliceLoader {
   private readonly window: PageWindow;
   private readonly unpacked = new Batch();
+  private readonly text = new Bytes();
   private ordinals = new Float64Array(0);
 
   constructor(
@@ -21,17 +23,33 @@ export class SliceLoader {
     this.window = new PageWindow(stores, 0);
   }
 
-  /** Fills the packed batch, from packed pages. */
-  loadWords(stretches: readonly Stretch[]): PackedBatch {
-    const packed = this.packed!;
+  /**
+   * Fills the packed batch, text stretches first. Undefined if the stretches hold a record that cannot be packed. One such record
+   * leaves its whole split as text, and that must not slow every slice that its neighbours fall into.
+   */
+  loadPackable(stretches: readonly Stretch[]): PackedBatch | undefined {
+    const { packed, text } = this;
+    const spelled = stretches.filter(({ flags }) => !(flags & PACKED));
+    if (!packed || spelled.some(({ endingBytes }) => endingBytes === 0)) return undefined;
+    text.length = 0;
+    for (const stretch of spelled) this.appendText(stretch, text);
+    const { eol } = this.keyer.reading;
+    // The scanner would take a record's own CR for part of its ending.
+    if (eol === '\n' && text.content().includes(CR)) return undefined;
+    packed.reset(recordsIn(stretches) + (text.length >> 1) + 1);
+    const piece = { input: 0, from: 0, to: text.length, newline: eol === '\r' ? CR : LF } as const;
+    if (!packed.scan(text, [piece]) || packed.count !== recordsIn(spelled)) return undefined;
+    this.appendWords(stretches.filter(({ flags }) => flags & PACKED), packed);
+    return packed;
+  }
+
+  private appendWords(stretches: readonly Stretch[], packed: PackedBatch): void {
     const size = 4 * packed.width;
-    packed.reset(recordsIn(stretches));
     const target = Buffer.from(packed.words.buffer);
     for (const { store, position, from, to } of stretches) {
       this.stores.copy(store, position + size * from, size * (to - from), target, size * packed.count);
       packed.count += to - from;
     }
-    return packed;
   }
 
   /** Fills the batch, from pages of any kind. */
@@ -88,7 +106,10 @@ export class SliceLoader {
   private unpack(stretch: Stretch): void {
     const { unpacked, batch } = this;
     unpacked.clear();
-    this.loadWords([stretch]).unpack(unpacked.records);
+    const packed = this.packed!;
+    packed.reset(stretch.to - stretch.from);
+    this.appendWords([stretch], packed);
+    packed.unpack(unpacked.records);
     this.keyer.encode(unpacked);
     appendColumn(unpacked.records, batch.records);
     appendColumn(unpacked.keys, batch.encodedKeys);

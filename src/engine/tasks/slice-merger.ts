@@ -134,11 +134,11 @@ export class SliceMerger {
     return flagged;
   }
 
-  /** Undefined if the slice holds records that are not packed. */
+  /** Undefined if the slice holds records that cannot be packed. */
   private sortPacked(stretches: Stretch[], { ordered, unique }: SliceTask): PackedBatch | undefined {
-    if (!stretches.every(({ flags }) => flags & PACKED)) return undefined;
-    const packed = this.loader.loadWords(stretches);
-    if (!ordered) packed.sort();
+    const packed = this.loader.loadPackable(stretches);
+    if (!packed) return undefined;
+    if (!ordered || !stretches.every(({ flags }) => flags & PACKED)) packed.sort();
     if (unique) packed.dropRepeats();
     return packed;
   }
