@@ -2,6 +2,7 @@ import { Bytes } from './bytes';
 import type { Engine } from './engine';
 import { type Place, SortError } from './errors';
 import type { InputSet, Piece } from './input/input-set';
+import { PACKED } from './merge/page';
 import type { Sighting } from './report';
 import { CACHE_SIZED_BYTES } from './settings';
 import { MAX_SIGHTINGS, sharedMemoryOf } from './tasks/mapper';
@@ -13,7 +14,8 @@ export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
 const WORTH_WORKERS_SPLITS = 64;
 
 /** Each record costs some 40 bytes of indexes while it is sorted, so a split of very short ones is cut to this many. */
-const SPLIT_RECORDS = 2 ** 17;
+const SPLIT_RECORDS = 2 ** 16;
+const PACKED_SPLIT_RECORDS = 2 ** 17;
 
 export interface MapResult {
   records: number;
@@ -33,14 +35,14 @@ export async function mapInputs(
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
   const result: MapResult = { records: 0, unreadable: 0, sightings: [] };
-  let bytesPerRecord = 1;
+  let fittingBytes = PACKED_SPLIT_RECORDS;
 
   for (let number = 0, mappedBytes = 0; ; number++) {
     await pipeline.room();
     const split = new Bytes(
       idleSlots.pop() ?? new SharedArrayBuffer(2 * Math.min(settings.splitSize, CACHE_SIZED_BYTES)),
     );
-    const fitting = settings.splitSize > CACHE_SIZED_BYTES ? Infinity : Math.floor(SPLIT_RECORDS * bytesPerRecord);
+    const fitting = settings.splitSize > CACHE_SIZED_BYTES ? Infinity : fittingBytes;
     const pieces = await crew.unlessStopped(inputs.nextSplit(split, Math.min(settings.splitSize, fitting)));
     if (pieces.length === 0) break;
     const { length } = split;
@@ -62,10 +64,12 @@ export async function mapInputs(
       result.sightings.push(...sightings.map((sighting) => ({ text: sighting.text, place: placeOf(sighting) })));
       result.unreadable += mapped.unreadable;
       result.records += mapped.records;
-      merger.duplicates += mapped.records - mapped.page.count;
-      bytesPerRecord = length / Math.max(mapped.records, 1);
+      merger.duplicates += mapped.records - mapped.page.count - (mapped.oddPage?.page.count ?? 0);
+      const fittingRecords = mapped.page.flags & PACKED ? PACKED_SPLIT_RECORDS : SPLIT_RECORDS;
+      fittingBytes = Math.floor((fittingRecords * length) / Math.max(mapped.records, 1));
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
       await pool.add(mapped);
+      if (mapped.oddPage) await pool.add(mapped.oddPage);
       idleSlots.push(mapped.slot);
       journal.bytesRead = bytesRead;
       journal.progress('map', inputBytes ? bytesRead / inputBytes : undefined);

@@ -51,6 +51,8 @@ export const DATA = {
   'lines100-200m.txt': { rows: 2e6, line: line100 },
   'int64.txt': { rows: 10e6, line: () => (BigInt(int32()) << 32n) + BigInt(bits.next()) },
   'decimals.txt': { rows: 10e6, line: (i) => (below(2) && i ? '-' : '') + price(i) },
+  'doubles.txt': { rows: 10e6, line: () => (below(2) ? -1 : 1) * (1 + (bits.next() + 0.5) / 4_294_967) },
+  'int32-missing.txt': { rows: 20e6, line: () => (below(100) ? int32() : 'N/A') },
   'reference.txt': { rows: 2e6, line: () => Array.from({ length: 15 }, () => below(200)).join(' ') },
   'words.txt': { rows: 15e6, line: () => popular(WORDS) },
   'int32-sorted.txt': { rows: 10e6, line: ascending },

@@ -1,7 +1,14 @@
 // What the benchmark runs. Each row gives our flags and, for each peer that can write the same bytes, its job.
 
 const VARCHAR = { line: 'VARCHAR' };
-const POLARS_TYPES = { VARCHAR: 'Utf8', INTEGER: 'Int32', BIGINT: 'Int64', DATE: 'Date', 'DECIMAL(12,2)': 'Float64' };
+const POLARS_TYPES = {
+  VARCHAR: 'Utf8',
+  INTEGER: 'Int32',
+  BIGINT: 'Int64',
+  DOUBLE: 'Float64',
+  DATE: 'Date',
+  'DECIMAL(12,2)': 'Float64',
+};
 
 /** The same typed columns and order for DuckDB and Polars. */
 function table(columns, by, extra = {}) {
@@ -40,6 +47,8 @@ export const GROUPS = {
   data: [
     { name: '10M 64-bit integers', data: 'int64.txt', gnu: ['-n'], ...table({ line: 'BIGINT' }, ['line']) },
     { name: '10M decimals', data: 'decimals.txt', gnu: ['-n'], ...table({ line: money }, ['line'], { decimals: 2 }) },
+    { name: '10M doubles as printed', data: 'doubles.txt', gnu: ['-n'], ...table({ line: 'DOUBLE' }, ['line']) },
+    { name: '20M integers, 1% of them N/A', data: 'int32-missing.txt' },
     {
       name: '30M numbers below 200, 15 a line',
       data: 'reference.txt',

@@ -1,9 +1,8 @@
 import { Bytes, SLACK } from '../bytes';
 import type { Journal } from '../journal';
 import type { Crew } from '../tasks/crew';
-import type { Sorted } from '../tasks/task';
 import type { Merger, RunOptions } from './merger';
-import { locate } from './page';
+import { locate, type PageShape } from './page';
 import { Run, wholeRun } from './run';
 import type { Scratch } from './scratch';
 
@@ -39,7 +38,7 @@ export class RunPool {
   }
 
   /** Copies a page out of its slot as the next run. One run is always held, however small the budget. */
-  async add({ page, slot }: Sorted): Promise<void> {
+  async add({ page, slot }: { page: PageShape; slot: ArrayBufferLike }): Promise<void> {
     if (page.count === 0) return;
     if (this.heldBytes + page.size > this.budgetBytes) await this.spill();
     const { store, bytes } = this.chunkWithRoom(page.size);

@@ -1,20 +1,13 @@
 import type { Bytes } from '../bytes';
 import { lowestBit } from '../input/search';
 import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
+import { FOUR_DIGITS, SPELLINGS } from './digits';
 import type { Ending } from './gather';
 import { biasOf, lowBiasOf, MAX_DECIMALS, type Packing } from './packing';
 
-const FOUR_DIGITS = 10_000;
 const EIGHT_DIGITS = 100_000_000;
 /** Numbers this close, on average, share their first digits in groups long enough to repay a branch. */
 const DENSE_GAP = 2000;
-
-/** Each number below 10,000 as four ASCII digits, the first in the lowest byte. */
-const SPELLINGS = new Int32Array(FOUR_DIGITS);
-SPELLINGS[0] = FOUR_ZEROS;
-for (let known = 1, shift = 24; known < FOUR_DIGITS; known *= 10, shift -= 8) {
-  for (let value = known; value < 10 * known; value++) SPELLINGS[value] = SPELLINGS[value - known] + (1 << shift);
-}
 
 /** Text is made here, a round of words at a time, because V8 writes to a constant view with a third of the checks. */
 const ROUND_WORDS = 1024;

@@ -1,6 +1,7 @@
-import type { Bytes, Column } from '../bytes';
+import { Bytes, type Column } from '../bytes';
 import type { Piece } from '../input/input-set';
 import { LF } from '../input/search';
+import { spellFloating } from './floating';
 import { type Ending, endingOf } from './gather';
 import { PackedScanner } from './packed-scanner';
 import { spellPacked } from './packed-speller';
@@ -15,10 +16,12 @@ export class PackedBatch {
   count = 0;
   readonly width: number;
   private readonly scanner: PackedScanner;
+  private readonly spellWords: typeof spellPacked;
 
   constructor(private readonly packing: Packing) {
     this.width = packing.width;
     this.scanner = new PackedScanner(packing);
+    this.spellWords = packing.floating ? spellFloating : spellPacked;
   }
 
   /** Empties the batch, and makes room for this many records. */
@@ -27,16 +30,21 @@ export class PackedBatch {
     if (records * this.width > this.words.length) this.words = new Int32Array((records + (records >> 2)) * this.width);
   }
 
-  /** Fills the batch from a split. Returns the line ends in each piece, or undefined if a record cannot be packed. */
-  scan(split: Bytes, pieces: readonly Piece[]): number[] | undefined {
+  /**
+   * Fills the batch from a split, and returns the line ends that it passed in each piece. Undefined if a record cannot be
+   * packed, unless there is an `odd` list to take the few that cannot.
+   */
+  scan(split: Bytes, pieces: readonly Piece[], odd?: Piece[]): number[] | undefined {
+    const { scanner } = this;
     this.reset((split.length >> 1) + pieces.length);
-    this.scanner.length = 0;
+    scanner.length = 0;
     const lines: number[] = [];
     for (const piece of pieces) {
-      lines.push(this.scanner.scan(split, piece, this.words));
-      if (lines.at(-1) === -1) return undefined;
+      scanner.lines = 0;
+      if (!scanner.scan(split, piece, this.words, odd)) return undefined;
+      lines.push(scanner.lines);
     }
-    this.count = this.scanner.length / this.width;
+    this.count = scanner.length / this.width;
     return lines;
   }
 
@@ -66,7 +74,14 @@ export class PackedBatch {
 
   /** Appends the records as text, each followed by `ending`. */
   spell(ending: Ending, out: Bytes): void {
-    spellPacked(this.words, this.count * this.width, this.packing, ending, out);
+    this.spellWords(this.words, this.count * this.width, this.packing, ending, out);
+  }
+
+  /** One record as text. */
+  at(index: number): Buffer {
+    const text = new Bytes();
+    this.spellWords(this.words.subarray(index * this.width), this.width, this.packing, NEWLINE, text);
+    return text.content().subarray(0, -NEWLINE.length);
   }
 
   /** Adds the records to a column, as text. */

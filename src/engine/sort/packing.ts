@@ -4,12 +4,14 @@ import type { Reading } from '../reading';
 
 /**
  * How a job packs records that are plain numbers: no padding, plus sign or leading zero, and all with the same number
- * of decimals. Such a record can be spelled again from its value, so one or two words stand for record and key alike.
- * A split that holds any other record is stored as text, so a wrong choice here only costs time.
+ * of decimals or all with as few as they need. Such a record can be spelled again from its value, so one or two words stand
+ * for record and key alike. Any other record is stored as text, so a wrong choice here only costs time.
  */
 export interface Packing {
   /** Words a record. Two hold 64 bits, the high word first. Words compare unsigned, in the job's direction. */
   width: 1 | 2;
+  /** Numbers have no zero at the end of their decimals, unless it takes one to have `decimals` of them: see floating.ts. */
+  floating: boolean;
   decimals: number;
   /** The byte before the decimals. */
   point: number;
@@ -29,11 +31,17 @@ export function choosePacking({ format, keys }: Reading, head: Buffer): Packing 
   }
   const point = pointOf(spelling);
   const sample = head.toString('latin1', 0, SAMPLE_BYTES);
-  const [, mark = '', fraction = ''] = /\d(?:([.,])(\d+))?\s/.exec(sample) ?? [];
-  const decimals = mark.charCodeAt(0) === point && fraction.length <= MAX_DECIMALS ? fraction.length : 0;
+  const common = { point, descending, onePerLine: format === 'lines' };
+  const fractions = Array.from(sample.matchAll(/\d(?:([.,])(\d+))?\s/g), ([, mark = '', fraction = '']) =>
+    mark.charCodeAt(0) === point ? fraction : '',
+  );
+  const [{ length } = ''] = fractions;
+  if (fractions.some((one) => one.length !== length) && !fractions.some((one) => /.0$/.test(one))) {
+    return { ...common, width: 2, floating: true, decimals: fractions.includes('0') ? 1 : 0 };
+  }
   const digits = sample.replaceAll(point === DOT ? '.' : ',', '').match(/\d{10,}/g) ?? [];
   const width = digits.some((magnitude) => magnitude.length > 10 || Number(magnitude) > 2 ** 31) ? 2 : 1;
-  return { width, decimals, point, descending, onePerLine: format === 'lines' };
+  return { ...common, width, floating: false, decimals: length <= MAX_DECIMALS ? length : 0 };
 }
 
 /** Turns a record's first word into its signed value, and back. */

@@ -1,3 +1,4 @@
+import { firstNot } from '../browse/bisect';
 import { Bytes } from '../bytes';
 import { SortError } from '../errors';
 import type { Format, Newline } from '../input/format';
@@ -15,8 +16,12 @@ import type { Mapped, ResultOf, Spot, TaskOf } from './task';
 export const MAX_SIGHTINGS = 20;
 const SIGHTING_BYTES = 200;
 const REHEARSAL_BYTES = 4096;
+/** From this size on, a split of plain numbers leaves its few other records in a second page. */
+const TWO_PAGE_BYTES = 2 ** 15;
+/** Each costs a slow search. */
+const MAX_ODD_NUMBERS = 32;
 
-/** Leaves each split as one sorted page. A thread's splits come in input order. */
+/** Leaves each split as a sorted page. A thread's splits come in input order. */
 export class Mapper {
   private readonly format: Format;
   private readonly ending: Ending;
@@ -40,7 +45,7 @@ export class Mapper {
     const openLine = lastLineLength(split.buffer.subarray(from, to), newline);
     try {
       return {
-        ...(this.mapPacked(split, pieces, unique) ?? this.mapRecords(split, pieces, unique, sightings)),
+        ...(this.mapPacked(split, pieces, unique, sightings) ?? this.mapRecords(split, pieces, unique, sightings)),
         openLine,
       };
     } catch (error) {
@@ -64,33 +69,76 @@ export class Mapper {
     this.repeats = undefined;
   }
 
-  private mapPacked(split: Bytes, pieces: Piece[], unique: boolean): Mapped | undefined {
-    const { packed } = this;
-    const lines = packed?.scan(split, pieces);
+  private mapPacked(split: Bytes, pieces: Piece[], unique: boolean, wanted: number): Mapped | undefined {
+    const { packed, batch, keyer } = this;
+    const odd: Piece[] = [];
+    const lines = packed?.scan(split, pieces, split.length >= TWO_PAGE_BYTES ? odd : undefined);
     if (!packed || !lines) return undefined;
-    const records = packed.count;
     packed.sort();
+    const mapped = { lines, records: packed.count, unreadable: 0, sightings: [] as Mapped['sightings'] };
+    let oddPage: Mapped['oddPage'];
+    if (odd.length > 0) {
+      let piece = 0;
+      this.read(split, odd).forEach((lineEnds, i) => {
+        while (pieces[piece].to <= odd[i].from) piece++;
+        lines[piece] += lineEnds;
+      });
+      if (this.mayTie(packed)) return undefined;
+      mapped.records += batch.records.count;
+      mapped.unreadable = batch.unreadable.length;
+      mapped.sightings = this.sightings(split, pieces, wanted);
+      const out = new Bytes();
+      const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, out);
+      oddPage = { page, slot: out.buffer.buffer };
+    }
     if (unique) packed.dropRepeats();
-    const page = writePackedPage(packed, split);
-    return { page, slot: sharedMemoryOf(split), lines, records, unreadable: 0, sightings: [] };
+    return { ...mapped, oddPage, page: writePackedPage(packed, split), slot: sharedMemoryOf(split) };
+  }
+
+  /** Whether a record of the batch may equal a packed one, as `007` does `7`. Two pages could not tell which came first. */
+  private mayTie(packed: PackedBatch): boolean {
+    const { keyer } = this;
+    const { keys, unreadable } = this.batch;
+    if (keys.count - unreadable.length > MAX_ODD_NUMBERS) return true;
+    for (let index = 0, passed = 0; index < keys.count; index++) {
+      if (passed < unreadable.length && unreadable[passed] === index) {
+        passed++;
+        continue;
+      }
+      const order = (at: number): number => keyer.compare(keyer.keyOf(packed.at(at)), keys.at(index));
+      const found = firstNot(packed.count, (at) => order(at) < 0);
+      if (found < packed.count && order(found) === 0) return true;
+    }
+    return false;
   }
 
   private mapRecords(split: Bytes, pieces: Piece[], unique: boolean, wanted: number): Mapped {
     const { batch, keyer } = this;
-    const { records, unreadable } = batch;
+    const lines = this.read(split, pieces);
+    const sightings = this.sightings(split, pieces, wanted);
+    const records = batch.records.count;
+    if (unique) (this.repeats ??= new RepeatFilter(keyer.flagged)).thin(batch);
+    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, split);
+    return { page, slot: sharedMemoryOf(split), lines, records, unreadable: batch.unreadable.length, sightings };
+  }
+
+  /** Fills the batch from pieces of a split, and returns the line ends in each. */
+  private read(split: Bytes, pieces: Piece[]): number[] {
+    const { batch } = this;
     batch.clear();
-    records.bytes.append(split.buffer, 0, split.length);
-    const lines = pieces.map(({ from, to, newline }) => this.format.scan(records, from, to, newline));
-    keyer.encode(batch);
+    batch.records.bytes.append(split.buffer, 0, split.length);
+    const lines = pieces.map(({ from, to, newline }) => this.format.scan(batch.records, from, to, newline));
+    this.keyer.encode(batch);
     this.assign?.(batch);
-    const sightings = unreadable.slice(0, wanted).map((index) => ({
+    return lines;
+  }
+
+  private sightings(split: Bytes, pieces: Piece[], wanted: number): Mapped['sightings'] {
+    const { records, unreadable } = this.batch;
+    return unreadable.slice(0, wanted).map((index) => ({
       ...spotOf(split, pieces, records.start[index]),
       text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
     }));
-    const { count } = records;
-    if (unique) (this.repeats ??= new RepeatFilter(keyer.flagged)).thin(batch);
-    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, split);
-    return { page, slot: sharedMemoryOf(split), lines, records: count, unreadable: unreadable.length, sightings };
   }
 }
 

@@ -39,7 +39,10 @@ export class SliceLoader {
     packed.reset(recordsIn(stretches) + (text.length >> 1) + 1);
     const piece = { input: 0, from: 0, to: text.length, newline: eol === '\r' ? CR : LF } as const;
     if (!packed.scan(text, [piece]) || packed.count !== recordsIn(spelled)) return undefined;
-    this.appendWords(stretches.filter(({ flags }) => flags & PACKED), packed);
+    this.appendWords(
+      stretches.filter(({ flags }) => flags & PACKED),
+      packed,
+    );
     return packed;
   }
 

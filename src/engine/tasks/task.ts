@@ -32,6 +32,8 @@ export interface Sorted {
 }
 
 export interface Mapped extends Sorted {
+  /** The records that a packed page lacks. None has the key of one in it. */
+  oddPage?: { page: PageShape; slot: ArrayBufferLike };
   /** The line ends in each piece. */
   lines: number[];
   /** Those read, of which the page may lack repeats if the task was `unique`. */

@@ -1,0 +1,108 @@
+// Plain numbers are stored as bare words and spelled again. Nothing of that may show in the output.
+import fc from 'fast-check';
+import { expect, test } from 'vitest';
+import { asRecords, asText, sortToParts, sortToText } from './jobs';
+
+const check = (property, numRuns) => fc.assert(property, { seed: 20270104, numRuns });
+const digits = (most) => fc.string({ unit: fc.constantFrom(...'000019995'), maxLength: most, size: 'max' });
+const bytesMerged = ({ merges }) => merges.flatMap(({ segments }) => segments).reduce((sum, one) => sum + one.bytes, 0);
+
+/** Exact, as a whole number of units of 10^-30. */
+function valueOf(text) {
+  const [whole, fraction = ''] = text.split(/[.,]/);
+  return BigInt(whole + fraction.padEnd(30, '0'));
+}
+const byValue = (a, b) => Math.sign(Number(valueOf(a) - valueOf(b)));
+
+const printed = (wholeEnd) =>
+  fc
+    .tuple(fc.constantFrom('', '-'), digits(17), fc.nat(9), digits(18), fc.boolean())
+    .map(([sign, whole, zeros, decimals, small]) => {
+      const fraction = ((small ? '0'.repeat(zeros) : '') + decimals).replace(/0+$/, '');
+      return sign + (small ? 0 : BigInt(whole)) + (fraction ? `.${fraction}` : wholeEnd);
+    });
+
+test('numbers with as many decimals as they need keep their spelling, within what can be packed and past it', () => {
+  const style = fc.record({
+    wholeEnd: fc.constantFrom('', '.0'),
+    comma: fc.boolean(),
+    descending: fc.boolean(),
+    eol: fc.constantFrom('\n', '\r\n'),
+    splitSize: fc.constantFrom(1, 60, 500),
+    memory: fc.constantFrom(300, '1g'),
+  });
+  const odd = fc.constantFrom('0', '0.0', '-0', '-0.0', '1.50', '01.5', '1.5', '9', '9.0', '9.00');
+  const cases = style.chain((one) =>
+    fc.tuple(
+      fc.constant(one),
+      fc.array(fc.oneof({ arbitrary: printed(one.wholeEnd), weight: 9 }, odd), { size: 'large' }),
+    ),
+  );
+  return check(
+    fc.asyncProperty(cases, async ([{ wholeEnd, comma, descending, eol, ...options }, some]) => {
+      // The start of the input decides how it is packed.
+      const start = Array.from({ length: 300 }, (_, i) => ['1234.25', `1234${wholeEnd}`][i % 2]);
+      const words = [...start, ...some].map((word) => (comma ? word.replace('.', ',') : word));
+      const keys = [descending ? '0:number:desc' : '0:number'];
+      const job = { ...options, format: 'lines', keys, locale: comma ? 'de' : 'en', threads: 1 };
+      const { text } = await sortToText(words.join(eol), job);
+      expect(text).toBe(words.toSorted((a, b) => (descending ? -1 : 1) * byValue(a, b)).join(eol) + eol);
+    }),
+    60,
+  );
+});
+
+test('doubles as they are printed take eight bytes each', async () => {
+  const values = fc.sample(fc.noBias(fc.integer({ min: 1 })), { seed: 1, numRuns: 20_000 }).map((n) => (n - 1e9) / 7e4);
+  const { parts, report } = await sortToParts(asText(values), { splitSize: '50k' });
+  expect(parts.join('')).toBe(asText(values.toSorted((a, b) => a - b)));
+  expect(bytesMerged(report)).toBe(8 * values.length);
+});
+
+test('a few other records among plain numbers sort stably, and are counted and placed', () => {
+  const job = fc.record({
+    range: fc.constantFrom(10, 2 ** 30),
+    others: fc.array(
+      fc.tuple(fc.integer({ min: 500, max: 19_999 }), fc.constantFrom('N/A', 'x', '', '007', '+3', '7')),
+    ),
+    format: fc.constantFrom('lines', 'numbers'),
+    eol: fc.constantFrom('\n', '\r\n', '\r'),
+    unique: fc.boolean(),
+    memory: fc.constantFrom('30k', '1g'),
+  });
+  return check(
+    fc.asyncProperty(job, async ({ range, others, eol, ...options }) => {
+      const lines = Array.from({ length: 20_000 }, (_, i) => String((i * 48_271 * 7919) % range));
+      for (const [at, text] of others) lines[at] = text;
+      const { parts, read, report } = await sortToParts(lines.join(eol) + eol, {
+        ...options,
+        keys: ['0:number'],
+        splitSize: '35k',
+        threads: 1,
+      });
+
+      const isNumber = (text) => /\d/.test(text);
+      const sorted = lines.filter(isNumber).sort((a, b) => a - b);
+      const numbers = sorted.filter((text, i) => !options.unique || +text !== +sorted[i - 1]);
+      const skips = options.format === 'numbers';
+      const rest = [...lines.entries()].filter(([, text]) => !isNumber(text) && !(skips && text === ''));
+      const output = parts.join('') + (skips && rest.length > 0 ? read('_skipped') : '');
+      expect(output).toBe([...numbers, ...rest.map(([, text]) => text)].join(eol) + eol);
+      const sightings = report.sightings[skips ? 'skipped' : 'unreadableKeys'];
+      expect(sightings.map(({ place, text }) => [place.line - 1, text])).toEqual(rest);
+    }),
+    50,
+  );
+});
+
+test('missing values leave the numbers around them packed', async () => {
+  const lines = Array.from({ length: 50_000 }, (_, i) => (i % 100 === 50 ? 'N/A' : (i * 7919) % 50_021));
+  const { parts, report } = await sortToParts(asText(lines), { format: 'lines', splitSize: '100k' });
+  expect(asRecords(parts.join('')).slice(-501, -499)).toEqual(['50020', 'N/A']);
+  expect(bytesMerged(report)).toBeLessThan(5 * lines.length);
+});
+
+test('a record that only looks plain beside its line end keeps its CR', async () => {
+  const { text } = await sortToText(`${'1\n'.repeat(3000)}2\r\r\n3\n`, { format: 'lines', keys: ['0:number'] });
+  expect(text.slice(6000).split('\n').sort()).toEqual(['', '2\r', '3']);
+});
