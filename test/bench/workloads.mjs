@@ -70,6 +70,7 @@ export const GROUPS = {
       ...table({ line: 'INTEGER' }, ['line'], { unique: true }),
     },
     { name: '2M log entries', data: 'app.log', ...text },
+    { name: '100,000 lines of 2 KB', data: 'long-lines.txt', ...text },
     { name: '3M quoted CSV rows by a date', data: 'quoted.csv', flags: ['--key', 'seen'], ...quoted(['seen']) },
     {
       name: '3M quoted CSV rows by two columns',
@@ -124,6 +125,7 @@ export const GROUPS = {
       { name: `10M integers, ${shape}`, data: `int32-${shape}.txt`, ...int32 },
       { name: `2M lines, ${shape}`, data: `lines-${shape}.txt`, ...text },
     ]),
+    { name: '2M log entries, nearly sorted', data: 'late.log', ...text },
   ],
   // Peers write one sorted file in these rows, which is less work than parts.
   shapes: [
