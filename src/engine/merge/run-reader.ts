@@ -139,7 +139,9 @@ export class RunReader {
       const page = run.pages[number];
       const first = run.firsts[number];
       const end = Math.min(to, first + page.count);
-      bytes += end - from === page.count ? page.size : this.bytesInPage(page, from - first, end - first);
+      // A whole page's size saves a read, at the price of counting its padding.
+      const bySize = end - from === page.count && !(page.flags & PACKED);
+      bytes += bySize ? page.size : this.bytesInPage(page, from - first, end - first);
       from = end;
     }
     return bytes;
