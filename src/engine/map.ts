@@ -22,6 +22,8 @@ export interface MapResult {
   unreadable: number;
   /** The first few unreadable records. */
   sightings: Sighting[];
+  /** Whether every record was packed as it was read. Spills may pack more, which must not change the parts. */
+  allPacked: boolean;
 }
 
 /** Cuts the input into splits, and leaves each as a sorted run in the engine's pool, less most of its repeats if `unique`. */
@@ -34,7 +36,7 @@ export async function mapInputs(
   const pipeline = new Pipeline(crew);
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
-  const result: MapResult = { records: 0, unreadable: 0, sightings: [] };
+  const result: MapResult = { records: 0, unreadable: 0, sightings: [], allPacked: true };
   let fittingBytes = PACKED_SPLIT_RECORDS;
 
   for (let number = 0, mappedBytes = 0; ; number++) {
@@ -65,7 +67,9 @@ export async function mapInputs(
       result.unreadable += mapped.unreadable;
       result.records += mapped.records;
       merger.duplicates += mapped.records - mapped.page.count - (mapped.oddPage?.page.count ?? 0);
-      const fittingRecords = mapped.page.flags & PACKED ? PACKED_SPLIT_RECORDS : SPLIT_RECORDS;
+      const packed = (mapped.page.flags & PACKED) !== 0;
+      result.allPacked &&= (packed || mapped.page.count === 0) && !mapped.oddPage;
+      const fittingRecords = packed ? PACKED_SPLIT_RECORDS : SPLIT_RECORDS;
       fittingBytes = Math.floor((fittingRecords * length) / Math.max(mapped.records, 1));
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
       await pool.add(mapped);

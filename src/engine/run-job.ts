@@ -25,7 +25,7 @@ import { checkScriptExists } from './partition/script';
 import { surveyKeys } from './partition/survey';
 import { reduce } from './reduce';
 import type { Report } from './report';
-import { resolveSettings } from './settings';
+import { resolveSettings, threadsOf } from './settings';
 import { choosePacking } from './sort/packing';
 import { Crew } from './tasks/crew';
 
@@ -42,13 +42,10 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
   const options = withPartitioning(given, partitioning);
   const runsScript = partitioning.partitioner === 'script';
   if (runsScript) checkScriptExists(partitioning.script);
-  const listed = listInputs(job.inputs);
-  const inputBytes = bytesOf(listed);
-  const settings = resolveSettings(options, inputBytes);
   const journal = new Journal(context.onEvent);
 
   const workerPath = context.workerPath ?? path.join(__dirname, 'worker.js');
-  const crew = new Crew({ threads: settings.threads, runsScript, workerPath, disk });
+  const crew = new Crew({ threads: threadsOf(options), runsScript, workerPath, disk });
   const cancel = (): void => crew.stop(new SortError('cancelled', 'The job was cancelled.'));
   signal?.addEventListener('abort', cancel);
   let inputs: InputSet | undefined;
@@ -56,9 +53,13 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
   let engine: Engine | undefined;
   try {
     if (signal?.aborted) cancel();
+    // Staging comes first, because it may put back an output that a killed job had moved, and that may be the input.
+    output = stageOutput(job.output, inputPaths(job), disk);
+    const listed = listInputs(job.inputs);
+    const inputBytes = bytesOf(listed);
+    const settings = resolveSettings(options, inputBytes);
     // Workers start while the input is guessed.
     if (inputBytes && inputBytes > WORTH_WORKERS_BYTES) crew.startWorkers();
-    output = stageOutput(job.output, inputPaths(job), disk);
     inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), signal, listed });
     const { reading } = inputs;
     const summary = describeReading(reading);
@@ -112,7 +113,7 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
   const keyDecides = Boolean(options.keys?.length) || engine.keyer.recordIsKey;
   // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
   const mapped = await mapInputs(engine, inputs, { ...job, unique: unique && keyDecides && !inParts });
-  const equalKeysAreDuplicates = keyDecides || pool.runs.every((run) => run.packed);
+  const equalKeysAreDuplicates = keyDecides || mapped.allPacked;
   if (unique && !equalKeysAreDuplicates) await dropIdenticalRecords(engine);
 
   journal.progress('partition', 0);

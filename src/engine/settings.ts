@@ -19,6 +19,10 @@ export interface Settings {
   tempDir: string;
 }
 
+export function threadsOf(options: JobOptions): number {
+  return options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS);
+}
+
 export function resolveSettings(options: JobOptions, inputBytes = Infinity): Settings {
   const ram = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
   const splitSize = sizeInBytes(options.splitSize ?? Math.min(Math.ceil(inputBytes / 8), CACHE_SIZED_BYTES));
@@ -27,7 +31,7 @@ export function resolveSettings(options: JobOptions, inputBytes = Infinity): Set
     splitSize: Math.max(1, Math.min(splitSize, MAX_SPLIT_BYTES)),
     mergeFactor: options.mergeFactor ?? 64,
     reduceBufferPercent: options.reduceBufferPercent ?? 1,
-    threads: options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS),
+    threads: threadsOf(options),
     tempDir: path.resolve(options.tempDir ?? os.tmpdir()),
   };
 }

@@ -89,7 +89,7 @@ export class Mapper {
       mapped.sightings = this.sightings(split, pieces, wanted);
       const out = new Bytes();
       const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, out);
-      oddPage = { page, slot: out.buffer.buffer };
+      oddPage = { page, slot: out.buffer.buffer.slice(0, page.size) };
     }
     if (unique) packed.dropRepeats();
     return { ...mapped, oddPage, page: writePackedPage(packed, split), slot: sharedMemoryOf(split) };

@@ -106,3 +106,9 @@ test('a record that only looks plain beside its line end keeps its CR', async ()
   const { text } = await sortToText(`${'1\n'.repeat(3000)}2\r\r\n3\n`, { format: 'lines', keys: ['0:number'] });
   expect(text.slice(6000).split('\n').sort()).toEqual(['', '2\r', '3']);
 });
+
+test('the parts of a unique job do not depend on whether a spill packed its last text', async () => {
+  const files = [`${'1\n'.repeat(200)}5\r`, asText(Array.from({ length: 40 }, (_, i) => i))];
+  const partsIn = async (memory) => (await sortToParts(files, { format: 'lines', unique: true, memory })).parts;
+  expect(await partsIn(0)).toEqual(await partsIn('1g'));
+});

@@ -1,8 +1,12 @@
+import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
+import path from 'node:path';
 import { describe, expect, test } from 'vitest';
 import { type Disk, nodeDisk } from '../../../src/engine/disk';
 import type { Output } from '../../../src/engine/job';
 import { isReplacingInput, stageOutput, sweepStaged } from '../../../src/engine/output/stage';
+import { StagingArea } from '../../../src/engine/output/staging-area';
+import { runJob } from '../../../src/engine/run-job';
 import { sandbox, systemError } from './sandbox';
 
 function stage(output: Output, inputs: string[] = [], disk: Disk = nodeDisk) {
@@ -161,4 +165,17 @@ test('an output inside an input folder is fine under a name that jobs pass over'
   const box = sandbox({ 'a.txt': '' });
   stage({ kind: 'parts', dir: box.at('_sorted') }, [box.dir]).commit();
   expect(box.parts('_sorted')).toEqual(['new\n']);
+});
+
+test('an output that a killed job had moved aside is put back in time to be the input of the next', async () => {
+  const box = sandbox(EARLIER);
+  const { fresh, retired } = StagingArea.create(box.dir);
+  for (const folder of [fresh, retired]) fs.mkdirSync(folder);
+  fs.renameSync(box.at('out'), path.join(retired, 'out'));
+  const [area, name] = [path.dirname(fresh), path.basename(path.dirname(fresh))];
+  const { pid } = spawnSync(process.execPath, ['-e', '0']);
+  fs.renameSync(area, box.at(name.replace(new RegExp(`-${process.pid}-(?=\\w+$)`), `-${pid}-`)));
+  const output: Output = { kind: 'file', path: box.at('sorted') };
+  await runJob({ inputs: [{ kind: 'file', path: box.at('out') }], output, options: {} });
+  expect([box.list(), box.read('sorted')]).toEqual([['out', 'sorted'], 'old\nold\n']);
 });
