@@ -1,11 +1,15 @@
 import { Bytes, type Column } from '../bytes';
 import { CR, LF } from '../input/search';
 import type { Keyer } from '../keys/keyer';
-import { KEYED, keyOffsetsAt, keysAt, PACKED, recordOffsetsAt, recordsAt, TAGGED } from '../merge/page';
+import { KEYED, keyOffsetsAt, keysAt, PACKED, type Page, recordOffsetsAt, recordsAt, TAGGED } from '../merge/page';
+import { sum } from '../merge/run';
 import { recordsIn, type Stretch } from '../merge/slice';
 import { PageWindow, type Stores } from '../merge/stores';
 import { Batch } from '../sort/batch';
 import type { PackedBatch } from '../sort/packed';
+
+/** No plain number is longer, with its ending, so longer text is not worth a copy. */
+const MAX_PLAIN_BYTES = 32;
 
 /** Copies a slice's stretches from memory and disk into one batch, where they can be sorted in cache. */
 export class SliceLoader {
@@ -31,6 +35,8 @@ export class SliceLoader {
     const { packed, text } = this;
     const spelled = stretches.filter(({ flags }) => !(flags & PACKED));
     if (!packed || spelled.some(({ endingBytes }) => endingBytes === 0)) return undefined;
+    if (sum(spelled, (one) => this.textBytes(one, one.from, one.to)) > MAX_PLAIN_BYTES * recordsIn(spelled))
+      return undefined;
     text.length = 0;
     for (const stretch of spelled) this.appendText(stretch, text);
     const { eol } = this.keyer.reading;
@@ -73,11 +79,17 @@ export class SliceLoader {
 
   /** Appends a stretch's records as they are stored, each with its ending. */
   appendText(stretch: Stretch, out: Bytes): void {
-    const [first, last] = [stretch.from, stretch.to].map((index) => {
-      const at = this.window.open(stretch, recordOffsetsAt(stretch) + 4 * index, 4);
+    const start = recordsAt(stretch) + this.textBytes(stretch, 0, stretch.from);
+    this.stores.append(stretch.store, start, this.textBytes(stretch, stretch.from, stretch.to), out);
+  }
+
+  /** What some of a page's records take, with their endings. */
+  textBytes(page: Page, from: number, to: number): number {
+    const offsetOf = (index: number): number => {
+      const at = this.window.open(page, recordOffsetsAt(page) + 4 * index, 4);
       return this.window.view.getInt32(at, true);
-    });
-    this.stores.append(stretch.store, recordsAt(stretch) + first, last - first, out);
+    };
+    return offsetOf(to) - (from > 0 ? offsetOf(from) : 0);
   }
 
   /** The ordinals of the records that `loadRecords` loads. */

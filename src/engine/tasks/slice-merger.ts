@@ -84,14 +84,17 @@ export class SliceMerger {
 
   /** Stretches that are in order, and stored with their endings, are the output as they lie. */
   private copyText(stretches: Stretch[]): Omit<SliceText, 'bytes'> {
-    for (const stretch of stretches) this.loader.appendText(stretch, this.out);
-    const [first, last] = [stretches[0], stretches[stretches.length - 1]];
-    this.loader.loadRecords([
-      { ...first, to: first.from + 1 },
-      { ...last, from: last.to - 1 },
-    ]);
-    const { records } = this.batch;
-    return { records: recordsIn(stretches), first: records.at(0), last: records.at(1) };
+    const { loader, out, ending } = this;
+    const start = out.length;
+    for (const stretch of stretches) loader.appendText(stretch, out);
+    const [head, tail] = [stretches[0], stretches[stretches.length - 1]];
+    const firstEnd = start + loader.textBytes(head, head.from, head.from + 1);
+    const lastStart = out.length - loader.textBytes(tail, tail.to - 1, tail.to);
+    return {
+      records: recordsIn(stretches),
+      first: out.buffer.subarray(start, firstEnd - ending.length),
+      last: out.buffer.subarray(lastStart, out.length - ending.length),
+    };
   }
 
   private sortText(stretches: Stretch[], task: SliceTask): Omit<SliceText, 'bytes'> {

@@ -3,7 +3,7 @@ import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { Batch } from '../../../src/engine/sort/batch';
 import { sortByBytes } from '../../../src/engine/sort/byte-sort';
-import { asText, sortToText } from './jobs';
+import { asText, sortToParts, sortToText } from './jobs';
 
 const check = (property, numRuns) => fc.assert(property, { seed: 20270104, numRuns });
 const byUnits = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
@@ -76,4 +76,13 @@ test.each([1, 3])('unique keeps the first row of each key across splits, on %d t
   const firsts = [...new Set(values)].sort((a, b) => byUnits(keyOf(a), keyOf(b)));
   expect(text).toBe(asText(firsts.map((value) => rows[values.indexOf(value)])));
   expect(report.records.duplicates).toBe(rows.length - firsts.length);
+});
+
+test.each(['lines', 'paragraphs'])('%s that are in order give each part its first and last key', async (format) => {
+  const records = Array.from({ length: 4000 }, (_, i) => `k${10_000 + i}`);
+  const input = records.join(format === 'lines' ? '\r\n' : '\r\n\r\n');
+  const { report } = await sortToParts(input, { format, partitions: 2, splitSize: '2k' });
+  expect(report.parts.flatMap(({ firstKey, lastKey }) => [firstKey, lastKey])).toEqual(
+    [0, 1999, 2000, 3999].map((i) => records[i]),
+  );
 });
