@@ -1,6 +1,6 @@
 import type { MergeReport } from '../report';
 import { segmentId, type SegmentPrefix } from './plan';
-import type { Segment } from './run';
+import { type Segment, sum } from './run';
 import type { RunReader } from './run-reader';
 
 /** One partition's segments, under the names that its plan and its report know them by. */
@@ -27,8 +27,6 @@ export class NamedSegments {
   }
 
   bytesOf(ids: readonly string[]): number {
-    let bytes = 0;
-    for (const id of ids) bytes += this.byId.get(id)!.bytes;
-    return bytes;
+    return sum(ids, (id) => this.byId.get(id)!.bytes);
   }
 }

@@ -4,7 +4,7 @@ import { PACKED } from './page';
 import type { Run, Segment } from './run';
 import { AFTER_EQUALS, Mark, type RunReader } from './run-reader';
 import { Share } from './share';
-import { type Slice, SliceBuilder } from './slice';
+import { recordsIn, type Slice, SliceBuilder } from './slice';
 
 /** The fractional parts of its multiples are spread evenly, however many there are. */
 export const GOLDEN_RATIO = 0.618034;
@@ -90,7 +90,7 @@ export class MergeQueue {
     // So it is with input in order or in reverse, and within a key that has many records.
     const inOrder = [parts, parts.toReversed()].find((candidate) => this.followEachOther(candidate));
     for (const part of inOrder ?? parts) builder.add(part);
-    return { records: builder.records, slice: builder.take(), ordered: inOrder !== undefined };
+    return { records: recordsIn(parts), slice: builder.take(), ordered: inOrder !== undefined };
   }
 
   private followEachOther(parts: Segment[]): boolean {

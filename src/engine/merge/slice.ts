@@ -17,7 +17,6 @@ export interface Stretch extends Page {
 }
 
 export class SliceBuilder {
-  records = 0;
   private fields = new Float64Array(16 * FIELDS);
   private length = 0;
 
@@ -28,7 +27,6 @@ export class SliceBuilder {
   }
 
   add({ run, from, to }: Segment): void {
-    this.records += to - from;
     for (let number = run.pageOf(from); from < to; number++) {
       const page = run.pages[number];
       const first = run.firsts[number];
@@ -41,7 +39,7 @@ export class SliceBuilder {
   /** Returns what was added, and starts afresh. */
   take(): Slice {
     const slice = this.fields.slice(0, this.length);
-    this.length = this.records = 0;
+    this.length = 0;
     return slice;
   }
 

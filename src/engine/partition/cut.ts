@@ -1,4 +1,4 @@
-import type { Run, Segment } from '../merge/run';
+import { type Run, type Segment, sum } from '../merge/run';
 import type { Mark, RunReader } from '../merge/run-reader';
 import { Share } from '../merge/share';
 
@@ -16,9 +16,7 @@ export interface Cuttable {
 }
 
 export function rankOf(cut: Cut): number {
-  let rank = 0;
-  for (let i = 0; i < cut.length; i++) rank += cut[i];
-  return rank;
+  return sum(cut, (count) => count);
 }
 
 export function segmentsBetween(runs: readonly Run[], low: Cut, high: Cut): Segment[] {
@@ -51,8 +49,7 @@ export function selectRank(space: Cuttable, low: Cut, high: Cut, rank: number): 
     const index = low[pivot] + Math.floor(fraction * (high[pivot] - low[pivot]));
     const mark = reader.mark(runs[pivot], index);
     const through = cutAt(space, low, high, mark);
-    const before = through.slice();
-    before[pivot] = index;
+    const before = through.with(pivot, index);
     const found = rankOf(before);
     if (found === rank) return { cut: before, run: runs[pivot], index };
     if (found < rank) low = through;

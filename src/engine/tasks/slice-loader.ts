@@ -29,7 +29,7 @@ export class SliceLoader {
 
   /**
    * Fills the packed batch, text stretches first. Undefined if the stretches hold a record that cannot be packed. One such record
-   * leaves its whole split as text, and that must not slow every slice that its neighbours fall into.
+   * may leave its whole split as text, and that must not slow every slice that its neighbours fall into.
    */
   loadPackable(stretches: readonly Stretch[]): PackedBatch | undefined {
     const { packed, text } = this;
@@ -79,17 +79,13 @@ export class SliceLoader {
 
   /** Appends a stretch's records as they are stored, each with its ending. */
   appendText(stretch: Stretch, out: Bytes): void {
-    const start = recordsAt(stretch) + this.textBytes(stretch, 0, stretch.from);
-    this.stores.append(stretch.store, start, this.textBytes(stretch, stretch.from, stretch.to), out);
+    const start = this.offsetOf(stretch, stretch.from);
+    this.stores.append(stretch.store, recordsAt(stretch) + start, this.offsetOf(stretch, stretch.to) - start, out);
   }
 
   /** What some of a page's records take, with their endings. */
   textBytes(page: Page, from: number, to: number): number {
-    const offsetOf = (index: number): number => {
-      const at = this.window.open(page, recordOffsetsAt(page) + 4 * index, 4);
-      return this.window.view.getInt32(at, true);
-    };
-    return offsetOf(to) - (from > 0 ? offsetOf(from) : 0);
+    return this.offsetOf(page, to) - this.offsetOf(page, from);
   }
 
   /** The ordinals of the records that `loadRecords` loads. */
@@ -105,6 +101,11 @@ export class SliceLoader {
       at += to - from;
     }
     return ordinals;
+  }
+
+  private offsetOf(page: Page, record: number): number {
+    const at = this.window.open(page, recordOffsetsAt(page) + 4 * record, 4);
+    return this.window.view.getInt32(at, true);
   }
 
   private loadColumn(stretch: Stretch, offsetsAt: number, entriesAt: number, gap: number, column: Column): void {

@@ -52,10 +52,8 @@ export class SliceMerger {
     if (packed) {
       page = writePackedPage(packed, this.out);
     } else {
-      this.loader.loadRecords(stretches);
-      const order = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, task);
-      const ordinals = tagged ? this.loader.loadOrdinals(stretches) : undefined;
-      page = writePage(this.batch, order, ordinals, swapped ? NO_ENDING : this.ending, this.out);
+      const { order, ordinals } = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, task, tagged);
+      page = writePage(this.batch, order, tagged ? ordinals : undefined, swapped ? NO_ENDING : this.ending, this.out);
     }
     return { bytes: this.out.content(), page };
   }
@@ -99,8 +97,7 @@ export class SliceMerger {
 
   private sortText(stretches: Stretch[], task: SliceTask): Omit<SliceText, 'bytes'> {
     const { records } = this.batch;
-    this.loader.loadRecords(stretches);
-    const order = this.sortRecords(stretches, this.keyer.order, task);
+    const { order } = this.sortRecords(stretches, this.keyer.order, task, false);
     gather(records, order, this.ending, this.out);
     return { records: order.length, first: records.at(order[0]), last: records.at(order.at(-1)!) };
   }
@@ -146,13 +143,17 @@ export class SliceMerger {
     return packed;
   }
 
-  /** The order of the records that were loaded from `stretches`. */
-  private sortRecords(stretches: Stretch[], keyOrder: KeyOrder, { ordered, unique }: SliceTask): Int32Array {
+  private sortRecords(
+    stretches: Stretch[],
+    keyOrder: KeyOrder,
+    { ordered, unique }: SliceTask,
+    wantsOrdinals: boolean,
+  ): { order: Int32Array; ordinals?: Float64Array } {
+    const sortsByOrdinal = !ordered && stretches.some(({ flags }) => flags & TAGGED);
+    this.loader.loadRecords(stretches);
+    const ordinals = sortsByOrdinal || wantsOrdinals ? this.loader.loadOrdinals(stretches) : undefined;
     const { records, keys } = this.batch;
-    const anyTagged = stretches.some(({ flags }) => flags & TAGGED);
-    const order = ordered
-      ? startingOrder(records.count)
-      : keyOrder.sort(keys, anyTagged ? this.loader.loadOrdinals(stretches) : undefined);
-    return unique ? dropRepeats(keys, order, this.keyer.flagged) : order;
+    const order = ordered ? startingOrder(records.count) : keyOrder.sort(keys, sortsByOrdinal ? ordinals : undefined);
+    return { order: unique ? dropRepeats(keys, order, this.keyer.flagged) : order, ordinals };
   }
 }

@@ -3,7 +3,7 @@ import { SortError } from '../../errors';
 import { UTF8 } from '../encoding';
 import type { Listed } from './list';
 import { FileSource } from './source';
-import { type OpenSettings, openText, plainTextStart, type TextInput } from './text-input';
+import { isNamedGzip, type OpenSettings, openText, plainTextStart, type TextInput } from './text-input';
 
 /** Opens a job's inputs in turn. A guess may look ahead into several, but only the last of them is ever still open. */
 export class InputQueue {
@@ -50,7 +50,7 @@ export class InputQueue {
     if (this.allOpened || this.ahead.length > 0 || !first || first.empty || first.encoding !== undefined)
       return undefined;
     const listed = this.listed[index];
-    if (listed.kind !== 'file' || listed.bytes >= room) return undefined;
+    if (listed.kind !== 'file' || listed.bytes >= room || isNamedGzip(listed)) return undefined;
     into.reserve(listed.bytes + 1);
     const source = new FileSource(listed, this.settings.disk);
     try {

@@ -75,17 +75,17 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   }
 }
 
-/** Where the text starts in a file's whole content, if its head shows that `openText` would pass it on with LF line ends. */
+/** Where the text starts in a file not named as gzip, if its head shows that `openText` would pass it on with LF line ends. */
 export function plainTextStart(listed: Listed, content: Buffer, { encoding }: OpenSettings): number | undefined {
   const head = content.subarray(0, HEAD_BYTES);
-  if (isGzip(head) || isNamedGzip(listed) || head.includes(0)) return undefined;
+  if (isGzip(head) || head.includes(0)) return undefined;
   const bom = findBom(head);
   if (encodingOf(listed, encoding, bom?.encoding) !== UTF8) return undefined;
   const start = bom?.length ?? 0;
   return lineEndIn(head.subarray(start), false) ? start : undefined;
 }
 
-function isNamedGzip({ kind, name }: Listed): boolean {
+export function isNamedGzip({ kind, name }: Listed): boolean {
   return kind !== 'text' && /\.gz$/i.test(name);
 }
 
