@@ -51,6 +51,10 @@ export class Bytes {
   }
 }
 
+export function sharedMemoryOf({ buffer }: Bytes): SharedArrayBuffer {
+  return buffer.buffer as SharedArrayBuffer;
+}
+
 /** Copies a stretch of bytes. Too dear to call per record. */
 export function copyBytes(source: Uint8Array, start: number, end: number, target: Buffer, at: number): void {
   // `set` and `copy` move shared memory a byte at a time unless both sides are aligned alike (320 µs a MiB).

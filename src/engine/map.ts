@@ -1,11 +1,11 @@
-import { Bytes } from './bytes';
+import { Bytes, sharedMemoryOf } from './bytes';
 import type { Engine } from './engine';
 import { type Place, SortError } from './errors';
 import type { InputSet, Piece } from './input/input-set';
 import { PACKED } from './merge/page';
 import type { Sighting } from './report';
 import { CACHE_SIZED_BYTES } from './settings';
-import { MAX_SIGHTINGS, sharedMemoryOf } from './tasks/mapper';
+import { MAX_SIGHTINGS } from './tasks/mapper';
 import { Pipeline } from './tasks/pipeline';
 import type { Spot } from './tasks/task';
 
@@ -52,7 +52,9 @@ export async function mapInputs(
     if (mappedBytes > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) crew.startWorkers();
     const { bytesRead } = inputs;
 
+    const offer = pool.offer(length);
     const task = {
+      chunk: offer?.chunk,
       slot: sharedMemoryOf(split),
       length,
       pieces,
@@ -74,6 +76,7 @@ export async function mapInputs(
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
       await pool.add(mapped);
       if (mapped.oddPage) await pool.add(mapped.oddPage);
+      offer?.end();
       idleSlots.push(mapped.slot);
       journal.bytesRead = bytesRead;
       journal.progress('map', inputBytes ? bytesRead / inputBytes : undefined);

@@ -1,5 +1,6 @@
 import type { Bytes, Column } from '../bytes';
-import { type Ending, gather, NO_ENDING } from '../sort/gather';
+import { type Ending, NO_ENDING } from '../sort/ending';
+import { gather } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 
 /** The page holds words and nothing else: see `Packing`. */

@@ -1,12 +1,17 @@
-import { Bytes, SLACK } from '../bytes';
+import { Bytes } from '../bytes';
 import type { Journal } from '../journal';
 import type { Crew } from '../tasks/crew';
+import type { Sorted } from '../tasks/task';
+import { addToChunk, emptyChunk, newChunk, roomIn } from './chunk';
 import type { Merger, RunOptions } from './merger';
-import { locate, type PageShape } from './page';
+import { locate } from './page';
 import { Run, wholeRun } from './run';
 import type { Scratch } from './scratch';
 
 const MAX_CHUNK_BYTES = 256 * 2 ** 20;
+/** Few pages are this many times the size of their split. One that is may overrun the budget until the offers end. */
+const AMPLE_GROWTH = 4;
+const LEAST_OFFER_BYTES = 2 ** 16;
 
 interface Chunk {
   store: number;
@@ -24,6 +29,7 @@ export class RunPool {
   private records = 0;
   private readonly chunks: Chunk[] = [];
   private heldBytes = 0;
+  private offeredBytes = 0;
   private chunkBytes = 0;
   private spills = 0;
   private spillOptions: RunOptions = {};
@@ -37,13 +43,27 @@ export class RunPool {
     return [...this.onDisk, ...this.inMemory];
   }
 
-  /** Copies a page out of its slot as the next run. One run is always held, however small the budget. */
-  async add({ page, slot }: { page: PageShape; slot: ArrayBufferLike }): Promise<void> {
+  /**
+   * A chunk for the task that sorts a split to leave its page in, which saves a copy. Undefined near the budget, since a
+   * spill must wait until every offer has ended.
+   */
+  offer(splitBytes: number): { chunk: number; end(): void } | undefined {
+    const ample = AMPLE_GROWTH * splitBytes;
+    if (splitBytes < LEAST_OFFER_BYTES || this.heldBytes + this.offeredBytes + ample > this.budgetBytes)
+      return undefined;
+    this.offeredBytes += ample;
+    return { chunk: this.chunkWithRoom(splitBytes), end: () => (this.offeredBytes -= ample) };
+  }
+
+  /** Takes a page as the next run. One run is always held, however small the budget. */
+  async add({ page, chunk, position, slot }: Sorted): Promise<void> {
     if (page.count === 0) return;
-    if (this.heldBytes + page.size > this.budgetBytes) await this.spill();
-    const { store, bytes } = this.chunkWithRoom(page.size);
-    this.inMemory.push(new Run([locate(page, store, bytes.length)], this.records));
-    bytes.append(new Uint8Array(slot), 0, page.size);
+    if (this.heldBytes + page.size > this.budgetBytes && this.offeredBytes === 0) await this.spill();
+    while (chunk === undefined || position === undefined) {
+      chunk = this.chunkWithRoom(page.size);
+      position = addToChunk(this.tools.crew.stores.memory[chunk]!, new Uint8Array(slot), page.size);
+    }
+    this.inMemory.push(new Run([locate(page, chunk, position)], this.records));
     this.heldBytes += page.size;
     this.records += page.count;
   }
@@ -70,18 +90,18 @@ export class RunPool {
   private freeMemory(): void {
     this.inMemory = [];
     this.heldBytes = 0;
-    for (const { bytes } of this.chunks) bytes.length = 0;
+    for (const { bytes } of this.chunks) emptyChunk(bytes);
   }
 
-  private chunkWithRoom(size: number): Chunk {
-    const roomy = this.chunks.find(({ bytes }) => bytes.hasRoom(size));
-    if (roomy) return roomy;
+  private chunkWithRoom(size: number): number {
+    const roomy = this.chunks.find(({ bytes }) => roomIn(bytes) >= size);
+    if (roomy) return roomy.store;
     const wanted = Math.min(Math.max(this.chunkBytes, 16 * size), MAX_CHUNK_BYTES, this.budgetBytes - this.chunkBytes);
     // Some room to spare, so that pages of slightly different sizes do not each need a chunk of their own.
-    const memory = new SharedArrayBuffer(Math.max(wanted, size + (size >> 2)) + SLACK);
+    const memory = newChunk(Math.max(wanted, size + (size >> 2)));
     this.chunkBytes += memory.byteLength;
-    const chunk = { store: this.tools.crew.share(memory), bytes: new Bytes(memory) };
-    this.chunks.push(chunk);
-    return chunk;
+    const store = this.tools.crew.share(memory);
+    this.chunks.push({ store, bytes: new Bytes(memory) });
+    return store;
   }
 }

@@ -1,4 +1,5 @@
 import type { Column } from '../bytes';
+import { boundToColumn } from './bound';
 import { areSurelySame, bytesBefore, compareBytes, sharedLength } from './compare';
 import { type RadixSorter, radixSorterFor, SIGN_BIT } from './radix';
 
@@ -21,7 +22,7 @@ function numberInOrder(ids: Int32Array, count: number): void {
   for (let i = 0; i < count; i++) ids[i] = i;
 }
 
-let current: { sorter: RadixSorter; sort: (keys: Column, flip: number) => void } | undefined;
+const byteSortOf = boundToColumn(createByteSort);
 
 /**
  * Orders records by their keys' bytes. `flip` is -1 to reverse the order and else 0.
@@ -29,11 +30,9 @@ let current: { sorter: RadixSorter; sort: (keys: Column, flip: number) => void }
  */
 export function sortByBytes(keys: Column, flip: number, ordinals?: Float64Array): Int32Array {
   const order = startingOrder(keys.count, ordinals);
-  const sorter = radixSorterFor(keys.count);
-  if (current?.sorter !== sorter) current = { sorter, sort: createByteSort(sorter) };
   if (isInOrder(keys, order, flip, 0)) return order;
   if (isInOrder(keys, order, ~flip, -1)) return order.reverse();
-  current.sort(keys, flip);
+  byteSortOf(keys, radixSorterFor(keys.count))(keys.count, flip);
   return order;
 }
 
@@ -49,25 +48,30 @@ function isInOrder({ start, end, bytes: { view } }: Column, order: Int32Array, f
 }
 
 /** Sorts on four bytes of each key, then loads the next four only for the records that tie. */
-function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => void {
+function createByteSort(
+  starts: Int32Array,
+  ends: Int32Array,
+  keys: DataView,
+  sorter: RadixSorter,
+): (count: number, flip: number) => void {
   const { words, ids, sort: sortWords } = sorter;
   /** Stretches that tie so far, as (from, to, depth). A stack of our own, since long keys would overflow the call stack. */
-  const ties = new Int32Array(3 * (sorter.capacity >> 1));
+  const ties = new Int32Array(3 * (starts.length >> 1));
 
-  function sort(keys: Column, flip: number): void {
-    for (let top = sortTied(keys, flip, 0, keys.count, 0, 0); top > 0;) {
+  function sort(count: number, flip: number): void {
+    for (let top = sortTied(flip, 0, count, 0, 0); top > 0;) {
       top -= 3;
-      top = sortTied(keys, flip, ties[top], ties[top + 1], ties[top + 2], top);
+      top = sortTied(flip, ties[top], ties[top + 1], ties[top + 2], top);
     }
   }
 
   /** Sorts a stretch on its next word, pushes what still ties, and returns the stack's new top. */
-  function sortTied(keys: Column, flip: number, from: number, to: number, tiedDepth: number, top: number): number {
-    const depth = firstDifference(keys, from, to, tiedDepth);
+  function sortTied(flip: number, from: number, to: number, tiedDepth: number, top: number): number {
+    const depth = firstDifference(from, to, tiedDepth);
     if (depth < 0) return top;
     // A key that has ended reads as zeros, and so do NUL bytes. When nothing else is left, length decides.
-    const byLength = loadWords(keys, flip, from, to, depth) === 0;
-    if (byLength) loadLengths(keys, flip, from, to, depth + 4);
+    const byLength = loadWords(flip, from, to, depth) === 0;
+    if (byLength) loadLengths(flip, from, to, depth + 4);
     sortWords(from, to);
     if (!byLength) return pushTies(from, to, depth + 4, top);
     // Only the keys that go on past this word can still differ, and they lie at one end.
@@ -94,18 +98,19 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   /** The depth at which some two of these keys differ or one ends, at least `depth`. -1 if all are equal. */
-  function firstDifference(keys: Column, from: number, to: number, depth: number): number {
-    const { start, end, bytes } = keys;
+  function firstDifference(from: number, to: number, depth: number): number {
+    const start = starts;
+    const end = ends;
     const model = start[ids[from]];
     const modelLength = end[ids[from]] - model;
-    if (modelLength <= depth) return lastDoubtful(keys, from, to, modelLength, modelLength, true) > from ? depth : -1;
+    if (modelLength <= depth) return lastDoubtful(from, to, modelLength, modelLength, true) > from ? depth : -1;
     let shared = modelLength;
     let allEqual = true;
     // From the far end, which in a merge comes from another run and so differs soonest.
-    for (let i = to - 1; i > from; i = lastDoubtful(keys, from, i, depth, shared, allEqual)) {
+    for (let i = to - 1; i > from; i = lastDoubtful(from, i, depth, shared, allEqual)) {
       const key = start[ids[i]];
       const length = end[ids[i]] - key;
-      shared = sharedLength(bytes.view, model, key, depth, Math.min(shared, length));
+      shared = sharedLength(keys, model, key, depth, Math.min(shared, length));
       if (shared <= depth) return depth;
       allEqual &&= shared === modelLength && length === modelLength;
     }
@@ -113,9 +118,10 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   /** The last key before `to` that may not start with the first `shared` bytes of the one at `from` or, if `whole`, goes on. */
-  function lastDoubtful(keys: Column, from: number, to: number, depth: number, shared: number, whole: boolean): number {
-    const { start, end } = keys;
-    const { view } = keys.bytes;
+  function lastDoubtful(from: number, to: number, depth: number, shared: number, whole: boolean): number {
+    const start = starts;
+    const end = ends;
+    const view = keys;
     const order = ids;
     from |= 0;
     depth |= 0;
@@ -139,8 +145,10 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
   }
 
   /** Loads each key's four bytes at `depth`. Returns 0 if all were zeros. */
-  function loadWords({ start, end, bytes }: Column, flip: number, from: number, to: number, depth: number): number {
-    const { view } = bytes;
+  function loadWords(flip: number, from: number, to: number, depth: number): number {
+    const start = starts;
+    const end = ends;
+    const view = keys;
     const order = ids;
     const loaded = words;
     let anyBits = 0;
@@ -160,8 +168,8 @@ function createByteSort(sorter: RadixSorter): (keys: Column, flip: number) => vo
     return anyBits;
   }
 
-  function loadLengths({ start, end }: Column, flip: number, from: number, to: number, cap: number): void {
-    for (let i = from; i < to; i++) words[i] = Math.min(end[ids[i]] - start[ids[i]], cap) ^ flip;
+  function loadLengths(flip: number, from: number, to: number, cap: number): void {
+    for (let i = from; i < to; i++) words[i] = Math.min(ends[ids[i]] - starts[ids[i]], cap) ^ flip;
   }
 
   return sort;

@@ -3,7 +3,7 @@ import { lowestBit } from '../input/search';
 import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
 import { bytesBefore } from './compare';
 import { FOUR_DIGITS, nonDigits, SPELLINGS, valueOfFour } from './digits';
-import type { Ending } from './gather';
+import type { Ending } from './ending';
 import { biasOf, lowBiasOf, type Packing } from './packing';
 
 // Packs numbers as programs print them: with as many decimals as they need. A magnitude is 0.DIGITS × 10^exponent. The high

@@ -1,22 +1,10 @@
 import { type Bytes, type Column, copyBytes } from '../bytes';
 import { bytesBefore } from './compare';
+import type { Ending } from './ending';
+import { isWorthScattering, LONG_ENTRY_BYTES, scatter } from './scatter';
 
-/** From here on, a native copy repays the cost of calling it. */
-const LONG_ENTRY_BYTES = 512;
 /** Entries are copied this many at a time, and at one go if they already lie as they are wanted. */
 const ROUND = 64;
-
-/** Up to four bytes that follow each record, as a little-endian word. */
-export interface Ending {
-  word: number;
-  length: number;
-}
-
-export const NO_ENDING: Ending = { word: 0, length: 0 };
-
-export function endingOf(text: string): Ending {
-  return { word: Buffer.from(text.padEnd(4, '\0')).readInt32LE(), length: text.length };
-}
 
 /**
  * Appends a column's entries to `out` in the given order, each followed by `ending`. With `offsets`, it notes there
@@ -24,6 +12,7 @@ export function endingOf(text: string): Ending {
  */
 export function gather(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
   out.reserve(column.bytes.length + order.length * ending.length);
+  if (isWorthScattering(column, order)) return scatter(column, order, ending, out, offsets);
   const base = out.length;
   for (let from = 0, to; from < order.length; from = to) {
     const roundEnd = Math.min(from + ROUND, order.length);

@@ -2,7 +2,7 @@ import type { Bytes } from '../bytes';
 import { lowestBit } from '../input/search';
 import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
 import { FOUR_DIGITS, SPELLINGS } from './digits';
-import type { Ending } from './gather';
+import { type Ending, wordEndingWith } from './ending';
 import { biasOf, lowBiasOf, MAX_DECIMALS, type Packing } from './packing';
 
 const EIGHT_DIGITS = 100_000_000;
@@ -57,10 +57,6 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
     at = (at - Math.imul(copied, size)) | 0;
   }
   return at;
-}
-
-function wordEndingWith({ word, length }: Ending): number {
-  return word << (32 - 8 * length);
 }
 
 // These two write a magnitude's digits before `end`, and return where they start.

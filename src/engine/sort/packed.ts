@@ -2,7 +2,7 @@ import { Bytes, type Column } from '../bytes';
 import type { Piece } from '../input/input-set';
 import { LF } from '../input/search';
 import { spellFloating } from './floating';
-import { type Ending, endingOf } from './gather';
+import { type Ending, endingOf } from './ending';
 import { PackedScanner } from './packed-scanner';
 import { spellPacked } from './packed-speller';
 import type { Packing } from './packing';

@@ -5,12 +5,11 @@ import { Keyer } from '../keys/keyer';
 import { sampleOf } from '../merge/slice';
 import { Stores } from '../merge/stores';
 import { assignsByRecord, loadAssigner } from '../partition/assign';
-import { Batch } from '../sort/batch';
-import { PackedBatch } from '../sort/packed';
 import { Mapper } from './mapper';
 import { SliceMerger } from './slice-merger';
 import { type Answer, NEXT_TASK, type NumberedTask, type ResultOf, type Setup, STOPPED, type TaskKind } from './task';
 import { takeTurn } from './turn';
+import { Workbench } from './workbench';
 
 interface Tools {
   mapper: Mapper;
@@ -95,11 +94,10 @@ export class Lane {
 
   private async loadTools(setup: Setup): Promise<Tools> {
     const keyer = keyerFor(setup);
-    const batch = new Batch();
-    const packed = setup.packing && new PackedBatch(setup.packing);
+    const bench = new Workbench(this.stores, setup);
     return {
-      mapper: new Mapper(keyer, batch, packed, await loadAssigner(keyer, setup.partitioning)),
-      merger: new SliceMerger(this.stores, keyer, batch, packed),
+      mapper: new Mapper(keyer, bench, await loadAssigner(keyer, setup.partitioning)),
+      merger: new SliceMerger(keyer, bench),
       encode: await loadEncoder(setup.reading),
     };
   }

@@ -1,5 +1,5 @@
 import { firstNot } from '../browse/bisect';
-import { Bytes } from '../bytes';
+import { Bytes, sharedMemoryOf } from '../bytes';
 import { SortError } from '../errors';
 import type { Format, Newline } from '../input/format';
 import { createFormat, recordEndOf } from '../input/formats';
@@ -8,10 +8,11 @@ import { countLines } from '../input/search';
 import type { Keyer } from '../keys/keyer';
 import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
-import { type Ending, endingOf } from '../sort/gather';
+import { type Ending, endingOf } from '../sort/ending';
 import type { PackedBatch } from '../sort/packed';
 import { RepeatFilter } from '../sort/repeat-filter';
-import type { Mapped, ResultOf, Spot, TaskOf } from './task';
+import type { Mapped, Outlet, ResultOf, Sorted, Spot, TaskOf } from './task';
+import type { Workbench } from './workbench';
 
 export const MAX_SIGHTINGS = 20;
 const SIGHTING_BYTES = 200;
@@ -29,8 +30,7 @@ export class Mapper {
 
   constructor(
     private readonly keyer: Keyer,
-    private readonly batch: Batch,
-    private readonly packed?: PackedBatch,
+    private readonly bench: Workbench,
     /** Puts each record's partition in front of its key. */
     private readonly assign?: (batch: Batch) => void,
   ) {
@@ -38,16 +38,14 @@ export class Mapper {
     this.ending = endingOf(recordEndOf(keyer.reading));
   }
 
-  map({ slot, length, pieces, sightings, unique }: TaskOf<'map'>): ResultOf<'map'> {
+  map(task: TaskOf<'map'>): ResultOf<'map'> {
+    const { slot, length, pieces } = task;
     const split = new Bytes(slot);
     split.length = length;
     const { from, to, newline } = pieces[pieces.length - 1];
     const openLine = lastLineLength(split.buffer.subarray(from, to), newline);
     try {
-      return {
-        ...(this.mapPacked(split, pieces, unique, sightings) ?? this.mapRecords(split, pieces, unique, sightings)),
-        openLine,
-      };
+      return { ...(this.mapPacked(split, task) ?? this.mapRecords(split, task)), openLine };
     } catch (error) {
       if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
       const { offset, ...failure } = error.failure;
@@ -64,13 +62,20 @@ export class Mapper {
     const copy = new Bytes(new SharedArrayBuffer(0));
     copy.append(split.buffer, from, to);
     const { length } = copy;
-    this.map({ ...task, slot: sharedMemoryOf(copy), length, pieces: [{ ...piece, from: 0, to: length }] });
+    this.map({
+      ...task,
+      chunk: undefined,
+      slot: sharedMemoryOf(copy),
+      length,
+      pieces: [{ ...piece, from: 0, to: length }],
+    });
     // It would take the real records for repeats of the dropped ones.
     this.repeats = undefined;
   }
 
-  private mapPacked(split: Bytes, pieces: Piece[], unique: boolean, wanted: number): Mapped | undefined {
-    const { packed, batch, keyer } = this;
+  private mapPacked(split: Bytes, task: TaskOf<'map'>): Mapped | undefined {
+    const { pieces, chunk } = task;
+    const { packed, batch, out } = this.bench;
     const odd: Piece[] = [];
     const lines = packed?.scan(split, pieces, split.length >= TWO_PAGE_BYTES ? odd : undefined);
     if (!packed || !lines) return undefined;
@@ -86,19 +91,17 @@ export class Mapper {
       if (this.mayTie(packed)) return undefined;
       mapped.records += batch.records.count;
       mapped.unreadable = batch.unreadable.length;
-      mapped.sightings = this.sightings(split, pieces, wanted);
-      const out = new Bytes();
-      const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, out);
-      oddPage = { page, slot: out.buffer.buffer.slice(0, page.size) };
+      mapped.sightings = this.sightings(split, task);
+      oddPage = this.sortBatch({ chunk, slot: new SharedArrayBuffer(0) });
     }
-    if (unique) packed.dropRepeats();
-    return { ...mapped, oddPage, page: writePackedPage(packed, split), slot: sharedMemoryOf(split) };
+    if (task.unique) packed.dropRepeats();
+    return { ...mapped, oddPage, ...this.bench.deliver(writePackedPage(packed, out), task) };
   }
 
   /** Whether a record of the batch may equal a packed one, as `007` does `7`. Two pages could not tell which came first. */
   private mayTie(packed: PackedBatch): boolean {
     const { keyer } = this;
-    const { keys, unreadable } = this.batch;
+    const { keys, unreadable } = this.bench.batch;
     if (keys.count - unreadable.length > MAX_ODD_NUMBERS) return true;
     for (let index = 0, passed = 0; index < keys.count; index++) {
       if (passed < unreadable.length && unreadable[passed] === index) {
@@ -112,19 +115,23 @@ export class Mapper {
     return false;
   }
 
-  private mapRecords(split: Bytes, pieces: Piece[], unique: boolean, wanted: number): Mapped {
-    const { batch, keyer } = this;
-    const lines = this.read(split, pieces);
-    const sightings = this.sightings(split, pieces, wanted);
+  private mapRecords(split: Bytes, task: TaskOf<'map'>): Mapped {
+    const { batch } = this.bench;
+    const lines = this.read(split, task.pieces);
+    const sightings = this.sightings(split, task);
     const records = batch.records.count;
-    if (unique) (this.repeats ??= new RepeatFilter(keyer.flagged)).thin(batch);
-    const page = writePage(batch, keyer.order.sort(batch.keys), undefined, this.ending, split);
-    return { page, slot: sharedMemoryOf(split), lines, records, unreadable: batch.unreadable.length, sightings };
+    if (task.unique) (this.repeats ??= new RepeatFilter(this.keyer.flagged)).thin(batch);
+    return { ...this.sortBatch(task), lines, records, unreadable: batch.unreadable.length, sightings };
+  }
+
+  private sortBatch(outlet: Outlet): Sorted {
+    const { batch, out } = this.bench;
+    return this.bench.deliver(writePage(batch, this.keyer.order.sort(batch.keys), undefined, this.ending, out), outlet);
   }
 
   /** Fills the batch from pieces of a split, and returns the line ends in each. */
   private read(split: Bytes, pieces: Piece[]): number[] {
-    const { batch } = this;
+    const { batch } = this.bench;
     batch.clear();
     batch.records.bytes.append(split.buffer, 0, split.length);
     const lines = pieces.map(({ from, to, newline }) => this.format.scan(batch.records, from, to, newline));
@@ -133,17 +140,13 @@ export class Mapper {
     return lines;
   }
 
-  private sightings(split: Bytes, pieces: Piece[], wanted: number): Mapped['sightings'] {
-    const { records, unreadable } = this.batch;
+  private sightings(split: Bytes, { pieces, sightings: wanted }: TaskOf<'map'>): Mapped['sightings'] {
+    const { records, unreadable } = this.bench.batch;
     return unreadable.slice(0, wanted).map((index) => ({
       ...spotOf(split, pieces, records.start[index]),
       text: records.at(index).toString('utf8', 0, SIGHTING_BYTES),
     }));
   }
-}
-
-export function sharedMemoryOf({ buffer }: Bytes): SharedArrayBuffer {
-  return buffer.buffer as SharedArrayBuffer;
 }
 
 function spotOf({ buffer }: Bytes, pieces: Piece[], offset: number): Spot {

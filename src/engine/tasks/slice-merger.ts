@@ -1,18 +1,18 @@
-import { Bytes, Column } from '../bytes';
+import { type Bytes, Column } from '../bytes';
 import { recordEndOf } from '../input/formats';
 import type { Keyer } from '../keys/keyer';
 import { BYTE_ORDER, type KeyOrder } from '../keys/order';
 import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../merge/page';
 import { recordsIn, type Stretch, stretchesOf } from '../merge/slice';
-import type { Stores } from '../merge/stores';
 import type { Batch } from '../sort/batch';
 import { startingOrder } from '../sort/byte-sort';
-import { type Ending, endingOf, gather, NO_ENDING } from '../sort/gather';
+import { type Ending, endingOf, NO_ENDING } from '../sort/ending';
+import { gather } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 import { dropRepeats } from '../sort/repeats';
-import { sharedMemoryOf } from './mapper';
 import { SliceLoader } from './slice-loader';
 import type { SliceTask, Sorted, TaskOf } from './task';
+import type { Workbench } from './workbench';
 
 /** A slice as output text. All of it is valid only until the merger's next call. */
 export interface SliceText {
@@ -25,20 +25,20 @@ export interface SliceText {
 /** Merges a slice by gathering it from all its segments and giving it to the map's sort. */
 export class SliceMerger {
   private readonly loader: SliceLoader;
-  private readonly out = new Bytes();
+  private readonly batch: Batch;
+  private readonly out: Bytes;
   private readonly swappedKeys = new Column();
   /** The blank line that some formats put between records, or nothing. */
   private readonly separator: Buffer;
   private readonly ending: Ending;
 
   constructor(
-    stores: Stores,
     private readonly keyer: Keyer,
-    private readonly batch: Batch,
-    packed?: PackedBatch,
+    private readonly bench: Workbench,
   ) {
+    ({ batch: this.batch, out: this.out } = bench);
     const { reading } = keyer;
-    this.loader = new SliceLoader(stores, keyer, batch, packed);
+    this.loader = new SliceLoader(bench.stores, keyer, bench.batch, bench.packed);
     const recordEnd = recordEndOf(reading);
     this.separator = Buffer.from(recordEnd.slice(reading.eol.length));
     this.ending = endingOf(recordEnd);
@@ -103,7 +103,7 @@ export class SliceMerger {
   }
 
   /** Sorts a page with its records and keys in each other's places. A record as key takes its key's flag along. */
-  swap({ slot, slice, back }: TaskOf<'swap'>): Sorted {
+  swap({ slice, back, ...outlet }: TaskOf<'swap'>): Sorted {
     const stretches = stretchesOf(slice);
     this.loader.loadRecords(stretches);
     const ordinals = this.loader.loadOrdinals(stretches);
@@ -111,8 +111,7 @@ export class SliceMerger {
     if (back) for (let i = 0; i < keys.count; i++) keys.end[i]--;
     const swapped = { records: keys, keys: back ? records : this.withFlags(records, keys) };
     const order = (back ? this.keyer.order : BYTE_ORDER).sort(swapped.keys, ordinals);
-    const out = new Bytes(slot);
-    return { page: writePage(swapped, order, ordinals, NO_ENDING, out), slot: sharedMemoryOf(out) };
+    return this.bench.deliver(writePage(swapped, order, ordinals, NO_ENDING, this.out), outlet);
   }
 
   private withFlags(records: Column, keys: Column): Column {

@@ -25,15 +25,21 @@ export interface Spot {
   column: number;
 }
 
-/** A sorted page, left in the task's `slot` or, if that was too small, in a larger one. */
-export interface Sorted {
-  page: PageShape;
+/** Where a task may leave a page: in the pool's `chunk` if it is given one that has room, and else in its `slot`. */
+export interface Outlet {
+  chunk?: number;
   slot: SharedArrayBuffer;
+}
+
+/** A sorted page, left at `position` in the outlet's chunk, or else in `slot`, which may be a larger one than it had. */
+export interface Sorted extends Outlet {
+  page: PageShape;
+  position?: number;
 }
 
 export interface Mapped extends Sorted {
   /** The records that a packed page lacks. None has the key of one in it. */
-  oddPage?: { page: PageShape; slot: ArrayBufferLike };
+  oddPage?: Sorted;
   /** The line ends in each piece. */
   lines: number[];
   /** Those read, of which the page may lack repeats if the task was `unique`. */
@@ -68,12 +74,12 @@ export interface SliceTask {
 export interface Tasks {
   /** Sorts a split, and places its first few unreadable records, up to `sightings`. */
   map: {
-    task: { slot: SharedArrayBuffer; length: number; pieces: Piece[]; sightings: number; unique: boolean };
+    task: Outlet & { length: number; pieces: Piece[]; sightings: number; unique: boolean };
     /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };
   /** Sorts a page again with its records as the keys, or back: see merge/identical.ts. */
-  swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };
+  swap: { task: Outlet & { slice: Slice; back: boolean }; result: Sorted };
   /** Merges a slice into a page of a scratch file. */
   spill: { task: SliceTask & { tagged: boolean; swapped: boolean }; result: Written & { page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. */

@@ -86,3 +86,13 @@ test.each(['lines', 'paragraphs'])('%s that are in order give each part its firs
     [0, 1999, 2000, 3999].map((i) => records[i]),
   );
 });
+
+test.each([1, 3])('pages that threads put into the pool outlast its spills, on %d threads', async (threads) => {
+  // With six keys, the pages of the short rows are far larger than their splits, and overrun the budget.
+  const values = fc.sample(fc.noBias(fc.nat(99_999)), { seed: 5, numRuns: 150_000 });
+  const rows = values.map((value, i) => `${100_000 + value}${i % 50_000 < 15_000 ? '.'.repeat(60) : ''}`);
+  const keys = Array(6).fill('1:text');
+  const { text, report } = await sortToText(asText(rows), { keys, splitSize: '128k', memory: '3m', threads });
+  expect(report.spilledRecords).toBeGreaterThan(rows.length / 2);
+  expect(text === asText(rows.toSorted(byUnits))).toBe(true);
+});

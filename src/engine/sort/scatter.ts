@@ -1,0 +1,103 @@
+import { type Bytes, type Column, copyBytes } from '../bytes';
+import { boundToColumn } from './bound';
+import { type Ending, wordEndingWith } from './ending';
+
+/** Shorter entries, or fewer bytes, are cheaper to gather. */
+const LEAST_MEAN_BYTES = 24;
+const LEAST_BYTES = 2 ** 11;
+/** From here on, a native copy repays the cost of calling it. */
+export const LONG_ENTRY_BYTES = 512;
+const PROBES = 8;
+const LEFT_OUT = -1;
+
+/** Whether the entries are long, and so shuffled that reading them in the given order would miss the cache on each. */
+export function isWorthScattering({ bytes, count }: Column, order: Int32Array): boolean {
+  if (bytes.length < LEAST_BYTES || bytes.length < LEAST_MEAN_BYTES * count || order.length <= PROBES) return false;
+  let jumps = 0;
+  for (let probe = 0; probe < PROBES; probe++) {
+    const at = Math.floor((probe * (order.length - 1)) / PROBES);
+    if (Math.abs(order[at + 1] - order[at]) > 1) jumps++;
+  }
+  return 2 * jumps > PROBES;
+}
+
+const scatterOf = boundToColumn(createScatter);
+
+/**
+ * Does what `gather` does, but reads the entries as they lie and writes each to its place. A processor waits for a read
+ * that misses the cache, and not for a write: 100-byte lines take 21 ns in place of 41.
+ */
+export function scatter(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
+  scatterOf(column, out.view)(column, order, ending, out, offsets);
+}
+
+function createScatter(starts: Int32Array, ends: Int32Array, entries: DataView, view: DataView): typeof scatter {
+  const placeOf = new Int32Array(starts.length);
+
+  function findPlaces(order: Int32Array, gap: number, offsets?: Int32Array): number {
+    const start = starts;
+    const end = ends;
+    const places = placeOf;
+    const count = order.length | 0;
+    let at = 0;
+    gap |= 0;
+    for (let i = 0; i < count; i++) {
+      const id = order[i];
+      places[id] = at;
+      at = (at + end[id] - start[id] + gap) | 0;
+      if (offsets !== undefined) offsets[(i + 1) | 0] = at;
+    }
+    return at;
+  }
+
+  /** Copies the entries of a middling length, and returns the number of the first other one. */
+  function copyToPlaces(first: number, count: number, base: number, ending: Ending): number {
+    const start = starts;
+    const end = ends;
+    const source = entries;
+    const target = view;
+    const places = placeOf;
+    const endingWord = wordEndingWith(ending) | 0;
+    const endingShift = (ending.length - 4) | 0;
+    let id = first | 0;
+    for (base |= 0, count |= 0; id < count; id++) {
+      const place = places[id];
+      if (place === LEFT_OUT) continue;
+      const at = (base + place) | 0;
+      const from = start[id];
+      const length = (end[id] - from) | 0;
+      if ((length - 16) >>> 0 >= LONG_ENTRY_BYTES) break;
+      target.setInt32((at + length + endingShift) | 0, endingWord, true);
+      // From the end back, in halves that overlap at the start, since a byte too many would be a neighbour's.
+      for (let left = length; left > 0; left = (left - 32) | 0) {
+        const one = (left - 32) & ~((left - 32) >> 31);
+        const two = (left - 16) & ~((left - 16) >> 31);
+        const a = source.getFloat64((from + one) | 0, true);
+        const b = source.getFloat64((from + one + 8) | 0, true);
+        const c = source.getFloat64((from + two) | 0, true);
+        const d = source.getFloat64((from + two + 8) | 0, true);
+        if (a !== a || b !== b || c !== c || d !== d) return id;
+        target.setFloat64((at + one) | 0, a, true);
+        target.setFloat64((at + one + 8) | 0, b, true);
+        target.setFloat64((at + two) | 0, c, true);
+        target.setFloat64((at + two + 8) | 0, d, true);
+      }
+    }
+    return id;
+  }
+
+  return (column, order, ending, out, offsets) => {
+    const { start, end, bytes, count } = column;
+    if (order.length < count) placeOf.fill(LEFT_OUT, 0, count);
+    const size = findPlaces(order, ending.length, offsets);
+    for (let id = 0; (id = copyToPlaces(id, count, out.length, ending)) < count; id++) {
+      let at = out.length + placeOf[id];
+      if (end[id] - start[id] >= LONG_ENTRY_BYTES) {
+        copyBytes(bytes.buffer, start[id], end[id], out.buffer, at);
+        at += end[id] - start[id];
+      } else for (let from = start[id]; from < end[id]; from++) out.buffer[at++] = bytes.buffer[from];
+      for (let i = 0; i < ending.length; i++) out.buffer[at++] = ending.word >> (8 * i);
+    }
+    out.length += size;
+  };
+}

@@ -1,0 +1,44 @@
+import { Bytes, sharedMemoryOf } from '../bytes';
+import { addToChunk } from '../merge/chunk';
+import type { PageShape } from '../merge/page';
+import type { Stores } from '../merge/stores';
+import { CACHE_SIZED_BYTES } from '../settings';
+import { Batch } from '../sort/batch';
+import { PackedBatch } from '../sort/packed';
+import type { Outlet, Setup, Sorted } from './task';
+
+/** More than a default split or slice takes. What is not touched costs nothing. */
+const USUAL_BYTES = 8 * CACHE_SIZED_BYTES;
+const USUAL_RECORDS = 2 ** 19;
+
+/** The buffers that one thread does all its tasks in. */
+export class Workbench {
+  readonly batch = new Batch();
+  readonly packed?: PackedBatch;
+  /** The page or text that a task makes. */
+  readonly out = new Bytes();
+
+  constructor(
+    readonly stores: Stores,
+    { packing, rehearses }: Setup,
+  ) {
+    this.packed = packing && new PackedBatch(packing);
+    if (!rehearses) return;
+    // Loops that are bound to a buffer are fastest if it never has to grow.
+    this.out.reserve(USUAL_BYTES);
+    for (const column of [this.batch.records, this.batch.encodedKeys]) {
+      column.reserve(USUAL_RECORDS);
+      column.bytes.reserve(USUAL_BYTES);
+    }
+  }
+
+  /** Puts the page that `out` holds where the coordinating thread can reach it. */
+  deliver(page: PageShape, { chunk, slot }: Outlet): Sorted {
+    const { buffer } = this.out;
+    const position = chunk === undefined ? undefined : addToChunk(this.stores.memory[chunk]!, buffer, page.size);
+    if (position !== undefined) return { page, chunk, position, slot };
+    const copy = new Bytes(slot);
+    copy.append(buffer, 0, page.size);
+    return { page, slot: sharedMemoryOf(copy) };
+  }
+}
