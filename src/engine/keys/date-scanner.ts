@@ -16,8 +16,6 @@ import {
 } from './ascii';
 import { findDateWord } from './date-words';
 
-const LETTER_T = 0x54;
-const LETTER_Z = 0x5a;
 const OPEN_PARENTHESIS = 0x28;
 const CLOSE_PARENTHESIS = 0x29;
 const FAILED = -1;
@@ -68,7 +66,7 @@ export class DateScanner {
       start++;
       end--;
     }
-    let i = this.readIso(bytes, start, end);
+    let i = start;
     while (i < end && i !== FAILED) i = this.readToken(bytes, i, end);
     return i === end;
   }
@@ -77,20 +75,6 @@ export class DateScanner {
   readAsMinutes(): void {
     this.seconds = 60 * this.hour + this.seconds / 60;
     this.hour = 0;
-  }
-
-  /** A short cut through as much of `2026-01-05T10:00:00.5Z` as is there. Returns where it stopped. */
-  private readIso(bytes: Buffer, start: number, end: number): number {
-    if (end - start < 10 || bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return start;
-    const year = 100 * pairAt(bytes, start) + pairAt(bytes, start + 2);
-    const month = pairAt(bytes, start + 5);
-    const day = pairAt(bytes, start + 8);
-    let i = start + 10;
-    if ((year | month | day) < 0 || (i < end && bytes[i] !== LETTER_T && bytes[i] !== SPACE)) return start;
-    this.setYearFirst(year, month, day);
-    if (i + 6 > end || bytes[i + 3] !== COLON) return i;
-    i = this.readTime(bytes, pairAt(bytes, i + 1), i + 4, end, 1);
-    return i === end - 1 && bytes[i] === LETTER_Z ? end : i;
   }
 
   private setYearFirst(year: number, month: number, day: number): void {

@@ -1,6 +1,5 @@
-import type { Bytes } from '../bytes';
 import { quote, SortError } from '../errors';
-import { COLON, ZERO } from './ascii';
+import { COLON } from './ascii';
 import {
   assumedYears,
   type DateOrder,
@@ -13,12 +12,11 @@ import {
   possibleOrders,
 } from './calendar';
 import { DateScanner } from './date-scanner';
-import type { KeyType } from './key-type';
+import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
+import { writeIsoDates } from './iso-date';
+import type { KeyEncoder, KeyType } from './key-type';
+import { asColumn, ONE_KEY } from './one-value';
 import { ignoringPadding } from './padding';
-
-const MINUTES_A_DAY = 24 * 60;
-/** Keeps the first byte of a key above zero, whatever the offset. The year 9999 stays below 0xff. */
-const DAY_BIAS = 2 ** 17;
 
 const CHOICES: Record<DateOrder, { value: string; label: string }> = {
   dmy: { value: 'en-GB', label: 'day/month/year' },
@@ -31,7 +29,7 @@ export const date: KeyType = (spelling) => {
   const refusesYears = spelling.yearless && !spelling.nearMonth;
   const years = assumedYears(spelling);
   const scanned = new DateScanner();
-  return ignoringPadding((source, start, end, key) => {
+  const writeAny = ignoringPadding((source, start, end, key) => {
     if (!scanned.scan(source.buffer, start, end)) return false;
     // A time on its own may be a duration.
     if (scanned.hour > 24 && (scanned.count > 0 || scanned.month > 0)) return false;
@@ -46,9 +44,16 @@ export const date: KeyType = (spelling) => {
     if (day === NO_SUCH_DAY) return false;
     if (refusesYears && isStamp(scanned) && !lacksYear(scanned))
       throw lateYear(source.buffer.toString('utf8', start, end));
-    writeInstant(day, scanned, source.buffer, key);
+    const { hour, seconds, offsetMinutes, fractionStart, fractionEnd } = scanned;
+    key.reserve((fractionEnd - fractionStart) >> 1);
+    writeSeconds(day, 60 * (60 * Math.max(hour, 0) - offsetMinutes) + seconds, key.view, key.length);
+    key.length = writeFraction(source.view, fractionStart, fractionEnd, key.view, key.length + SECONDS_BYTES);
     return true;
   });
+  if (refusesYears) return writeAny;
+  const encode: KeyEncoder = (source, start, end, key) =>
+    writeIsoDates(asColumn(source, start, end, key), 0, ONE_KEY) > 0 || writeAny(source, start, end, key);
+  return Object.assign(encode, { encodeRun: writeIsoDates });
 };
 
 /** Of a value that has been scanned: `9:58` or `59:10`. */
@@ -79,22 +84,4 @@ function dayInOnlyOrder(scanned: DateScanner, known: DateOrder | undefined, valu
     option: 'locale',
     choices: orders.map((order) => CHOICES[order]),
   });
-}
-
-/** Five bytes of seconds, then the fraction: two digits a byte, doubled, plus one if more follow. */
-function writeInstant(day: number, time: DateScanner, bytes: Uint8Array, key: Bytes): void {
-  const minutes = (day + DAY_BIAS) * MINUTES_A_DAY + 60 * Math.max(time.hour, 0) - time.offsetMinutes;
-  const seconds = 60 * minutes + time.seconds;
-  let { fractionStart: i, fractionEnd: end } = time;
-  while (end > i && bytes[end - 1] === ZERO) end--;
-
-  key.reserve((end - i) >> 1);
-  const out = key.buffer;
-  let at = key.length;
-  out[at] = seconds / 2 ** 32;
-  key.view.setUint32(at + 1, seconds);
-  at += 5;
-  for (; i + 2 < end; i += 2) out[at++] = 20 * (bytes[i] - ZERO) + 2 * (bytes[i + 1] - ZERO) + 1;
-  out[at] = (i < end ? 20 * (bytes[i] - ZERO) : 0) + (i + 1 < end ? 2 * (bytes[i + 1] - ZERO) : 0);
-  key.length = at + 1;
 }

@@ -1,5 +1,7 @@
-import type { Bytes } from '../bytes';
+import { type Bytes, type Column, SLACK } from '../bytes';
+import { firstDigits, keyPairs, leadingDigits } from '../sort/digits';
 import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
+import { asColumn, ONE_KEY } from './one-value';
 
 // A number is 0.DIGITS × 10^exponent. Its first byte holds the sign and the exponent. Each later byte holds two
 // digits, doubled, plus one if more follow. A negative number is its magnitude mirrored.
@@ -8,7 +10,6 @@ export const NAUGHT = 0x80;
 export const TINY = 0x81;
 export const HUGE = 0xfe;
 export const EXPONENT_ZERO = 0xbe;
-const TWO_ZEROS = 1;
 
 /** Past this, a sum of exponents would not be exact in a double. */
 const MAX_EXPONENT = 1e15;
@@ -18,73 +19,77 @@ export const NO_POINT = -1;
 
 /** Encodes a plain number: sign, digits around the byte `point`, exponent. Returns false for anything else. */
 export function writeDecimal(source: Bytes, start: number, end: number, key: Bytes, point: number): boolean {
-  start |= 0;
-  end |= 0;
-  point |= 0;
-  key.reserve((end - start) >> 1);
-  const bytes = source.buffer;
-  const out = key.buffer;
-  const sign = bytes[start];
-  // No branch on the sign: in mixed data it could not be predicted.
-  const negative = +(sign === MINUS);
-  const flip = -negative & 0xff;
-  const first = start + negative + +(sign === PLUS);
+  return writeDecimals(asColumn(source, start, end, key), 0, ONE_KEY, point) > 0;
+}
 
-  let i = first;
-  let pointAt = -1;
-  // Zeros before the first significant digit, and a point among them.
-  for (let byte; i < end && ((byte = bytes[i]) === ZERO || (byte === point && pointAt < 0)); i++) {
-    if (byte === point) pointAt = i;
-  }
-  const significant = i;
+/** The same for a column, as a `RunEncoder`. */
+export function writeDecimals(values: Column, from: number, keys: Column, point: number): number {
+  const { buffer: bytes, view } = values.bytes;
+  const { start: starts, end: ends } = values;
+  const { start: keyStarts, end: keyEnds } = keys;
+  const out = keys.bytes.buffer;
+  const limit = (out.length - SLACK) | 0;
+  const total = values.count | 0;
+  let head = keys.bytes.length | 0;
+  let index = from | 0;
+  for (point |= 0; index < total; index++) {
+    const start = starts[index];
+    const end = ends[index];
+    if (((head + ((end - start) >> 1)) | 0) > limit) break;
+    const sign = bytes[start];
+    // No branch on the sign: in mixed data it could not be predicted.
+    const negative = +(sign === MINUS);
+    const flip = -negative & 0xff;
+    const first = (start + negative + +(sign === PLUS)) | 0;
 
-  const head = key.length | 0;
-  let at = head + 1;
-  // Four digits at a time. What lies past the end counts as zeros, which add nothing after the last digit.
-  for (const view = source.view; i < end;) {
-    const count = Math.min(end - i, 4);
-    const digits = (view.getInt32(i, true) ^ FOUR_ZEROS) & (-1 >>> (32 - 8 * count));
-    if ((digits | (digits + 0x06060606)) & 0xf0f0f0f0) break;
-    const pairs = Math.imul(digits & 0x000f000f, 20) + ((digits >> 7) & 0x001e001e) + 0x00010001;
-    out[at] = pairs ^ flip;
-    out[at + 1] = (pairs >> 16) ^ flip;
-    at += (count + 1) >> 1;
-    i += count;
-  }
-  let half = 0;
-  for (; i < end; i++) {
-    const digit = bytes[i] ^ ZERO;
-    if (digit > 9) {
-      if (bytes[i] !== point || pointAt >= 0) break;
-      pointAt = i;
-    } else if (half === 0) {
-      half = 20 * digit + 1;
-    } else {
-      out[at++] = (half + 2 * digit) ^ flip;
-      half = 0;
+    let i = first;
+    let pointAt = -1;
+    // Zeros before the first significant digit, and a point among them.
+    for (let byte; i < end && ((byte = bytes[i]) === ZERO || (byte === point && pointAt < 0)); i++) {
+      if (byte === point) pointAt = i;
     }
-  }
-  if (half !== 0) out[at++] = half ^ flip;
-  if (i - first <= (pointAt < 0 ? 0 : 1)) return false;
+    const significant = i;
 
-  let exponent = pointAt < 0 ? i - significant : pointAt - significant + (pointAt < significant ? 1 : 0);
-  if (i < end) {
-    exponent += readExponent(bytes, i, end);
-    if (Number.isNaN(exponent)) return false;
-  }
+    let at = (head + 1) | 0;
+    let keyEnd = at;
+    // Four digits at a time. What lies past the last one counts as zeros, and zeros at the end are left out.
+    for (let count = 4; count === 4 && i < end; i = (i + count) | 0, at = (at + 2) | 0) {
+      let digits = view.getInt32(i, true) ^ FOUR_ZEROS;
+      count = leadingDigits(digits);
+      if (count < 4 && pointAt < 0 && ((i + count) | 0) < end && ((digits >> (count << 3)) & 0xff) === (point ^ ZERO)) {
+        pointAt = (i + count) | 0;
+        i = (i + 1) | 0;
+        const after = -1 << (count << 3);
+        digits = (digits & ~after) | ((view.getInt32(i, true) ^ FOUR_ZEROS) & after);
+        count = leadingDigits(digits);
+      }
+      count = Math.min(count, (end - i) | 0);
+      digits = firstDigits(digits, count);
+      const pairs = keyPairs(digits);
+      out[at] = pairs ^ flip;
+      out[(at + 1) | 0] = (pairs >> 16) ^ flip;
+      if (digits !== 0) keyEnd = (at + 1 + +(digits > 0xffff)) | 0;
+    }
+    if (((i - first) | 0) <= (pointAt < 0 ? 0 : 1)) break;
 
-  if (at === head + 1) {
-    out[head] = NAUGHT;
-    key.length = at;
-    return true;
+    let exponent = pointAt < 0 ? i - significant : pointAt - significant + (pointAt < significant ? 1 : 0);
+    if (i < end) {
+      exponent += readExponent(bytes, i, end);
+      if (Number.isNaN(exponent)) break;
+    }
+    if (keyEnd === head + 1) {
+      out[head] = NAUGHT;
+    } else {
+      out[(keyEnd - 1) | 0] ^= 1;
+      const lead = EXPONENT_ZERO + exponent;
+      if (lead > TINY && lead < HUGE) out[head] = (lead ^ flip) + negative;
+      else keyEnd = insertWideExponent(out, head, keyEnd, exponent, flip) | 0;
+    }
+    keyStarts[index] = head;
+    keyEnds[index] = head = keyEnd;
   }
-  while ((out[at - 1] ^ flip) === TWO_ZEROS) at--;
-  out[at - 1] ^= 1;
-  key.length = at;
-  const lead = EXPONENT_ZERO + exponent;
-  if (lead > TINY && lead < HUGE) out[head] = (lead ^ flip) + negative;
-  else insertWideExponent(key, head, exponent, flip);
-  return true;
+  keys.bytes.length = head;
+  return index;
 }
 
 /** The value of `e-12`, or NaN. */
@@ -97,14 +102,14 @@ function readExponent(bytes: Uint8Array, start: number, end: number): number {
   return sign === MINUS ? -value : value;
 }
 
-function insertWideExponent(key: Bytes, head: number, exponent: number, flip: number): void {
-  const out = key.buffer;
+/** Returns the key's new end. */
+function insertWideExponent(out: Buffer, head: number, end: number, exponent: number, flip: number): number {
   const lead = exponent < 0 ? TINY : HUGE;
   out[head] = flip ? -lead : lead;
-  out.copyWithin(head + 9, head + 1, key.length);
-  key.length += 8;
+  out.copyWithin(head + 9, head + 1, end);
   // Positive doubles order as their big-endian bytes do.
-  key.view.setFloat64(head + 1, Math.abs(exponent));
+  out.writeDoubleBE(Math.abs(exponent), head + 1);
   const mask = exponent < 0 ? ~flip : flip;
   for (let i = head + 1; i < head + 9; i++) out[i] ^= mask;
+  return end + 8;
 }

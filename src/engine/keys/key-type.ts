@@ -1,4 +1,4 @@
-import type { Bytes } from '../bytes';
+import type { Bytes, Column } from '../bytes';
 import type { Spelling } from '../reading';
 
 /**
@@ -11,4 +11,10 @@ import type { Spelling } from '../reading';
  */
 export type KeyEncoder = (source: Bytes, start: number, end: number, key: Bytes) => boolean;
 
-export type KeyType = (spelling: Spelling) => KeyEncoder;
+/**
+ * Does the same for the values of a column, from `first` on, and enters each in `keys` under the same index. It stops at any
+ * that it would rather leave to the `KeyEncoder`, and returns that one's index. One loop costs half of a call per value.
+ */
+export type RunEncoder = (values: Column, first: number, keys: Column) => number;
+
+export type KeyType = (spelling: Spelling) => KeyEncoder & { encodeRun?: RunEncoder };

@@ -4,7 +4,7 @@ import type { FieldLocator } from '../input/format';
 import { createFormat } from '../input/formats';
 import type { Key, KeyText, Reading } from '../reading';
 import { Batch } from '../sort/batch';
-import type { KeyEncoder } from './key-type';
+import type { KeyType } from './key-type';
 import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from './order';
 import { CollatedOrder, FRAME_BYTES } from './order-collated';
 import { KEY_TYPES } from './types';
@@ -25,7 +25,7 @@ export interface KeyExtras {
 interface Component {
   key: Key;
   locate: FieldLocator;
-  encode: KeyEncoder;
+  encode: ReturnType<KeyType>;
   inverted: boolean;
   /** The field in each record of the batch at hand. */
   values: Column;
@@ -76,10 +76,18 @@ export class Keyer {
     const { encode, values, inverted } = this.components[0];
     const { start: from, end: to, bytes: source } = values;
     // Most jobs have one key and nothing around it. Only a value that it cannot read then takes the general way.
-    const bare = this.components.length === 1 && !inverted && !this.framed && !this.flagged && this.prefixBytes === 0;
+    const alone = this.components.length === 1 && !this.framed && !this.flagged && this.prefixBytes === 0;
+    const bare = alone && !inverted;
+    const encodeRun = alone ? encode.encodeRun : undefined;
     let index = 0;
     try {
       for (; index < count; index++) {
+        if (encodeRun) {
+          const runStart = bytes.length;
+          index = encodeRun(values, index, keys);
+          if (inverted) invert(bytes, runStart);
+          if (index === count) break;
+        }
         start[index] = bytes.length;
         const readable = (bare && encode(source, from[index], to[index], bytes)) || this.encodeRecord(index, bytes);
         if (!readable) unreadable.push(index);

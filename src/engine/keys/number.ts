@@ -1,7 +1,7 @@
 import type { Spelling } from '../reading';
 import { COMMA, DOT, skipDigits, SPACE, TAB } from './ascii';
-import { NO_POINT, writeDecimal } from './decimal';
-import type { KeyEncoder, KeyType } from './key-type';
+import { NO_POINT, writeDecimal, writeDecimals } from './decimal';
+import type { KeyEncoder, KeyType, RunEncoder } from './key-type';
 import { ignoringPadding } from './padding';
 import { Respeller } from './respeller';
 
@@ -14,8 +14,10 @@ export const number: KeyType = (spelling) => {
     return plain !== undefined && writeDecimal(plain, 0, plain.length, key, DOT);
   };
   const writeUnusual = ignoringPadding(spelling.labelled ? ignoringLabel(writeAnySpelling) : writeAnySpelling);
-  return (source, start, end, key) =>
+  const encode: KeyEncoder = (source, start, end, key) =>
     writeDecimal(source, start, end, key, point) || writeUnusual(source, start, end, key);
+  const encodeRun: RunEncoder = (values, first, keys) => writeDecimals(values, first, keys, point);
+  return Object.assign(encode, { encodeRun });
 };
 
 /** The byte that `writeDecimal` may take for the decimal mark. */

@@ -16,8 +16,31 @@ export function nonDigits(digits: number): number {
   return ((digits + 0x76767676) | digits) & 0x80808080;
 }
 
+/** How many of four bytes less '0' are digits, before the first that is none. */
+export function leadingDigits(digits: number): number {
+  const flags = nonDigits(digits);
+  return (32 - Math.clz32((flags - 1) & ~flags)) >> 3;
+}
+
+/** Keeps the first `count` of four bytes, for a count from 0 to 4. */
+export function firstDigits(digits: number, count: number): number {
+  return digits & ~((-1 << (count << 2)) << (count << 2));
+}
+
+/** Four digits as two bytes of a key, in bits 0 and 16: each pair doubled, plus one to say that more follow. */
+export function keyPairs(digits: number): number {
+  return (Math.imul(digits & 0x000f000f, 20) + ((digits >> 7) & 0x001e001e) + 0x00010001) | 0;
+}
+
 /** The value of four bytes less '0'. */
 export function valueOfFour(digits: number): number {
   const pairs = (Math.imul(digits, 2561) >>> 8) & 0x00ff00ff;
   return Math.imul(pairs, 6_553_601) >>> 16;
+}
+
+/** Where the digits at `at` end, at `end` at the latest. */
+export function endOfDigits(view: DataView, at: number, end: number): number {
+  for (let count = 4; count === 4 && at < end; at = (at + count) | 0)
+    count = leadingDigits(view.getInt32(at, true) ^ FOUR_ZEROS);
+  return Math.min(at, end);
 }

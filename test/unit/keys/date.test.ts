@@ -1,3 +1,4 @@
+import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
 import { keyOf } from '../../fuzz/key-contract';
 import { failureOf, resorted, sortColumn } from './column';
@@ -7,7 +8,10 @@ test.each([
   ['2026-03-05', ['5 March 2026', 'March 5th, 2026', '05-MAR-26', '5. März 2026', 'Thursday, Mar. 5, 2026']],
   ['2026-03-01', ['2026-03', '03/2026', 'March 2026', 'Mar-26']],
   ['2026-03-05T12:30Z', ['2026-03-05 12:30 PM', '2026-03-05 12:30\u202fpm', '2026-03-05T13:30+01:00[Europe/Paris]']],
-  ['2026-03-05T00:30Z', ['2026-03-05 12:30 a.m.', '20260305003000', 'Wed, 04 Mar 2026 19:30:00 EST']],
+  [
+    '2026-03-05T00:30Z',
+    ['2026-03-05 12:30 a.m.', '20260305003000', '2026-03-05  0:30:00', 'Wed, 04 Mar 2026 19:30:00 EST'],
+  ],
   ['2000-10-10T20:55:36Z', ['10/Oct/2000:13:55:36 -0700', 'Tue Oct 10 20:55:36 2000', 'Tue Oct 10 22:55:36 CEST 2000']],
   [
     '2000-10-10T20:55:36.12Z',
@@ -17,6 +21,24 @@ test.each([
 ])('spellings of %s', (iso, spellings) => {
   expect(keyOf('date', iso)).toBeDefined();
   for (const value of spellings) expect(keyOf('date', value), value).toEqual(keyOf('date', iso));
+});
+
+test('the short cut for ISO dates agrees with the general reader, which brackets lead to', () => {
+  const two = (limit) => fc.nat(limit).map((value) => String(value).padStart(2, '0'));
+  const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(''));
+  const [one, perhaps] = [fc.constantFrom, (part) => fc.option(part, { nil: '', freq: 3 })];
+  const day = joined(two(99), two(99), one('-'), two(13), one('-'), two(32));
+  const fraction = joined(one('.', ','), fc.string({ unit: one('0', '0', '1', '9'), maxLength: 10 }));
+  const zone = fc.oneof(one('Z'), joined(one('+', '-'), two(24), perhaps(joined(one('', ':'), two(60)))));
+  const time = joined(one('T', ' '), two(25), one(':'), two(60), one(':'), two(61), perhaps(fraction), perhaps(zone));
+  const slip = fc.option(fc.tuple(fc.nat(30), one('/', ':', '0', 'x', '\xb1')), { freq: 2 });
+  fc.assert(
+    fc.property(fc.noBias(joined(day, perhaps(time))), slip, (exact, change) => {
+      const text = change ? exact.slice(0, change[0]) + change[1] + exact.slice(change[0] + 1) : exact;
+      expect(keyOf('date', Buffer.from(text, 'latin1'))).toEqual(keyOf('date', Buffer.from(`[${text}]`, 'latin1')));
+    }),
+    { seed: 20270104, numRuns: 5000 },
+  );
 });
 
 test('a month in Windows-1252 is read', () => {

@@ -2,7 +2,7 @@ import type { Bytes, Column } from '../../bytes';
 import { SortError } from '../../errors';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
-import { afterLastLine, BLOCK, findByte, findEither, isBlank, lowestBit, markBelow, QUOTE, textEnd } from '../search';
+import { afterLastLine, findByte, findEither, isBlank, QUOTE, SPACE, textEnd } from '../search';
 import { prepareValues, wholeRecord } from './fields';
 import { scanFilledLines } from './lines';
 
@@ -89,39 +89,28 @@ export class Csv implements Format {
 
   private locate(records: Column, values: Column, position: number): void {
     prepareValues(records, values);
-    const { bytes } = records;
-    if (!bytes.content().includes(QUOTE)) return this.locateUnquoted(records, values, position);
-    for (let i = 0; i < records.count; i++) {
-      const end = records.end[i];
-      let start = records.start[i];
-      for (let cell = 1; cell < position && start < end; cell++) start = this.cellEnd(bytes, start, end) + 1;
-      this.setValue(values, i, start < end ? start : end, end);
-    }
-  }
-
-  /** Without quotes every delimiter counts, so cells can be passed a block at a time. */
-  private locateUnquoted(records: Column, values: Column, position: number): void {
-    const { buffer, view, length } = records.bytes;
-    const { start: rowStarts, end: rowEnds } = records;
+    const { bytes, start: rowStarts, end: rowEnds } = records;
     const { start: starts, end: ends } = values;
-    const masks = markBelow(view, 0, length, this.delimiter, 1);
+    // Undoubling may replace the buffer, but the rows stay the same in this one.
+    const { view } = bytes;
+    const delimiter = this.delimiter | 0;
     const count = records.count | 0;
+    position |= 0;
     for (let i = 0; i < count; i++) {
-      let start = rowStarts[i];
       const rowEnd = rowEnds[i];
-      let block = start & -BLOCK;
-      let mask = masks[block >> 5] & (-1 << start);
-      let end = (start - 1) | 0;
-      for (let ahead = position | 0; ahead > 0 && start <= rowEnd; ahead--, mask &= (mask - 1) | 0) {
-        while (mask === 0 && block + BLOCK < rowEnd) mask = masks[(block += BLOCK) >> 5];
-        start = (end + 1) | 0;
-        end = mask === 0 ? rowEnd : Math.min((block + lowestBit(mask)) | 0, rowEnd);
+      let start = 0;
+      let end = (rowStarts[i] - 1) | 0;
+      let plain = false;
+      for (let ahead = position; ahead > 0; ahead--) {
+        start = Math.min((end + 1) | 0, rowEnd);
+        // Padding and the quote lie below all else that is common in a cell.
+        plain = view.getUint8(start) > QUOTE;
+        end =
+          (plain ? findByte(view, start, rowEnd, delimiter) : ahead > 1 ? this.cellEnd(bytes, start, rowEnd) : 0) | 0;
       }
-      start = Math.min(start, rowEnd);
-      while (start < end && isBlank(buffer[start])) start++;
-      while (end > start && isBlank(buffer[end - 1])) end--;
       starts[i] = start;
       ends[i] = end;
+      if (!plain || (start < end && view.getUint8((end - 1) | 0) <= SPACE)) this.setValue(values, i, start, rowEnd);
     }
   }
 

@@ -1,10 +1,11 @@
 import type { Bytes, Column } from '../../bytes';
+import { startsWithIsoTime } from '../../keys/iso-date';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
 import { afterLastLine, CR, findEither, LF, lineStart } from '../search';
 import { prepareValues, wordLocator } from './fields';
 import { lines } from './lines';
-import { STAMP_WINDOW, StampFinder, startsWithIsoTime } from './stamp';
+import { STAMP_WINDOW, StampFinder } from './stamp';
 
 export const TIMESTAMP: Field = { name: 'timestamp', path: ['timestamp'] };
 

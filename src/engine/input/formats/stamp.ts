@@ -1,6 +1,7 @@
 import { findByte, isDigit, skipDigits, SPACE } from '../search';
 import type { Bytes } from '../../bytes';
 import { ZONE_NAMES } from '../../keys/date-words';
+import { ISO_MINUTES_END, startsWithIsoTime } from '../../keys/iso-date';
 
 // Finds a log line's time stamp by its shape. Reading it is the `date` key type's job. Each `…End` function returns
 // where its part ends if one starts at `at`, else NONE; given NONE, it returns NONE, so that they chain.
@@ -59,23 +60,6 @@ export class StampFinder {
     this.end = end;
     return end !== NONE;
   }
-}
-
-const ISO_MINUTES_END = 16;
-
-/** A short cut for the commonest stamp: whether a line starts like `2025-05-01T08:00:`, or so with a space. */
-export function startsWithIsoTime(view: DataView, at: number, end: number): boolean {
-  if (end - at <= ISO_MINUTES_END) return false;
-  // Each digit becomes its value and each mark a zero. The sums then carry into the top bit of any other byte.
-  const year = view.getInt32(at) ^ 0x30303030;
-  const month = view.getInt32((at + 4) | 0) ^ 0x2d30302d;
-  const day = view.getInt32((at + 8) | 0);
-  const hour = (day & ~0xff00) ^ 0x30300030;
-  const minute = view.getInt32((at + 12) | 0) ^ 0x303a3030;
-  const sums = (year + 0x76767676) | (month + 0x7f76767f) | (hour + 0x76767676) | (minute + 0x767f7676);
-  const gap = (day >> 8) & 0xff;
-  const fits = ((sums | year | month | hour | minute) & 0x80808080) === 0;
-  return fits && (gap === T || gap === SPACE) && view.getUint8((at + ISO_MINUTES_END) | 0) === COLON;
 }
 
 /** Passes a terminal's colour codes, each of which ends with its first letter. */
