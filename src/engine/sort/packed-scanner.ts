@@ -1,6 +1,6 @@
 import { type Bytes, copyBytes, SLACK } from '../bytes';
 import type { Piece } from '../input/input-set';
-import { CR, isBlank, LF, lowestBit, SPACE } from '../input/search';
+import { CR, isBlank, LF, SPACE } from '../input/search';
 import { FOUR_ZEROS, MINUS, ZERO } from '../keys/ascii';
 import { nonDigits, valueOfFour } from './digits';
 import { readFloating } from './floating';
@@ -14,7 +14,7 @@ const LARGEST_NARROW_SIZE = (10 << 4) | 2;
 
 // With a buffer of its own, even a small array has a fixed address.
 const POWERS_OF_TEN = new Int32Array(new ArrayBuffer(16));
-POWERS_OF_TEN.set([1, 10, 100, 1000]);
+POWERS_OF_TEN.set([1000, 100, 10, 1]);
 
 /** Text is copied here, a round at a time, because V8 reads a constant view with a third of the checks. */
 const ROUND_BYTES = 2 ** 15;
@@ -106,6 +106,14 @@ export class PackedScanner {
         let near = 0;
         for (let inFraction = 0; ; inFraction = 1) {
           let flags = nonDigits(digits);
+          const second = view.getInt32((at + 4) | 0, true) ^ FOUR_ZEROS;
+          if ((flags | nonDigits(second)) === 0) {
+            const eight = (Math.imul(valueOfFour(digits), 10_000) + valueOfFour(second)) | 0;
+            low = (Math.imul(low, 100_000_000) + eight) | 0;
+            if (wide) near = near * 100_000_000 + eight;
+            digits = view.getInt32((at = (at + 8) | 0), true) ^ FOUR_ZEROS;
+            flags = nonDigits(digits);
+          }
           while (flags === 0) {
             const four = valueOfFour(digits);
             low = (Math.imul(low, 10_000) + four) | 0;
@@ -113,12 +121,13 @@ export class PackedScanner {
             digits = view.getInt32((at = (at + 4) | 0), true) ^ FOUR_ZEROS;
             flags = nonDigits(digits);
           }
-          const left = lowestBit(flags) >> 3;
-          const rest = valueOfFour((digits << 8) << (24 - (left << 3)));
-          const scale = powersOfTen[left];
+          // Eight bits for each digit that the last group has fewer than three.
+          const spare = Math.clz32(flags & -flags);
+          const rest = valueOfFour((digits << 8) << spare);
+          const scale = powersOfTen[spare >> 3];
           low = (Math.imul(low, scale) + rest) | 0;
           if (wide) near = near * scale + rest;
-          at = (at + left) | 0;
+          at = (((at + 3) | 0) - (spare >> 3)) | 0;
           const count = (at - start) | 0;
           if (inFraction === 1) {
             if (count !== decimals) break records;
