@@ -14,7 +14,7 @@ import { RunReader } from './run-reader';
 import type { Scratch } from './scratch';
 
 /** Each segment costs a search and a copy in every slice, so past this many the slices grow, up to fourfold. */
-const SEGMENTS_PER_SLICE = 192;
+const SEGMENTS_PER_SLICE = 128;
 
 export interface MergeOptions {
   unique?: boolean;

@@ -74,13 +74,18 @@ export function stretchesOf(slice: Slice): Stretch[] {
       endingBytes: slice[at + 9] | 0,
       size: slice[at + 3] | 0,
       store: slice[at + 4] | 0,
-      position: slice[at + 5],
+      position: asInteger(slice[at + 5]),
       from: slice[at + 6] | 0,
       to: slice[at + 7] | 0,
       origin: slice[at + 8],
     });
   }
   return stretches;
+}
+
+/** A double that got into the loops' arithmetic would have V8 compile them again. Only a large scratch file needs one. */
+function asInteger(value: number): number {
+  return value < 2 ** 31 ? value | 0 : value;
 }
 
 /** A few records of the first few stretches. */

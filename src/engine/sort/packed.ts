@@ -6,7 +6,7 @@ import { type Ending, endingOf } from './ending';
 import { PackedScanner } from './packed-scanner';
 import { spellPacked } from './packed-speller';
 import type { Packing } from './packing';
-import { radixSorterFor } from './radix';
+import { radixSorterFor, type Range, SIGN_BIT } from './radix';
 
 const NEWLINE = endingOf('\n');
 
@@ -44,13 +44,16 @@ export class PackedBatch {
       if (!scanner.scan(split, piece, this.words, odd)) return undefined;
       lines.push(scanner.lines);
     }
-    this.count = scanner.length / this.width;
+    this.count = (scanner.length / this.width) | 0;
     return lines;
   }
 
-  sort(): void {
+  /** `sortedEnds` says where each stretch ends, if all the records lie in stretches that are sorted already. */
+  sort(sortedEnds?: readonly number[]): void {
     const { sortBare, sortPairs } = radixSorterFor(this.count);
-    (this.width === 1 ? sortBare : sortPairs)(this.words.subarray(0, this.count * this.width));
+    const words = this.words.subarray(0, this.count * this.width);
+    if (this.width === 2) return sortPairs(words);
+    sortBare(words, sortedEnds && rangeOf(words, sortedEnds));
   }
 
   /** Keeps one of each run of equal records. */
@@ -64,7 +67,7 @@ export class PackedBatch {
       words[kept + last] = words[at + last];
       kept += width;
     }
-    this.count = kept / width;
+    this.count = (kept / width) | 0;
   }
 
   /** The words in use, as bytes. */
@@ -95,4 +98,14 @@ export class PackedBatch {
       start = at + 1;
     }
   }
+}
+
+function rangeOf(words: Int32Array, sortedEnds: readonly number[]): Range {
+  let least = words[0] ^ SIGN_BIT;
+  let most = least;
+  for (let i = 0, start = 0; i < sortedEnds.length; start = sortedEnds[i++]) {
+    least = Math.min(least, words[start] ^ SIGN_BIT);
+    most = Math.max(most, words[sortedEnds[i] - 1] ^ SIGN_BIT);
+  }
+  return { least: least ^ SIGN_BIT, most: most ^ SIGN_BIT };
 }

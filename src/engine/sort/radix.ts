@@ -3,6 +3,12 @@ const INSERTION_LIMIT = 24;
 const MAX_DIGIT_BITS = 13;
 export const SIGN_BIT = 1 << 31;
 
+/** The least and the greatest of the words, which save a look at each. */
+export interface Range {
+  least: number;
+  most: number;
+}
+
 /** Sorts 32-bit words as unsigned numbers. The caller fills `words`, and `ids` with the record that each stands for. */
 export interface RadixSorter {
   readonly capacity: number;
@@ -11,7 +17,7 @@ export interface RadixSorter {
   /** Sorts a stretch stably, and moves each id with its word. */
   readonly sort: (from: number, to: number) => void;
   /** Sorts words that need no ids, in place. They are not those in `words`, which this overwrites. */
-  readonly sortBare: (bare: Int32Array) => void;
+  readonly sortBare: (bare: Int32Array, range?: Range) => void;
   /** The same for 64-bit numbers, each a high word and then a low one. */
   readonly sortPairs: (pairs: Int32Array) => void;
 }
@@ -37,9 +43,9 @@ function createRadixSorter(capacity: number): RadixSorter {
     }
   }
 
-  function sortBare(bare: Int32Array): void {
+  function sortBare(bare: Int32Array, range?: Range): void {
     words.set(bare);
-    const at = radixSort(0, bare.length, scatterBare);
+    const at = radixSort(0, bare.length, scatterBare, range);
     bare.set(words.subarray(at, at + bare.length));
   }
 
@@ -83,14 +89,14 @@ function createRadixSorter(capacity: number): RadixSorter {
   }
 
   /** Returns where the sorted words start: at `from`, or at the same place in the other half. */
-  function radixSort(from: number, count: number, move: typeof scatter): number {
+  function radixSort(from: number, count: number, move: typeof scatter, range?: Range): number {
     if (isSorted(from, from + count)) return from;
     // Few words cannot repay many counters.
     const widest = Math.min(MAX_DIGIT_BITS, Math.max(6, 30 - Math.clz32(count)));
     let source = from;
     // If the first few words differ in every bit, the rest need no look.
-    let varying = varyingBits(from, from + Math.min(count, INSERTION_LIMIT));
-    if (varying !== -1) varying = varyingBits(from, from + count);
+    let varying = range ? spannedBits(range) : varyingBits(from, from + Math.min(count, INSERTION_LIMIT));
+    if (!range && varying !== -1) varying = varyingBits(from, from + count);
     while (varying !== 0) {
       // Each digit starts at the lowest bit that still varies, so bits that all words share cost no pass.
       const shift = 31 - Math.clz32(varying & -varying);
@@ -147,6 +153,11 @@ function createRadixSorter(capacity: number): RadixSorter {
     const spanned = (-1 >>> spare) & (0 - (varying & -varying));
     origin = (least ^ SIGN_BIT) & (0 - +narrow);
     return narrow ? spanned : varying;
+  }
+
+  function spannedBits({ least, most }: Range): number {
+    origin = least;
+    return (-1 >>> Math.clz32(most - least)) | 0;
   }
 
   function countDigits(from: number, to: number, shift: number, mask: number): void {

@@ -2,23 +2,25 @@ import { type Bytes, type Column, copyBytes } from '../bytes';
 import { boundToColumn } from './bound';
 import { type Ending, wordEndingWith } from './ending';
 
-/** Shorter entries, or fewer bytes, are cheaper to gather. */
+/** Shorter entries are cheaper to gather. */
 const LEAST_MEAN_BYTES = 24;
-const LEAST_BYTES = 2 ** 11;
 /** From here on, a native copy repays the cost of calling it. */
 export const LONG_ENTRY_BYTES = 512;
 const PROBES = 8;
+const PROBE_ENTRIES = 24;
 const LEFT_OUT = -1;
 
-/** Whether the entries are long, and so shuffled that reading them in the given order would miss the cache on each. */
+/** Whether the entries are long, and few of them lie in stretches that could be copied at one go. */
 export function isWorthScattering({ bytes, count }: Column, order: Int32Array): boolean {
-  if (bytes.length < LEAST_BYTES || bytes.length < LEAST_MEAN_BYTES * count || order.length <= PROBES) return false;
-  let jumps = 0;
+  if (bytes.length < LEAST_MEAN_BYTES * count || order.length <= PROBE_ENTRIES) return false;
+  let broken = 0;
   for (let probe = 0; probe < PROBES; probe++) {
-    const at = Math.floor((probe * (order.length - 1)) / PROBES);
-    if (Math.abs(order[at + 1] - order[at]) > 1) jumps++;
+    const from = Math.floor((probe * (order.length - PROBE_ENTRIES)) / PROBES);
+    let length = 1;
+    while (length < PROBE_ENTRIES && order[from + length] === order[from] + length) length++;
+    if (length < PROBE_ENTRIES) broken++;
   }
-  return 2 * jumps > PROBES;
+  return 2 * broken > PROBES;
 }
 
 const scatterOf = boundToColumn(createScatter);

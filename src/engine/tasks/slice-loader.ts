@@ -44,7 +44,7 @@ export class SliceLoader {
     if (eol === '\n' && text.content().includes(CR)) return undefined;
     packed.reset(recordsIn(stretches) + (text.length >> 1) + 1);
     const piece = { input: 0, from: 0, to: text.length, newline: eol === '\r' ? CR : LF } as const;
-    if (!packed.scan(text, [piece]) || packed.count !== recordsIn(spelled)) return undefined;
+    if (spelled.length > 0 && (!packed.scan(text, [piece]) || packed.count !== recordsIn(spelled))) return undefined;
     this.appendWords(
       stretches.filter(({ flags }) => flags & PACKED),
       packed,

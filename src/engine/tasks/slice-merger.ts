@@ -137,7 +137,9 @@ export class SliceMerger {
   private sortPacked(stretches: Stretch[], { ordered, unique }: SliceTask): PackedBatch | undefined {
     const packed = this.loader.loadPackable(stretches);
     if (!packed) return undefined;
-    if (!ordered || !stretches.every(({ flags }) => flags & PACKED)) packed.sort();
+    let end = 0;
+    if (!stretches.every(({ flags }) => flags & PACKED)) packed.sort();
+    else if (!ordered) packed.sort(stretches.map(({ from, to }) => (end += to - from)));
     if (unique) packed.dropRepeats();
     return packed;
   }
