@@ -7,7 +7,7 @@ import type { Sighting } from './report';
 import { CACHE_SIZED_BYTES } from './settings';
 import { MAX_SIGHTINGS } from './tasks/mapper';
 import { Pipeline } from './tasks/pipeline';
-import type { Spot } from './tasks/task';
+import type { Repeats, Spot } from './tasks/task';
 
 /** About what one thread sorts in the time that a worker takes to start. */
 export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
@@ -24,19 +24,21 @@ export interface MapResult {
   sightings: Sighting[];
   /** Whether every record was packed as it was read. Spills may pack more, which must not change the parts. */
   allPacked: boolean;
+  /** The records with any one key take no more than this. Infinity unless `unique` was `records`. */
+  tieBytes: number;
 }
 
-/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool, less most of its repeats if `unique`. */
+/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool, less most repeats of `keys`. */
 export async function mapInputs(
   engine: Engine,
   inputs: InputSet,
-  { inputBytes, unique }: { inputBytes?: number; unique: boolean },
+  { inputBytes, unique }: { inputBytes?: number; unique?: Repeats },
 ): Promise<MapResult> {
   const { crew, pool, merger, journal, settings } = engine;
   const pipeline = new Pipeline(crew);
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
-  const result: MapResult = { records: 0, unreadable: 0, sightings: [], allPacked: true };
+  const result: MapResult = { records: 0, unreadable: 0, sightings: [], allPacked: true, tieBytes: 0 };
   let fittingBytes = PACKED_SPLIT_RECORDS;
 
   for (let number = 0, mappedBytes = 0; ; number++) {
@@ -71,6 +73,7 @@ export async function mapInputs(
       merger.duplicates += mapped.records - mapped.page.count - (mapped.oddPage?.page.count ?? 0);
       const packed = (mapped.page.flags & PACKED) !== 0;
       result.allPacked &&= (packed || mapped.page.count === 0) && !mapped.oddPage;
+      result.tieBytes += mapped.tieBytes ?? Infinity;
       const fittingRecords = packed ? PACKED_SPLIT_RECORDS : SPLIT_RECORDS;
       fittingBytes = Math.floor((fittingRecords * length) / Math.max(mapped.records, 1));
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);

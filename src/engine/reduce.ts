@@ -9,6 +9,7 @@ import type { StagedOutput } from './output/staged-output';
 import { TextFile } from './output/text-file';
 import { type Cut, type Cuttable, rankOf, segmentsBetween } from './partition/cut';
 import type { MergeReport } from './report';
+import type { Repeats } from './tasks/task';
 
 export interface ReduceJob {
   inputs: InputSet;
@@ -18,7 +19,7 @@ export interface ReduceJob {
   /** The records for the parts. Those after its end are skipped. */
   space: Cuttable;
   cuts: Cut[];
-  unique: boolean;
+  unique?: Repeats;
 }
 
 export interface Reduced {

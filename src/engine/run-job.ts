@@ -10,7 +10,7 @@ import type { Job, JobContext } from './job';
 import { Journal } from './journal';
 import { Keyer } from './keys/keyer';
 import { mapInputs, WORTH_WORKERS_BYTES } from './map';
-import { dropIdenticalRecords } from './merge/identical';
+import { prepareIdentical } from './merge/identical';
 import { type JobOptions, parseOptions } from './options';
 import { buildReport } from './output/build-report';
 import { inputPaths, isReplacingInput, stageOutput } from './output/stage';
@@ -110,11 +110,10 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
     encodeBoundaries(keyer, partitioning.boundaries, partitioning.spreadHotKeys);
   if (options.tempDir) engine.spills.open();
 
-  const keyDecides = Boolean(options.keys?.length) || engine.keyer.recordIsKey;
+  const repeats = !unique ? undefined : options.keys?.length || engine.keyer.recordIsKey ? 'keys' : 'records';
   // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
-  const mapped = await mapInputs(engine, inputs, { ...job, unique: unique && keyDecides && !inParts });
-  const equalKeysAreDuplicates = keyDecides || mapped.allPacked;
-  if (unique && !equalKeysAreDuplicates) await dropIdenticalRecords(engine);
+  const mapped = await mapInputs(engine, inputs, { ...job, unique: inParts ? undefined : repeats });
+  const repeatsLeft = repeats === 'records' ? await prepareIdentical(engine, mapped) : repeats;
 
   journal.progress('partition', 0);
   const { runs } = pool;
@@ -131,7 +130,7 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
   // Under `unique` a key's repeats never reach a part, and cannot be spread.
   if (unique) survey.hotKeys = [];
 
-  const reduced = await reduce(engine, { ...job, space, cuts, unique: unique && equalKeysAreDuplicates });
+  const reduced = await reduce(engine, { ...job, space, cuts, unique: repeatsLeft });
   const elapsedMs = performance.now() - job.startedAt;
   return buildReport(engine, { ...job, keyer, mapped, boundaries, survey, reduced, elapsedMs });
 }

@@ -69,6 +69,13 @@ export const GROUPS = {
       gnu: ['-nu'],
       ...table({ line: 'INTEGER' }, ['line'], { unique: true }),
     },
+    {
+      name: '2M log entries, unique',
+      data: 'app.log',
+      flags: ['--unique'],
+      gnu: ['-u'],
+      ...table(VARCHAR, ['line'], { unique: true }),
+    },
     { name: '2M log entries', data: 'app.log', ...text },
     { name: '100,000 lines of 2 KB', data: 'long-lines.txt', ...text },
     { name: '3M quoted CSV rows by a date', data: 'quoted.csv', flags: ['--key', 'seen'], ...quoted(['seen']) },

@@ -1,5 +1,6 @@
 import type { Engine } from '../engine';
 import type { MergeReport, StepReport } from '../report';
+import type { Repeats } from '../tasks/task';
 import { listSegments } from './listing';
 import type { MergeOptions, TextTarget } from './merger';
 import { NamedSegments } from './named-segments';
@@ -9,7 +10,7 @@ import type { Tracer } from './tracer';
 
 export interface FinalMergeOptions {
   retainLimit: number;
-  unique: boolean;
+  unique?: Repeats;
   tracer?: Tracer;
 }
 

@@ -5,7 +5,7 @@ import { CACHE_SIZED_BYTES } from '../settings';
 import type { Packing } from '../sort/packing';
 import type { Crew } from '../tasks/crew';
 import { Pipeline } from '../tasks/pipeline';
-import type { ResultOf, Turn } from '../tasks/task';
+import type { Repeats, ResultOf, Turn } from '../tasks/task';
 import { newTurnState } from '../tasks/turn';
 import { locate, type Page } from './page';
 import { MergeQueue, type NextSlice, type QueueOptions } from './queue';
@@ -17,7 +17,7 @@ import type { Scratch } from './scratch';
 const SEGMENTS_PER_SLICE = 128;
 
 export interface MergeOptions {
-  unique?: boolean;
+  unique?: Repeats;
   onPop?: QueueOptions['onPop'];
 }
 
@@ -55,7 +55,7 @@ export class Merger {
 
   /** Merges segments into a run at the end of a scratch file. */
   async toRun(segments: readonly Segment[], scratch: Scratch, options: RunOptions = {}): Promise<Run> {
-    const { unique = false, swapped = false } = options;
+    const { unique, swapped = false } = options;
     const tagged = options.tagged || segments.some(({ run }) => run.tagged);
     const { file, store } = scratch.open();
     const pages: Page[] = [];
@@ -81,7 +81,7 @@ export class Merger {
 
   /** Starts to merge segments into text. The last slices are still in the `pipeline`, so that the next part can follow. */
   async toText(segments: readonly Segment[], target: TextTarget, options: MergeOptions = {}): Promise<void> {
-    const { unique = false } = options;
+    const { unique } = options;
     await this.forEachSlice(segments, options, target, ({ slice, ordered, records }, turn) => {
       this.pipeline.add(
         'write',
@@ -106,7 +106,8 @@ export class Merger {
     const queue = new MergeQueue(segments, reader, {
       sliceBytes,
       onPop,
-      unique: unique ? { flagged: this.keyer.flagged } : undefined,
+      unique: unique === 'keys' ? { flagged: this.keyer.flagged } : undefined,
+      wholeKeys: unique === 'records',
     });
     const state = newTurnState(length, checksum);
     for (let number = 0, next; (next = queue.next()); number++) {

@@ -19,6 +19,8 @@ export interface QueueOptions {
    * `flagged` keys end in a byte that spares them.
    */
   unique?: { flagged: boolean };
+  /** Never end a slice within a key. */
+  wholeKeys?: boolean;
   /** Makes a block one record, and is told of each as the queue gives it up. */
   onPop?: (segment: Segment, index: number) => void;
 }
@@ -82,6 +84,7 @@ export class MergeQueue {
     this.whole = [];
     while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
       for (let covered = 0; heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
+      if (this.options.wholeKeys) this.bound.ordinal = AFTER_EQUALS;
       const share = new Share();
       for (const cursor of cursors) this.take(cursor, share, parts);
       if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
@@ -153,7 +156,8 @@ export class MergeQueue {
     const length = segment.to - segment.from;
     const low = Math.max(taken, cursor.blockStart);
     const guess = cursor.idle ? low : taken + share.of(length);
-    cursor.taken = this.reader.search(run, low, cursor.blockEnd - 1, this.bound, guess);
+    const high = this.options.wholeKeys ? segment.to : cursor.blockEnd - 1;
+    cursor.taken = this.reader.search(run, low, high, this.bound, guess);
     share.note(cursor.taken - taken, length);
     cursor.idle = cursor.taken === low;
     if (cursor.taken > taken) parts.push({ run, from: taken, to: cursor.taken });

@@ -1,5 +1,6 @@
 import type { Batch } from './batch';
 import { areEqual, bytesBefore } from './compare';
+import { hashOf, mix } from './hash';
 import { isSpared } from './repeats';
 
 const SLOT_BITS = 16;
@@ -43,9 +44,7 @@ export class RepeatFilter {
       const a = view.getInt32(from, true) & bytesBefore(length);
       const b = view.getInt32((from + 4) | 0, true) & bytesBefore((length - 4) | 0);
       const c = view.getInt32((from + 8) | 0, true) & bytesBefore((length - 8) | 0);
-      let hash = mix(mix(mix(0, a), b), c);
-      for (let at = (from + HELD_BYTES) | 0; at < to; at = (at + 4) | 0)
-        hash = mix(hash, view.getInt32(at, true) & bytesBefore((to - at) | 0));
+      const hash = hashOf(view, (from + HELD_BYTES) | 0, to, mix(mix(mix(0, a), b), c));
       const slot = (hash >>> (32 - SLOT_BITS)) * SLOT_WORDS;
       const mark = length < HELD_BYTES ? ~length : kept;
       const earlier = slots[slot + 3];
@@ -66,8 +65,4 @@ export class RepeatFilter {
     }
     return kept;
   }
-}
-
-function mix(hash: number, word: number): number {
-  return Math.imul(hash ^ (hash >>> 15) ^ word, 0x9e3779b1);
 }

@@ -11,7 +11,8 @@ import type { Batch } from '../sort/batch';
 import { type Ending, endingOf } from '../sort/ending';
 import type { PackedBatch } from '../sort/packed';
 import { RepeatFilter } from '../sort/repeat-filter';
-import type { Mapped, Outlet, ResultOf, Sorted, Spot, TaskOf } from './task';
+import { largestTieBytes } from '../sort/ties';
+import type { Mapped, Outlet, Repeats, ResultOf, Sorted, Spot, TaskOf } from './task';
 import type { Workbench } from './workbench';
 
 export const MAX_SIGHTINGS = 20;
@@ -94,7 +95,7 @@ export class Mapper {
       mapped.sightings = this.sightings(split, task);
       oddPage = this.sortBatch({ chunk, slot: new SharedArrayBuffer(0) });
     }
-    if (task.unique) packed.dropRepeats();
+    if (task.unique === 'keys') packed.dropRepeats();
     return { ...mapped, oddPage, ...this.bench.deliver(writePackedPage(packed, out), task) };
   }
 
@@ -120,13 +121,15 @@ export class Mapper {
     const lines = this.read(split, task.pieces);
     const sightings = this.sightings(split, task);
     const records = batch.records.count;
-    if (task.unique) (this.repeats ??= new RepeatFilter(this.keyer.flagged)).thin(batch);
-    return { ...this.sortBatch(task), lines, records, unreadable: batch.unreadable.length, sightings };
+    if (task.unique === 'keys') (this.repeats ??= new RepeatFilter(this.keyer.flagged)).thin(batch);
+    return { ...this.sortBatch(task, task.unique), lines, records, unreadable: batch.unreadable.length, sightings };
   }
 
-  private sortBatch(outlet: Outlet): Sorted {
+  private sortBatch(outlet: Outlet, unique?: Repeats): Sorted & Pick<Mapped, 'tieBytes'> {
     const { batch, out } = this.bench;
-    return this.bench.deliver(writePage(batch, this.keyer.order.sort(batch.keys), undefined, this.ending, out), outlet);
+    const order = this.keyer.order.sort(batch.keys);
+    const tieBytes = unique === 'records' ? largestTieBytes(batch, order) : undefined;
+    return { ...this.bench.deliver(writePage(batch, order, undefined, this.ending, out), outlet), tieBytes };
   }
 
   /** Fills the batch from pieces of a split, and returns the line ends in each. */

@@ -10,6 +10,7 @@ import { type Ending, endingOf, NO_ENDING } from '../sort/ending';
 import { gather } from '../sort/gather';
 import type { PackedBatch } from '../sort/packed';
 import { dropRepeats } from '../sort/repeats';
+import { dropIdentical } from '../sort/ties';
 import { SliceLoader } from './slice-loader';
 import type { SliceTask, Sorted, TaskOf } from './task';
 import type { Workbench } from './workbench';
@@ -155,6 +156,8 @@ export class SliceMerger {
     const ordinals = sortsByOrdinal || wantsOrdinals ? this.loader.loadOrdinals(stretches) : undefined;
     const { records, keys } = this.batch;
     const order = ordered ? startingOrder(records.count) : keyOrder.sort(keys, sortsByOrdinal ? ordinals : undefined);
-    return { order: unique ? dropRepeats(keys, order, this.keyer.flagged) : order, ordinals };
+    if (!unique) return { order, ordinals };
+    const kept = unique === 'keys' ? dropRepeats(keys, order, this.keyer.flagged) : dropIdentical(this.batch, order);
+    return { order: kept, ordinals };
   }
 }

@@ -42,8 +42,10 @@ export interface Mapped extends Sorted {
   oddPage?: Sorted;
   /** The line ends in each piece. */
   lines: number[];
-  /** Those read, of which the page may lack repeats if the task was `unique`. */
+  /** Those read, of which the page may lack repeats of `keys`. */
   records: number;
+  /** Of the most records with one key, if the job will look for identical `records` and the page is not packed. */
+  tieBytes?: number;
   unreadable: number;
   sightings: (Spot & { text: string })[];
 }
@@ -63,18 +65,21 @@ export interface Written {
   checksum: number;
 }
 
+/** What a merge keeps only the first of: equal keys, or identical records. */
+export type Repeats = 'keys' | 'records';
+
 export interface SliceTask {
   slice: Slice;
   /** Its stretches do not overlap, and are listed in order, so it needs no sort. */
   ordered: boolean;
   turn: Turn;
-  unique: boolean;
+  unique?: Repeats;
 }
 
 export interface Tasks {
   /** Sorts a split, and places its first few unreadable records, up to `sightings`. */
   map: {
-    task: Outlet & { length: number; pieces: Piece[]; sightings: number; unique: boolean };
+    task: Outlet & { length: number; pieces: Piece[]; sightings: number; unique?: Repeats };
     /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };

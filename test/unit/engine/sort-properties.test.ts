@@ -184,6 +184,23 @@ test('unique without keys keeps the input order of different rows with one key',
     40,
   ));
 
+test('unique without keys finds identical rows in the merge, where few share a key', () => {
+  const key = fc.oneof({ arbitrary: fc.noBias(fc.nat(300)), weight: 50 }, fc.constant(''));
+  const rows = fc.array(fc.tuple(key, fc.constantFrom('a', 'b', 'c'.repeat(40))), { minLength: 1000, maxLength: 1000 });
+  return check(
+    fc.asyncProperty(rows, settings, async (rows, options) => {
+      const tuned = { ...options, splitSize: '2k', unique: true, header: true };
+      const { text, report } = await sortToText(asText(['n,t', ...rows]), tuned, { name: 'a.csv' });
+      const keyed = firstOfEach(rows, String).filter(([n]) => n !== '');
+      const kept = [...keyed.toSorted((a, b) => a[0] - b[0]), ...rows.filter(([n]) => n === '')];
+      expect(text).toBe(asText(['n,t', ...kept]));
+      expect(report.records.duplicates).toBe(rows.length - kept.length);
+      if (options.memory === '1g' && options.reduceBufferPercent > 0) expect(report.spilledRecords).toBe(0);
+    }),
+    30,
+  );
+});
+
 test.each([{ memory: '1g' }, { memory: '300k', mergeFactor: 3, reduceBufferPercent: 0.2 }])(
   'batches that are large enough for every radix width sort on three threads with %o',
   async (options) => {
