@@ -1,5 +1,4 @@
 import type { Keyer } from '../keys/keyer';
-import type { Run } from '../merge/run';
 import { BEFORE_EQUALS } from '../merge/run-reader';
 import type { KeyText } from '../reading';
 import { type Cut, type Cuttable, findCuts, rankOf, selectRank } from './cut';
@@ -22,24 +21,16 @@ export async function cutBalanced(space: Cuttable, keyer: Keyer, partitions: num
   const { runs, reader } = space;
   const records = rankOf(space.end);
   const ranks = [...new Set(Array.from({ length: partitions }, (_, i) => evenRank(i, records, partitions)))].slice(1);
-  const firsts: { run: Run; index: number }[] = [];
-  const exactCuts = await findCuts(space, ranks.length, (number, low, high) => {
-    const { cut, ...first } = selectRank(space, low, high, ranks[number]);
-    firsts[number] = first;
-    return cut;
-  });
-
-  const ranges: Ranges = { cuts: [], boundaries: [] };
-  exactCuts.forEach((exact, number) => {
-    const { run, index } = firsts[number];
-    const previous = ranges.cuts.at(-1) ?? space.start;
+  const starts: { cut: Cut; boundary: KeyText }[] = [];
+  await findCuts(space, ranks.length, (number, low, high) => {
+    const { cut: exact, run, index } = selectRank(space, low, high, ranks[number]);
     const mark = reader.mark(run, index);
     mark.ordinal = BEFORE_EQUALS;
     // Unless it is spread, a key moves whole to the part that it starts. Most runs do not hold it at all.
-    const cut = spread ? exact : exact.map((at, i) => reader.search(runs[i], previous[i], at, mark, at));
-    if (rankOf(cut) === rankOf(previous)) return;
-    ranges.cuts.push(cut);
-    ranges.boundaries.push(keyer.boundaryOf(reader.record(run, index)));
+    const cut = spread ? exact : exact.map((at, i) => reader.search(runs[i], space.start[i], at, mark, at));
+    starts[number] = { cut, boundary: keyer.boundaryOf(reader.record(run, index)) };
+    return exact;
   });
-  return ranges;
+  const kept = starts.filter(({ cut }, number) => rankOf(cut) > rankOf(starts[number - 1]?.cut ?? space.start));
+  return { cuts: kept.map(({ cut }) => cut), boundaries: kept.map(({ boundary }) => boundary) };
 }

@@ -1,4 +1,4 @@
-import { type Run, type Segment, sum } from '../merge/run';
+import type { Run, Segment } from '../merge/run';
 import type { Mark, RunReader } from '../merge/run-reader';
 import { Share } from '../merge/share';
 
@@ -16,7 +16,9 @@ export interface Cuttable {
 }
 
 export function rankOf(cut: Cut): number {
-  return sum(cut, (count) => count);
+  let rank = 0;
+  for (let i = 0; i < cut.length; i++) rank += cut[i];
+  return rank;
 }
 
 export function segmentsBetween(runs: readonly Run[], low: Cut, high: Cut): Segment[] {

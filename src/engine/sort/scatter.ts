@@ -2,25 +2,29 @@ import { type Bytes, type Column, copyBytes } from '../bytes';
 import { boundToColumn } from './bound';
 import { type Ending, wordEndingWith } from './ending';
 
-/** Shorter entries are cheaper to gather. */
-const LEAST_MEAN_BYTES = 24;
+/** Shorter entries are copied a byte at a time, so it takes few of them to make a gather cheaper. */
+const LEAST_ENTRY_BYTES = 16;
+const MAX_SHORT_SHARE = 1 / 8;
 /** From here on, a native copy repays the cost of calling it. */
 export const LONG_ENTRY_BYTES = 512;
 const PROBES = 8;
 const PROBE_ENTRIES = 24;
+const PROBE_LENGTHS = 3;
 const LEFT_OUT = -1;
 
 /** Whether the entries are long, and few of them lie in stretches that could be copied at one go. */
-export function isWorthScattering({ bytes, count }: Column, order: Int32Array): boolean {
-  if (bytes.length < LEAST_MEAN_BYTES * count || order.length <= PROBE_ENTRIES) return false;
+export function isWorthScattering({ start, end }: Column, order: Int32Array): boolean {
+  if (order.length <= PROBE_ENTRIES) return false;
   let broken = 0;
+  let short = 0;
   for (let probe = 0; probe < PROBES; probe++) {
     const from = Math.floor((probe * (order.length - PROBE_ENTRIES)) / PROBES);
     let length = 1;
     while (length < PROBE_ENTRIES && order[from + length] === order[from] + length) length++;
     if (length < PROBE_ENTRIES) broken++;
+    for (let i = from; i < from + PROBE_LENGTHS; i++) if (end[order[i]] - start[order[i]] < LEAST_ENTRY_BYTES) short++;
   }
-  return 2 * broken > PROBES;
+  return 2 * broken > PROBES && short <= MAX_SHORT_SHARE * PROBES * PROBE_LENGTHS;
 }
 
 const scatterOf = boundToColumn(createScatter);
@@ -68,7 +72,7 @@ function createScatter(starts: Int32Array, ends: Int32Array, entries: DataView, 
       const at = (base + place) | 0;
       const from = start[id];
       const length = (end[id] - from) | 0;
-      if ((length - 16) >>> 0 >= LONG_ENTRY_BYTES) break;
+      if ((length - LEAST_ENTRY_BYTES) >>> 0 >= LONG_ENTRY_BYTES) break;
       target.setInt32((at + length + endingShift) | 0, endingWord, true);
       // From the end back, in halves that overlap at the start, since a byte too many would be a neighbour's.
       for (let left = length; left > 0; left = (left - 32) | 0) {
