@@ -13,9 +13,9 @@ import {
 } from './calendar';
 import { DateScanner } from './date-scanner';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
-import { writeIsoDates } from './iso-date';
+import { mayBeIso, writeIsoDates } from './iso-date';
 import type { KeyEncoder, KeyType } from './key-type';
-import { asColumn, ONE_KEY } from './one-value';
+import { oneAtATime } from './one-at-a-time';
 import { ignoringPadding } from './padding';
 
 const CHOICES: Record<DateOrder, { value: string; label: string }> = {
@@ -51,8 +51,9 @@ export const date: KeyType = (spelling) => {
     return true;
   });
   if (refusesYears) return writeAny;
+  const writeIso = oneAtATime(writeIsoDates);
   const encode: KeyEncoder = (source, start, end, key) =>
-    writeIsoDates(asColumn(source, start, end, key), 0, ONE_KEY) > 0 || writeAny(source, start, end, key);
+    (mayBeIso(source.buffer, start) && writeIso(source, start, end, key)) || writeAny(source, start, end, key);
   return Object.assign(encode, { encodeRun: writeIsoDates });
 };
 

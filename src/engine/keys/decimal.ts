@@ -1,7 +1,7 @@
-import { type Bytes, type Column, SLACK } from '../bytes';
+import { type Column, SLACK } from '../bytes';
 import { firstDigits, keyPairs, leadingDigits } from '../sort/digits';
 import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
-import { asColumn, ONE_KEY } from './one-value';
+import type { RunEncoder } from './key-type';
 
 // A number is 0.DIGITS × 10^exponent. Its first byte holds the sign and the exponent. Each later byte holds two
 // digits, doubled, plus one if more follow. A negative number is its magnitude mirrored.
@@ -17,13 +17,12 @@ const MAX_EXPONENT = 1e15;
 /** For `point`, when only whole numbers are to be read. */
 export const NO_POINT = -1;
 
-/** Encodes a plain number: sign, digits around the byte `point`, exponent. Returns false for anything else. */
-export function writeDecimal(source: Bytes, start: number, end: number, key: Bytes, point: number): boolean {
-  return writeDecimals(asColumn(source, start, end, key), 0, ONE_KEY, point) > 0;
+/** Encodes plain numbers: sign, digits around the byte `point`, exponent. It takes nothing else. */
+export function decimalsWith(point: number): RunEncoder {
+  return (values, first, keys) => writeDecimals(values, first, keys, point);
 }
 
-/** The same for a column, as a `RunEncoder`. */
-export function writeDecimals(values: Column, from: number, keys: Column, point: number): number {
+function writeDecimals(values: Column, from: number, keys: Column, point: number): number {
   const { buffer: bytes, view } = values.bytes;
   const { start: starts, end: ends } = values;
   const { start: keyStarts, end: keyEnds } = keys;

@@ -1,7 +1,8 @@
-import { type Column, SLACK } from '../bytes';
+import { type Bytes, type Column, SLACK } from '../bytes';
 import { endOfDigits, nonDigits, valueOfFour } from '../sort/digits';
-import { COLON, COMMA, DOT, MINUS, PLUS, SPACE, ZERO } from './ascii';
+import { COLON, COMMA, DOT, isLetter, MINUS, PLUS, SPACE, ZERO } from './ascii';
 import { dayNumber, NO_SUCH_DAY } from './calendar';
+import { findDateWord } from './date-words';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
 
 // A short cut for the commonest dates, a word at a time. A word is xored with its pattern, which turns each digit into
@@ -28,7 +29,12 @@ export function startsWithIsoTime(view: DataView, at: number, end: number): bool
   return fits && (gap === T || gap === SPACE) && view.getUint8((at + ISO_MINUTES_END) | 0) === COLON;
 }
 
-/** A `RunEncoder` for `2025-05-01`, perhaps with `T08:00:03` or ` 08:00:03`, a fraction, and `Z` or `+02:00`. */
+/** A first glance, which spares most other dates a call of `writeIsoDates`. */
+export function mayBeIso(bytes: Uint8Array, start: number): boolean {
+  return bytes[start + 4] === MINUS;
+}
+
+/** A `RunEncoder` for `2025-05-01`, perhaps with `T08:00:03` or ` 08:00:03`, a fraction, and a zone. */
 export function writeIsoDates(values: Column, first: number, keys: Column): number {
   const { start: starts, end: ends } = values;
   const { start: keyStarts, end: keyEnds } = keys;
@@ -68,7 +74,7 @@ export function writeIsoDates(values: Column, first: number, keys: Column): numb
         if (fractionEnd === fractionStart) break;
       }
       const inUtc = fractionEnd === end || (((end - fractionEnd) | 0) === 1 && view.getUint8(fractionEnd) === Z);
-      const offset = inUtc ? 0 : offsetAt(view, fractionEnd, end) | 0;
+      const offset = inUtc ? 0 : offsetAt(values.bytes, fractionEnd, end) | 0;
       if (offset === UNREAD) break;
       seconds = (Math.imul(Math.imul(hours, 60) + minutes - offset, 60) + Math.imul(back & 15, 10) + ones) | 0;
     }
@@ -93,10 +99,15 @@ function dayAt(view: DataView, at: number): number {
   );
 }
 
-/** In minutes, of `+02:00`, `+0200` or `+02`, if that is all that is left of a value. */
-function offsetAt(view: DataView, at: number, end: number): number {
+/** In minutes, of `+02:00`, `+0200`, `+02` or `CET`, if that and a space before it are all that is left of a value. */
+function offsetAt({ view, buffer }: Bytes, at: number, end: number): number {
+  if (view.getUint8(at) === SPACE) at++;
   const sign = view.getUint8(at);
   const length = end - at;
+  if (length >= 3 && length <= 4 && isLetter(sign) && isLetter(view.getUint8(end - 1))) {
+    const word = findDateWord(buffer, at, end);
+    return word?.kind === 'zone' ? word.value : UNREAD;
+  }
   const fits = length === 3 || length === 5 || (length === 6 && view.getUint8(at + 3) === COLON);
   if (!fits || (sign !== PLUS && sign !== MINUS)) return UNREAD;
   const minutes = length === 3 ? 0 : view.getUint16(end - 2, true) ^ 0x3030;

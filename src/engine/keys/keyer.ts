@@ -14,6 +14,9 @@ export const UNREADABLE = 0xff;
 
 export const PARTITION_PREFIX_BYTES = 2;
 
+/** After a value that a `RunEncoder` did not take, with none before it, this many more are taken to be like it. */
+const REST_AFTER_EMPTY_RUN = 32;
+
 /** What a job adds around its keys. */
 export interface KeyExtras {
   /** Room in front for the partition number. */
@@ -81,12 +84,14 @@ export class Keyer {
     const encodeRun = alone ? encode.encodeRun : undefined;
     let index = 0;
     try {
-      for (; index < count; index++) {
-        if (encodeRun) {
+      for (let nextRun = 0; index < count; index++) {
+        if (encodeRun && index >= nextRun) {
+          const first = index;
           const runStart = bytes.length;
-          index = encodeRun(values, index, keys);
+          index = encodeRun(values, first, keys);
           if (inverted) invert(bytes, runStart);
           if (index === count) break;
+          if (index === first) nextRun = index + REST_AFTER_EMPTY_RUN;
         }
         start[index] = bytes.length;
         const readable = (bare && encode(source, from[index], to[index], bytes)) || this.encodeRecord(index, bytes);
@@ -96,6 +101,8 @@ export class Keyer {
     } catch (error) {
       throw error instanceof SortError ? SortError.from({ ...error.failure, offset: records.start[index] }) : error;
     }
+    // An encoder may write a few bytes into the slack.
+    bytes.reserve(0);
     keys.count = records.count;
   }
 

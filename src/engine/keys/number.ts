@@ -1,26 +1,28 @@
 import type { Spelling } from '../reading';
 import { COMMA, DOT, skipDigits, SPACE, TAB } from './ascii';
-import { NO_POINT, writeDecimal, writeDecimals } from './decimal';
-import type { KeyEncoder, KeyType, RunEncoder } from './key-type';
+import { decimalsWith, NO_POINT } from './decimal';
+import type { KeyEncoder, KeyType } from './key-type';
+import { oneAtATime } from './one-at-a-time';
 import { ignoringPadding } from './padding';
 import { Respeller } from './respeller';
 
 export const number: KeyType = (spelling) => {
-  const point = pointOf(spelling);
+  const encodeRun = decimalsWith(pointOf(spelling));
+  const writePlain = oneAtATime(encodeRun);
+  const writeRespelled = oneAtATime(decimalsWith(DOT));
   const respeller = new Respeller(spelling);
   const writeAnySpelling: KeyEncoder = (source, start, end, key) => {
-    if (writeDecimal(source, start, end, key, point)) return true;
+    if (writePlain(source, start, end, key)) return true;
     const plain = respeller.respell(source.buffer, start, end);
-    return plain !== undefined && writeDecimal(plain, 0, plain.length, key, DOT);
+    return plain !== undefined && writeRespelled(plain, 0, plain.length, key);
   };
   const writeUnusual = ignoringPadding(spelling.labelled ? ignoringLabel(writeAnySpelling) : writeAnySpelling);
   const encode: KeyEncoder = (source, start, end, key) =>
-    writeDecimal(source, start, end, key, point) || writeUnusual(source, start, end, key);
-  const encodeRun: RunEncoder = (values, first, keys) => writeDecimals(values, first, keys, point);
+    writePlain(source, start, end, key) || writeUnusual(source, start, end, key);
   return Object.assign(encode, { encodeRun });
 };
 
-/** The byte that `writeDecimal` may take for the decimal mark. */
+/** The byte that a plain number may have for its decimal mark. */
 export function pointOf({ decimal }: Spelling): number {
   return decimal === 'either' ? NO_POINT : decimal === ',' ? COMMA : DOT;
 }

@@ -1,8 +1,9 @@
 import { Bytes } from '../bytes';
 import { DOT, isDigit, isLetter, LOWER, MINUS, PLUS, SPACE, ZERO } from './ascii';
-import { writeDecimal } from './decimal';
-import type { KeyType } from './key-type';
+import { decimalsWith } from './decimal';
+import type { KeyEncoder, KeyType } from './key-type';
 import { pointOf } from './number';
+import { oneAtATime } from './one-at-a-time';
 import { ignoringPadding } from './padding';
 import { Respeller } from './respeller';
 
@@ -38,7 +39,7 @@ export const size: KeyType = (spelling) => {
   const units = unitsByName(spelling.metric ?? false);
   const point = pointOf(spelling);
   const respeller = new Respeller(spelling);
-  const product = new Bytes();
+  const product = { bytes: new Bytes(), write: oneAtATime(decimalsWith(DOT)) };
 
   return ignoringPadding((source, start, end, key) => {
     const bytes = source.buffer;
@@ -60,7 +61,7 @@ function writeProduct(
   end: number,
   point: number,
   { base, power }: Unit,
-  product: Bytes,
+  product: { bytes: Bytes; write: KeyEncoder },
   key: Bytes,
 ): boolean {
   const negative = bytes[start] === MINUS;
@@ -68,13 +69,13 @@ function writeProduct(
   // Each power adds at most four digits in front, and the sign needs a place.
   let first = 4 * power + 1;
   const last = first + end - start;
-  product.reserve(last);
-  const digits = product.buffer;
+  product.bytes.reserve(last);
+  const digits = product.bytes.buffer;
   let digitCount = 0;
   for (let i = start; i < end; i++) {
     if (isDigit(bytes[i])) digitCount++;
     else if (bytes[i] !== point) return false;
-    digits[first + i - start] = bytes[i];
+    digits[first + i - start] = bytes[i] === point ? DOT : bytes[i];
   }
   if (digitCount === 0) return false;
 
@@ -84,12 +85,12 @@ function writeProduct(
     let carry = 0;
     for (let i = last - 1; i >= first || carry > 0; i--) {
       if (i < first) digits[--first] = ZERO;
-      if (digits[i] === point) continue;
+      if (digits[i] === DOT) continue;
       const sum = (digits[i] - ZERO) * factor + carry;
       carry = (sum / 10) | 0;
       digits[i] = ZERO + sum - 10 * carry;
     }
   }
   if (negative) digits[--first] = MINUS;
-  return writeDecimal(product, first, last, key, point);
+  return product.write(product.bytes, first, last, key);
 }

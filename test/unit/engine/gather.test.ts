@@ -4,6 +4,7 @@ import { Bytes, Column } from '../../../src/engine/bytes';
 import { endingOf } from '../../../src/engine/sort/ending';
 import { gather } from '../../../src/engine/sort/gather';
 import { scatter } from '../../../src/engine/sort/scatter';
+import { asText, sortToText } from './jobs';
 
 // A double that spells a signalling NaN may come out of a load changed.
 const SIGNALLING_NAN = '\x01\0\0\0\0\0\xf0\x7f';
@@ -42,3 +43,11 @@ test.each(Object.entries({ gather, scatter }))(
     );
   },
 );
+
+test('keys that end in a date leave room for the copy to read past them, however they fill their buffer', async () => {
+  for (let length = 150; length < 260; length++) {
+    const rows = [`${'b'.repeat(length)} 2026/01/05`, `${'a'.repeat(26)} 2026/01/06`];
+    const options = { format: 'lines', keys: ['1:text', '2:date'], splitSize: '1m' };
+    expect((await sortToText(asText(rows), options)).text).toBe(asText(rows.toReversed()));
+  }
+});

@@ -29,7 +29,10 @@ test('the short cut for ISO dates agrees with the general reader, which brackets
   const [one, perhaps] = [fc.constantFrom, (part) => fc.option(part, { nil: '', freq: 3 })];
   const day = joined(two(99), two(99), one('-'), two(13), one('-'), two(32));
   const fraction = joined(one('.', ','), fc.string({ unit: one('0', '0', '1', '9'), maxLength: 10 }));
-  const zone = fc.oneof(one('Z'), joined(one('+', '-'), two(24), perhaps(joined(one('', ':'), two(60)))));
+  const zone = fc.oneof(
+    one('Z', ' UTC', 'cet', ' ACST', ' PM', ' Mar', ' XYZ'),
+    joined(one('+', '-', ' +'), two(24), perhaps(joined(one('', ':'), two(60)))),
+  );
   const time = joined(one('T', ' '), two(25), one(':'), two(60), one(':'), two(61), perhaps(fraction), perhaps(zone));
   const slip = fc.option(fc.tuple(fc.nat(30), one('/', ':', '0', 'x', '\xb1')), { freq: 2 });
   fc.assert(

@@ -42,8 +42,9 @@ export class StampFinder {
   /** Whether the line in `[start, end)` is stamped. */
   find({ buffer, view }: Bytes, start: number, end: number): boolean {
     if (end > start + STAMP_WINDOW) end = start + STAMP_WINDOW;
-    if (startsWithIsoTime(view, start, end)) {
-      return this.take(start, zoneEnd(buffer, secondsEnd(buffer, start + ISO_MINUTES_END, end), end));
+    const iso = optional(buffer, start, end, OPEN);
+    if (startsWithIsoTime(view, iso, end)) {
+      return this.take(iso, zoneEnd(buffer, secondsEnd(buffer, iso + ISO_MINUTES_END, end), end));
     }
     if (buffer[start] === ESCAPE) start = colourEnd(buffer, start, end);
     if (start === end || buffer[start] <= SPACE) return false;
