@@ -24,7 +24,7 @@ export interface MapResult {
   sightings: Sighting[];
   /** Whether every record was packed as it was read. Spills may pack more, which must not change the parts. */
   allPacked: boolean;
-  /** The records with any one key take no more than this. Infinity unless `unique` was `records`. */
+  /** The records with any one key take no more than this. Infinity if a page was packed, or `unique` not `records`. */
   tieBytes: number;
 }
 
@@ -54,9 +54,9 @@ export async function mapInputs(
     if (mappedBytes > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) crew.startWorkers();
     const { bytesRead } = inputs;
 
-    const offer = pool.offer(length);
+    const expected = pool.expect(length);
     const task = {
-      chunk: offer?.chunk,
+      chunk: expected.chunk,
       slot: sharedMemoryOf(split),
       length,
       pieces,
@@ -79,7 +79,7 @@ export async function mapInputs(
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
       await pool.add(mapped);
       if (mapped.oddPage) await pool.add(mapped.oddPage);
-      offer?.end();
+      expected.end();
       idleSlots.push(mapped.slot);
       journal.bytesRead = bytesRead;
       journal.progress('map', inputBytes ? bytesRead / inputBytes : undefined);

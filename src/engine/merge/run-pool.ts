@@ -29,7 +29,8 @@ export class RunPool {
   private records = 0;
   private readonly chunks: Chunk[] = [];
   private heldBytes = 0;
-  private offeredBytes = 0;
+  private expectedBytes = 0;
+  private offers = 0;
   private chunkBytes = 0;
   private spills = 0;
   private spillOptions: RunOptions = {};
@@ -44,21 +45,27 @@ export class RunPool {
   }
 
   /**
-   * A chunk for the task that sorts a split to leave its page in, which saves a copy. Undefined near the budget, since a
-   * spill must wait until every offer has ended.
+   * Notes a split that is being sorted, until `end`, and offers a chunk to leave its page in, which saves a copy. No spill can
+   * run while an offer stands, so there is none unless all the pages that are on their way should fit the budget.
    */
-  offer(splitBytes: number): { chunk: number; end(): void } | undefined {
+  expect(splitBytes: number): { chunk?: number; end(): void } {
     const ample = AMPLE_GROWTH * splitBytes;
-    if (splitBytes < LEAST_OFFER_BYTES || this.heldBytes + this.offeredBytes + ample > this.budgetBytes)
-      return undefined;
-    this.offeredBytes += ample;
-    return { chunk: this.chunkWithRoom(splitBytes), end: () => (this.offeredBytes -= ample) };
+    this.expectedBytes += ample;
+    const offered = splitBytes >= LEAST_OFFER_BYTES && this.heldBytes + this.expectedBytes <= this.budgetBytes;
+    if (offered) this.offers++;
+    return {
+      chunk: offered ? this.chunkWithRoom(ample) : undefined,
+      end: () => {
+        this.expectedBytes -= ample;
+        if (offered) this.offers--;
+      },
+    };
   }
 
   /** Takes a page as the next run. One run is always held, however small the budget. */
   async add({ page, chunk, position, slot }: Sorted): Promise<void> {
     if (page.count === 0) return;
-    if (this.heldBytes + page.size > this.budgetBytes && this.offeredBytes === 0) await this.spill();
+    if (this.heldBytes + page.size > this.budgetBytes && this.offers === 0) await this.spill();
     while (chunk === undefined || position === undefined) {
       chunk = this.chunkWithRoom(page.size);
       position = addToChunk(this.tools.crew.stores.memory[chunk]!, new Uint8Array(slot), page.size);

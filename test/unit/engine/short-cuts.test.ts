@@ -92,7 +92,15 @@ test.each([1, 3])('pages that threads put into the pool outlast its spills, on %
   const values = fc.sample(fc.noBias(fc.nat(99_999)), { seed: 5, numRuns: 150_000 });
   const rows = values.map((value, i) => `${100_000 + value}${i % 50_000 < 15_000 ? '.'.repeat(60) : ''}`);
   const keys = Array(6).fill('1:text');
-  const { text, report } = await sortToText(asText(rows), { keys, splitSize: '128k', memory: '3m', threads });
+  const { text, report } = await sortToText(asText(rows), { keys, splitSize: '128k', memory: '8m', threads });
   expect(report.spilledRecords).toBeGreaterThan(rows.length / 2);
   expect(text === asText(rows.toSorted(byUnits))).toBe(true);
+});
+
+test('no spill is larger than the budget, however many splits are on their way', async () => {
+  const rows = Array.from({ length: 100_000 }, (_, i) => `${(i * 7919) % 100_000}${'.'.repeat(75)}`);
+  const { log } = await sortToParts(asText(rows), { splitSize: '128k', memory: '1m', threads: 8, partitions: 1 });
+  const spills = [...log.matchAll(/Spilling map output\n.*\n.* (\d+) bytes/g)].map(([, bytes]) => Number(bytes));
+  expect(spills.length).toBeGreaterThan(6);
+  expect(Math.max(...spills)).toBeLessThanOrEqual(2 ** 20);
 });
