@@ -110,7 +110,8 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
     encodeBoundaries(keyer, partitioning.boundaries, partitioning.spreadHotKeys);
   if (options.tempDir) engine.spills.open();
 
-  const repeats = !unique ? undefined : options.keys?.length || engine.keyer.recordIsKey ? 'keys' : 'records';
+  const keyDecides = Boolean(options.keys?.length) || engine.keyer.recordIsKey;
+  const repeats = !unique ? undefined : keyDecides ? 'keys' : 'records';
   // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
   const mapped = await mapInputs(engine, inputs, { ...job, unique: inParts ? undefined : repeats });
   const repeatsLeft = repeats === 'records' ? await prepareIdentical(engine, mapped) : repeats;

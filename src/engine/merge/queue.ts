@@ -77,22 +77,22 @@ export class MergeQueue {
     else this.cursors = filled.map((segment, index) => this.open(segment, index));
   }
 
-  /** Undefined at the end. */
+  /** Undefined at the end. Its loops lie in other functions, so that V8 never spends 11 ms on compiling this one. */
   next(): NextSlice | undefined {
     const { builder, cursors, heap } = this;
     const parts = this.whole;
     this.whole = [];
     while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
-      for (let covered = 0; heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
+      this.popSlice();
       if (this.options.wholeKeys) this.bound.ordinal = AFTER_EQUALS;
       const share = new Share();
-      for (const cursor of cursors) this.take(cursor, share, parts);
+      cursors.forEach((cursor) => this.take(cursor, share, parts));
       if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
     }
     if (parts.length === 0) return undefined;
     // So it is with input in order or in reverse, and within a key that has many records.
     const inOrder = [parts, parts.toReversed()].find((candidate) => this.followEachOther(candidate));
-    for (const part of inOrder ?? parts) builder.add(part);
+    (inOrder ?? parts).forEach((part) => builder.add(part));
     return { records: recordsIn(parts), slice: builder.take(), ordered: inOrder !== undefined };
   }
 
@@ -119,6 +119,10 @@ export class MergeQueue {
     // Runs of like data would end their blocks at like keys, and slices would swell and shrink in turn.
     this.nextBlock(cursor, ((index + 1) * GOLDEN_RATIO) % 1);
     return cursor;
+  }
+
+  private popSlice(): void {
+    for (let covered = 0; this.heap.length > 0 && covered < this.options.sliceBytes;) covered += this.pop();
   }
 
   private pop(): number {

@@ -56,7 +56,7 @@ function createScatter(starts: Int32Array, ends: Int32Array, entries: DataView, 
     return at;
   }
 
-  /** Copies the entries of a middling length, and returns the number of the first other one. */
+  /** Copies entries as doubles. Returns the number of the first that is too short or long for that, or spells a NaN. */
   function copyToPlaces(first: number, count: number, base: number, ending: Ending): number {
     const start = starts;
     const end = ends;
@@ -97,12 +97,12 @@ function createScatter(starts: Int32Array, ends: Int32Array, entries: DataView, 
     if (order.length < count) placeOf.fill(LEFT_OUT, 0, count);
     const size = findPlaces(order, ending.length, offsets);
     for (let id = 0; (id = copyToPlaces(id, count, out.length, ending)) < count; id++) {
-      let at = out.length + placeOf[id];
-      if (end[id] - start[id] >= LONG_ENTRY_BYTES) {
-        copyBytes(bytes.buffer, start[id], end[id], out.buffer, at);
-        at += end[id] - start[id];
-      } else for (let from = start[id]; from < end[id]; from++) out.buffer[at++] = bytes.buffer[from];
-      for (let i = 0; i < ending.length; i++) out.buffer[at++] = ending.word >> (8 * i);
+      const at = out.length + placeOf[id];
+      const from = start[id];
+      const length = end[id] - from;
+      if (length >= LONG_ENTRY_BYTES) copyBytes(bytes.buffer, from, from + length, out.buffer, at);
+      else for (let i = 0; i < length; i++) out.buffer[at + i] = bytes.buffer[from + i];
+      for (let i = 0; i < ending.length; i++) out.buffer[at + length + i] = ending.word >> (8 * i);
     }
     out.length += size;
   };
