@@ -76,7 +76,7 @@ export class Mapper {
 
   private mapPacked(split: Bytes, task: TaskOf<'map'>): Mapped | undefined {
     const { pieces, chunk } = task;
-    const { packed, batch, out } = this.bench;
+    const { packed, batch } = this.bench;
     const odd: Piece[] = [];
     const lines = packed?.scan(split, pieces, split.length >= TWO_PAGE_BYTES ? odd : undefined);
     if (!packed || !lines) return undefined;
@@ -96,7 +96,7 @@ export class Mapper {
       oddPage = this.sortBatch({ chunk, slot: new SharedArrayBuffer(0) });
     }
     if (task.unique === 'keys') packed.dropRepeats();
-    return { ...mapped, oddPage, ...this.bench.deliver(writePackedPage(packed, out), task) };
+    return { ...mapped, oddPage, ...this.bench.deliver(task, (out) => writePackedPage(packed, out)) };
   }
 
   /** Whether a record of the batch may equal a packed one, as `007` does `7`. Two pages could not tell which came first. */
@@ -126,10 +126,10 @@ export class Mapper {
   }
 
   private sortBatch(outlet: Outlet, unique?: Repeats): Sorted & Pick<Mapped, 'tieBytes'> {
-    const { batch, out } = this.bench;
+    const { batch } = this.bench;
     const order = this.keyer.order.sort(batch.keys);
     const tieBytes = unique === 'records' ? largestTieBytes(batch, order) : undefined;
-    return { ...this.bench.deliver(writePage(batch, order, undefined, this.ending, out), outlet), tieBytes };
+    return { ...this.bench.deliver(outlet, (out) => writePage(batch, order, undefined, this.ending, out)), tieBytes };
   }
 
   /** Fills the batch from pieces of a split, and returns the line ends in each. */

@@ -112,7 +112,7 @@ export class SliceMerger {
     if (back) for (let i = 0; i < keys.count; i++) keys.end[i]--;
     const swapped = { records: keys, keys: back ? records : this.withFlags(records, keys) };
     const order = (back ? this.keyer.order : BYTE_ORDER).sort(swapped.keys, ordinals);
-    return this.bench.deliver(writePage(swapped, order, ordinals, NO_ENDING, this.out), outlet);
+    return this.bench.deliver(outlet, (out) => writePage(swapped, order, ordinals, NO_ENDING, out));
   }
 
   private withFlags(records: Column, keys: Column): Column {

@@ -29,10 +29,12 @@ export interface Spot {
 export interface Outlet {
   chunk?: number;
   slot: SharedArrayBuffer;
+  /** Of the split that the slot holds, if it does. */
+  length?: number;
 }
 
 /** A sorted page, left at `position` in the outlet's chunk, or else in `slot`, which may be a larger one than it had. */
-export interface Sorted extends Outlet {
+export interface Sorted extends Omit<Outlet, 'length'> {
   page: PageShape;
   position?: number;
 }

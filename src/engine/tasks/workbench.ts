@@ -32,13 +32,16 @@ export class Workbench {
     }
   }
 
-  /** Puts the page that `out` holds where the coordinating thread can reach it. */
-  deliver(page: PageShape, { chunk, slot }: Outlet): Sorted {
+  /** Has `write` make a page, and puts it where the coordinating thread can reach it. */
+  deliver({ chunk, slot, length = 0 }: Outlet, write: (out: Bytes) => PageShape): Sorted {
+    const target = new Bytes(slot);
+    // A huge record has grown its slot already, and need not grow `out` as well.
+    if (length > USUAL_BYTES) return { page: write(target), slot: sharedMemoryOf(target) };
+    const page = write(this.out);
     const { buffer } = this.out;
     const position = chunk === undefined ? undefined : addToChunk(this.stores.memory[chunk]!, buffer, page.size);
     if (position !== undefined) return { page, chunk, position, slot };
-    const copy = new Bytes(slot);
-    copy.append(buffer, 0, page.size);
-    return { page, slot: sharedMemoryOf(copy) };
+    target.append(buffer, 0, page.size);
+    return { page, slot: sharedMemoryOf(target) };
   }
 }
