@@ -19,13 +19,10 @@ export class Bytes {
     return bytes;
   }
 
-  hasRoom(extra: number): boolean {
-    return this.length + extra + SLACK <= this.buffer.length;
-  }
-
   /** Makes room for `extra` more bytes, and `SLACK` after them. Shared memory stays shared. */
   reserve(extra: number): void {
-    if (!this.hasRoom(extra)) this.grow(this.length + extra + SLACK);
+    const needed = this.length + extra + SLACK;
+    if (needed > this.buffer.length) this.grow(needed);
   }
 
   append(source: Uint8Array, start = 0, end = source.length): void {
@@ -61,6 +58,15 @@ export function copyBytes(source: Uint8Array, start: number, end: number, target
   // `fill` with a pattern as long as its range is a plain memcpy (28 µs).
   if (end > start)
     target.fill(new Uint8Array(source.buffer, source.byteOffset + start, end - start), at, at + end - start);
+}
+
+/** From here on, a native copy repays the cost of calling it. */
+export const LONG_ENTRY_BYTES = 512;
+
+/** Copies one entry of any length and content, and not a byte more. */
+export function copyExactly(source: Bytes, from: number, length: number, target: Bytes, at: number): void {
+  if (length >= LONG_ENTRY_BYTES) return copyBytes(source.buffer, from, from + length, target.buffer, at);
+  for (let i = 0; i < length; i++) target.buffer[at + i] = source.buffer[from + i];
 }
 
 /** One byte string per record: entry i is `bytes[start[i], end[i])`. Several columns may share their `bytes`. */

@@ -1,5 +1,6 @@
 import { type Column, SLACK } from '../bytes';
-import { firstDigits, keyPairs, leadingDigits } from '../sort/digits';
+import { bytesBefore } from '../sort/compare';
+import { keyPairs, leadingDigits } from '../sort/digits';
 import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
 import type { RunEncoder } from './key-type';
 
@@ -63,7 +64,7 @@ function writeDecimals(values: Column, from: number, keys: Column, point: number
         count = leadingDigits(digits);
       }
       count = Math.min(count, (end - i) | 0);
-      digits = firstDigits(digits, count);
+      digits &= bytesBefore(count);
       const pairs = keyPairs(digits);
       out[at] = pairs ^ flip;
       out[(at + 1) | 0] = (pairs >> 16) ^ flip;

@@ -1,4 +1,5 @@
-import { firstDigits, keyPairs } from '../sort/digits';
+import { bytesBefore } from '../sort/compare';
+import { keyPairs } from '../sort/digits';
 import { FOUR_ZEROS } from './ascii';
 
 // A date's key is five bytes of seconds, then their fraction: two digits a byte, doubled, plus one if more follow.
@@ -20,7 +21,7 @@ export function writeFraction(view: DataView, start: number, end: number, out: D
   let lastAt = at;
   let last = 0;
   for (let i = start; i < end; i = (i + 4) | 0, at = (at + 2) | 0) {
-    const digits = firstDigits(view.getInt32(i, true) ^ FOUR_ZEROS, Math.min((end - i) | 0, 4));
+    const digits = (view.getInt32(i, true) ^ FOUR_ZEROS) & bytesBefore((end - i) | 0);
     const pairs = keyPairs(digits);
     out.setUint16(at, pairs | (pairs >> 8), true);
     if (digits === 0) continue;

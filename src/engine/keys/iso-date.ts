@@ -1,6 +1,6 @@
 import { type Bytes, type Column, SLACK } from '../bytes';
 import { endOfDigits, nonDigits, valueOfFour } from '../sort/digits';
-import { COLON, COMMA, DOT, isLetter, MINUS, PLUS, SPACE, ZERO } from './ascii';
+import { COLON, COMMA, DOT, FOUR_ZEROS, isLetter, MINUS, PLUS, SPACE, ZERO } from './ascii';
 import { dayNumber, NO_SUCH_DAY } from './calendar';
 import { findDateWord } from './date-words';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
@@ -17,16 +17,20 @@ const UNREAD = 1 << 30;
 
 /** Whether a line starts like `2025-05-01T08:00:`, or so with a space. */
 export function startsWithIsoTime(view: DataView, at: number, end: number): boolean {
-  if (end - at <= ISO_MINUTES_END) return false;
-  const year = view.getInt32(at) ^ 0x30303030;
+  if (end - at <= ISO_MINUTES_END || !isIsoDay(view, at)) return false;
+  const hour = view.getInt32((at + DAY_END) | 0);
+  const gap = hour >> 24;
+  const front = (hour & 0xffffff) ^ 0x30303a;
+  const back = view.getInt32((at + 13) | 0) ^ 0x3a30303a;
+  return (((front + 0x76767f) | front | (back + 0x7f76767f) | back) & TOP_BITS) === 0 && (gap === T || gap === SPACE);
+}
+
+/** Whether the ten bytes at `at` are shaped like `2025-05-01`. */
+function isIsoDay(view: DataView, at: number): boolean {
+  const year = view.getInt32(at) ^ FOUR_ZEROS;
   const month = view.getInt32((at + 4) | 0) ^ 0x2d30302d;
-  const day = view.getInt32((at + 8) | 0);
-  const hour = (day & ~0xff00) ^ 0x30300030;
-  const minute = view.getInt32((at + 12) | 0) ^ 0x303a3030;
-  const sums = (year + 0x76767676) | (month + 0x7f76767f) | (hour + 0x76767676) | (minute + 0x767f7676);
-  const gap = (day >> 8) & 0xff;
-  const fits = ((sums | year | month | hour | minute) & TOP_BITS) === 0;
-  return fits && (gap === T || gap === SPACE) && view.getUint8((at + ISO_MINUTES_END) | 0) === COLON;
+  const day = view.getUint16((at + 8) | 0) ^ 0x3030;
+  return (((year + 0x76767676) | year | (month + 0x7f76767f) | month | (day + 0x7676) | day) & TOP_BITS) === 0;
 }
 
 /** A first glance, which spares most other dates a call of `writeIsoDates`. */
@@ -49,24 +53,25 @@ export function writeIsoDates(values: Column, first: number, keys: Column): numb
     const end = ends[index];
     const length = (end - start) | 0;
     if (((at + (length >> 1)) | 0) > limit) break;
-    const day = dayAt(view, start) | 0;
+    if (!(length === DAY_END ? isIsoDay(view, start) : length >= SECONDS_END && startsWithIsoTime(view, start, end)))
+      break;
+    const day =
+      dayNumber(
+        valueOfFour(view.getInt32(start, true) ^ FOUR_ZEROS),
+        pairAt(view, start + 5),
+        pairAt(view, start + 8),
+      ) | 0;
     if (day === NO_SUCH_DAY) break;
     let seconds = 0;
     let fractionStart = end;
     let fractionEnd = end;
     if (length !== DAY_END) {
-      if (length < SECONDS_END) break;
-      const hour = view.getInt32((start + DAY_END) | 0);
-      const gap = hour >> 24;
-      const front = (hour & 0xffffff) ^ 0x30303a;
-      const back = view.getInt32((start + 14) | 0) ^ 0x30303a30;
-      const tail = view.getUint16((start + 18) | 0);
-      const ones = (tail >> 8) ^ ZERO;
-      const sums = (front + 0x76767f) | (back + 0x76767f76) | (ones + 0x76);
-      if (((sums | front | back | ones) & TOP_BITS) !== 0 || (gap !== T && gap !== SPACE)) break;
-      const hours = (Math.imul(front >> 16, 10) + ((front >> 8) & 15)) | 0;
-      const minutes = (Math.imul(back >> 24, 10) + ((back >> 16) & 15)) | 0;
-      if (hours > 23 || minutes > 59 || (back & 15) > 5) break;
+      const hours = pairAt(view, start + 11);
+      const minutes = pairAt(view, start + 14);
+      const tail = view.getInt32((start + ISO_MINUTES_END) | 0);
+      const tens = ((tail >> 16) & 0xff) ^ ZERO;
+      const ones = ((tail >> 8) & 0xff) ^ ZERO;
+      if (hours > 23 || minutes > 59 || tens > 5 || ones > 9) break;
       fractionStart = fractionEnd = (start + SECONDS_END) | 0;
       const mark = tail & 0xff;
       if (length > SECONDS_END && (mark === DOT || mark === COMMA)) {
@@ -76,7 +81,7 @@ export function writeIsoDates(values: Column, first: number, keys: Column): numb
       const inUtc = fractionEnd === end || (((end - fractionEnd) | 0) === 1 && view.getUint8(fractionEnd) === Z);
       const offset = inUtc ? 0 : offsetAt(values.bytes, fractionEnd, end) | 0;
       if (offset === UNREAD) break;
-      seconds = (Math.imul(Math.imul(hours, 60) + minutes - offset, 60) + Math.imul(back & 15, 10) + ones) | 0;
+      seconds = (Math.imul(Math.imul(hours, 60) + minutes - offset, 60) + Math.imul(tens, 10) + ones) | 0;
     }
     keyStarts[index] = at;
     writeSeconds(day, seconds, out, at);
@@ -86,17 +91,10 @@ export function writeIsoDates(values: Column, first: number, keys: Column): numb
   return index;
 }
 
-function dayAt(view: DataView, at: number): number {
-  const year = view.getInt32(at) ^ 0x30303030;
-  const month = view.getInt32((at + 4) | 0) ^ 0x2d30302d;
-  const day = view.getUint16((at + 8) | 0) ^ 0x3030;
-  const sums = (year + 0x76767676) | (month + 0x7f76767f) | (day + 0x7676);
-  if (((sums | year | month | day) & TOP_BITS) !== 0) return NO_SUCH_DAY;
-  return dayNumber(
-    valueOfFour(view.getInt32(at, true) ^ 0x30303030),
-    10 * (month >> 16) + ((month >> 8) & 15),
-    10 * (day >> 8) + (day & 15),
-  );
+/** The value of two bytes that are known to be digits. */
+function pairAt(view: DataView, at: number): number {
+  const pair = view.getUint16(at | 0);
+  return 10 * ((pair >> 8) & 15) + (pair & 15);
 }
 
 /** In minutes, of `+02:00`, `+0200`, `+02` or `CET`, if that and a space before it are all that is left of a value. */

@@ -54,7 +54,7 @@ export class RunPool {
     const offered = splitBytes >= LEAST_OFFER_BYTES && this.heldBytes + this.expectedBytes <= this.budgetBytes;
     if (offered) this.offers++;
     return {
-      chunk: offered ? this.chunkWithRoom(ample) : undefined,
+      chunk: offered ? this.chunkWithRoom(ample).store : undefined,
       end: () => {
         this.expectedBytes -= ample;
         if (offered) this.offers--;
@@ -66,9 +66,11 @@ export class RunPool {
   async add({ page, chunk, position, slot }: Sorted): Promise<void> {
     if (page.count === 0) return;
     if (this.heldBytes + page.size > this.budgetBytes && this.offers === 0) await this.spill();
+    // Another thread may take the room first.
     while (chunk === undefined || position === undefined) {
-      chunk = this.chunkWithRoom(page.size);
-      position = addToChunk(this.tools.crew.stores.memory[chunk]!, new Uint8Array(slot), page.size);
+      const { store, bytes } = this.chunkWithRoom(page.size);
+      chunk = store;
+      position = addToChunk(bytes, new Uint8Array(slot), page.size);
     }
     this.inMemory.push(new Run([locate(page, chunk, position)], this.records));
     this.heldBytes += page.size;
@@ -100,15 +102,15 @@ export class RunPool {
     for (const { bytes } of this.chunks) emptyChunk(bytes);
   }
 
-  private chunkWithRoom(size: number): number {
+  private chunkWithRoom(size: number): Chunk {
     const roomy = this.chunks.find(({ bytes }) => roomIn(bytes) >= size);
-    if (roomy) return roomy.store;
+    if (roomy) return roomy;
     const wanted = Math.min(Math.max(this.chunkBytes, 16 * size), MAX_CHUNK_BYTES, this.budgetBytes - this.chunkBytes);
     // Some room to spare, so that pages of slightly different sizes do not each need a chunk of their own.
     const memory = newChunk(Math.max(wanted, size + (size >> 2)));
     this.chunkBytes += memory.byteLength;
-    const store = this.tools.crew.share(memory);
-    this.chunks.push({ store, bytes: new Bytes(memory) });
-    return store;
+    const chunk = { store: this.tools.crew.share(memory), bytes: new Bytes(memory) };
+    this.chunks.push(chunk);
+    return chunk;
   }
 }

@@ -15,6 +15,7 @@ export interface Cuttable {
   breathe(): Promise<void>;
 }
 
+/** Not `sum`, whose callback costs the search for 1,000 cuts 48 ms. */
 export function rankOf(cut: Cut): number {
   let rank = 0;
   for (let i = 0; i < cut.length; i++) rank += cut[i];

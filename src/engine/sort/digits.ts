@@ -22,11 +22,6 @@ export function leadingDigits(digits: number): number {
   return (32 - Math.clz32((flags - 1) & ~flags)) >> 3;
 }
 
-/** Keeps the first `count` of four bytes, for a count from 0 to 4. */
-export function firstDigits(digits: number, count: number): number {
-  return digits & ~((-1 << (count << 2)) << (count << 2));
-}
-
 /** Four digits as two bytes of a key, in bits 0 and 16: each pair doubled, plus one to say that more follow. */
 export function keyPairs(digits: number): number {
   return (Math.imul(digits & 0x000f000f, 20) + ((digits >> 7) & 0x001e001e) + 0x00010001) | 0;

@@ -50,6 +50,7 @@ export function readFloating(view: DataView, at: number, packing: Packing, words
   return end;
 }
 
+/** `endOfDigits` without a limit, since a blank follows the text. The limit would cost a job 8% of its time. */
 function digitsEnd(view: DataView, at: number): number {
   for (; ; at = (at + 4) | 0) {
     const flags = nonDigits(view.getInt32(at, true) ^ FOUR_ZEROS);

@@ -1,7 +1,7 @@
-import { type Bytes, type Column, copyBytes } from '../bytes';
+import { type Bytes, type Column, copyExactly, LONG_ENTRY_BYTES } from '../bytes';
 import { bytesBefore } from './compare';
 import type { Ending } from './ending';
-import { isWorthScattering, LONG_ENTRY_BYTES, scatter } from './scatter';
+import { isWorthScattering, scatter } from './scatter';
 
 /** Entries are copied this many at a time, and at one go if they already lie as they are wanted. */
 const ROUND = 64;
@@ -110,9 +110,4 @@ function copyEach(
     if (offsets !== undefined) offsets[i + 1] = at - base;
   }
   out.length = at;
-}
-
-function copyExactly(source: Bytes, from: number, length: number, target: Bytes, at: number): void {
-  if (length >= LONG_ENTRY_BYTES) return copyBytes(source.buffer, from, from + length, target.buffer, at);
-  for (let i = 0; i < length; i += 4) target.view.setInt32(at + i, source.view.getInt32(from + i, true), true);
 }

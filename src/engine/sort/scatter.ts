@@ -1,12 +1,10 @@
-import { type Bytes, type Column, copyBytes } from '../bytes';
+import { type Bytes, type Column, copyExactly, LONG_ENTRY_BYTES } from '../bytes';
 import { boundToColumn } from './bound';
 import { type Ending, wordEndingWith } from './ending';
 
 /** Shorter entries are copied a byte at a time, so it takes few of them to make a gather cheaper. */
 const LEAST_ENTRY_BYTES = 16;
 const MAX_SHORT_SHARE = 1 / 8;
-/** From here on, a native copy repays the cost of calling it. */
-export const LONG_ENTRY_BYTES = 512;
 const PROBES = 8;
 const PROBE_ENTRIES = 24;
 const PROBE_LENGTHS = 3;
@@ -100,8 +98,7 @@ function createScatter(starts: Int32Array, ends: Int32Array, entries: DataView, 
       const at = out.length + placeOf[id];
       const from = start[id];
       const length = end[id] - from;
-      if (length >= LONG_ENTRY_BYTES) copyBytes(bytes.buffer, from, from + length, out.buffer, at);
-      else for (let i = 0; i < length; i++) out.buffer[at + i] = bytes.buffer[from + i];
+      copyExactly(bytes, from, length, out, at);
       for (let i = 0; i < ending.length; i++) out.buffer[at + length + i] = ending.word >> (8 * i);
     }
     out.length += size;

@@ -33,8 +33,9 @@ export class SliceLoader {
    */
   loadPackable(stretches: readonly Stretch[]): PackedBatch | undefined {
     const { packed, text } = this;
+    if (!packed) return undefined;
     const spelled = stretches.filter(({ flags }) => !(flags & PACKED));
-    if (!packed || spelled.some(({ endingBytes }) => endingBytes === 0)) return undefined;
+    if (spelled.some(({ endingBytes }) => endingBytes === 0)) return undefined;
     if (sum(spelled, (one) => this.textBytes(one, one.from, one.to)) > MAX_PLAIN_BYTES * recordsIn(spelled))
       return undefined;
     text.length = 0;

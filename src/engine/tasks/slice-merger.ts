@@ -1,10 +1,9 @@
-import { type Bytes, Column } from '../bytes';
+import { Column } from '../bytes';
 import { recordEndOf } from '../input/formats';
 import type { Keyer } from '../keys/keyer';
 import { BYTE_ORDER, type KeyOrder } from '../keys/order';
 import { PACKED, type PageShape, TAGGED, writePackedPage, writePage } from '../merge/page';
 import { recordsIn, type Stretch, stretchesOf } from '../merge/slice';
-import type { Batch } from '../sort/batch';
 import { startingOrder } from '../sort/byte-sort';
 import { type Ending, endingOf, NO_ENDING } from '../sort/ending';
 import { gather } from '../sort/gather';
@@ -26,8 +25,6 @@ export interface SliceText {
 /** Merges a slice by gathering it from all its segments and giving it to the map's sort. */
 export class SliceMerger {
   private readonly loader: SliceLoader;
-  private readonly batch: Batch;
-  private readonly out: Bytes;
   private readonly swappedKeys = new Column();
   /** The blank line that some formats put between records, or nothing. */
   private readonly separator: Buffer;
@@ -37,7 +34,6 @@ export class SliceMerger {
     private readonly keyer: Keyer,
     private readonly bench: Workbench,
   ) {
-    ({ batch: this.batch, out: this.out } = bench);
     const { reading } = keyer;
     this.loader = new SliceLoader(bench.stores, keyer, bench.batch, bench.packed);
     const recordEnd = recordEndOf(reading);
@@ -51,16 +47,23 @@ export class SliceMerger {
     const packed = tagged ? undefined : this.sortPacked(stretches, task);
     let page: PageShape;
     if (packed) {
-      page = writePackedPage(packed, this.out);
+      page = writePackedPage(packed, this.bench.out);
     } else {
       const { order, ordinals } = this.sortRecords(stretches, swapped ? BYTE_ORDER : this.keyer.order, task, tagged);
-      page = writePage(this.batch, order, tagged ? ordinals : undefined, swapped ? NO_ENDING : this.ending, this.out);
+      page = writePage(
+        this.bench.batch,
+        order,
+        tagged ? ordinals : undefined,
+        swapped ? NO_ENDING : this.ending,
+        this.bench.out,
+      );
     }
-    return { bytes: this.out.content(), page };
+    return { bytes: this.bench.out.content(), page };
   }
 
   toText(task: TaskOf<'write'>): SliceText {
-    const { out, ending, separator } = this;
+    const { ending, separator } = this;
+    const { out } = this.bench;
     const stretches = stretchesOf(task.slice);
     out.length = 0;
     const packed = this.sortPacked(stretches, task);
@@ -83,7 +86,8 @@ export class SliceMerger {
 
   /** Stretches that are in order, and stored with their endings, are the output as they lie. */
   private copyText(stretches: Stretch[]): Omit<SliceText, 'bytes'> {
-    const { loader, out, ending } = this;
+    const { loader, ending } = this;
+    const { out } = this.bench;
     const start = out.length;
     for (const stretch of stretches) loader.appendText(stretch, out);
     const [head, tail] = [stretches[0], stretches[stretches.length - 1]];
@@ -97,22 +101,22 @@ export class SliceMerger {
   }
 
   private sortText(stretches: Stretch[], task: SliceTask): Omit<SliceText, 'bytes'> {
-    const { records } = this.batch;
+    const { records } = this.bench.batch;
     const { order } = this.sortRecords(stretches, this.keyer.order, task, false);
-    gather(records, order, this.ending, this.out);
+    gather(records, order, this.ending, this.bench.out);
     return { records: order.length, first: records.at(order[0]), last: records.at(order.at(-1)!) };
   }
 
   /** Sorts a page with its records and keys in each other's places. A record as key takes its key's flag along. */
-  swap({ slice, back, ...outlet }: TaskOf<'swap'>): Sorted {
+  swap({ slot, slice, back }: TaskOf<'swap'>): Sorted {
     const stretches = stretchesOf(slice);
     this.loader.loadRecords(stretches);
     const ordinals = this.loader.loadOrdinals(stretches);
-    const { records, keys } = this.batch;
+    const { records, keys } = this.bench.batch;
     if (back) for (let i = 0; i < keys.count; i++) keys.end[i]--;
     const swapped = { records: keys, keys: back ? records : this.withFlags(records, keys) };
     const order = (back ? this.keyer.order : BYTE_ORDER).sort(swapped.keys, ordinals);
-    return this.bench.deliver(outlet, (out) => writePage(swapped, order, ordinals, NO_ENDING, out));
+    return this.bench.deliver({ slot }, (out) => writePage(swapped, order, ordinals, NO_ENDING, out));
   }
 
   private withFlags(records: Column, keys: Column): Column {
@@ -154,10 +158,11 @@ export class SliceMerger {
     const sortsByOrdinal = !ordered && stretches.some(({ flags }) => flags & TAGGED);
     this.loader.loadRecords(stretches);
     const ordinals = sortsByOrdinal || wantsOrdinals ? this.loader.loadOrdinals(stretches) : undefined;
-    const { records, keys } = this.batch;
+    const { records, keys } = this.bench.batch;
     const order = ordered ? startingOrder(records.count) : keyOrder.sort(keys, sortsByOrdinal ? ordinals : undefined);
     if (!unique) return { order, ordinals };
-    const kept = unique === 'keys' ? dropRepeats(keys, order, this.keyer.flagged) : dropIdentical(this.batch, order);
+    const kept =
+      unique === 'keys' ? dropRepeats(keys, order, this.keyer.flagged) : dropIdentical(this.bench.batch, order);
     return { order: kept, ordinals };
   }
 }

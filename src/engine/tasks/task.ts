@@ -86,7 +86,7 @@ export interface Tasks {
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };
   /** Sorts a page again with its records as the keys, or back: see merge/identical.ts. */
-  swap: { task: Outlet & { slice: Slice; back: boolean }; result: Sorted };
+  swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };
   /** Merges a slice into a page of a scratch file. */
   spill: { task: SliceTask & { tagged: boolean; swapped: boolean }; result: Written & { page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. */
