@@ -73,6 +73,7 @@ export class PackedScanner {
     const width = packing.width | 0;
     const wide = width === 2;
     const decimals = packing.decimals | 0;
+    const wholeDigits = packing.wholeDigits | 0;
     const pointLength = Math.min(decimals, 1);
     const bias = biasOf(packing) | 0;
     const lowBias = lowBiasOf(packing) | 0;
@@ -133,8 +134,8 @@ export class PackedScanner {
             if (count !== decimals) break records;
             break;
           }
-          // No digits, or a leading zero.
-          if (count === 0 || ((lead - 1) & (1 - count)) < 0) break records;
+          // Too few digits, or a zero in front that the width does not call for.
+          if (((count - wholeDigits) | ((lead - 1) & (wholeDigits - count))) < 0) break records;
           if (decimals === 0) break;
           if (view.getUint8(at) !== point) break records;
           start = at = (at + 1) | 0;

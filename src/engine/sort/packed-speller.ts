@@ -33,6 +33,7 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
   const text = TEXT;
   const wide = packing.width === 2;
   const decimals = packing.decimals | 0;
+  const leastDigits = (packing.wholeDigits + decimals) | 0;
   const bias = biasOf(packing) | 0;
   const lowBias = lowBiasOf(packing) | 0;
   const gap = (ending.length + Math.min(decimals, 1)) | 0;
@@ -47,7 +48,8 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
     const high = words[--i] ^ bias;
     const sign = high >> 31;
     at = wide ? spellWide(high, low, end) : spellUnsigned(((high ^ sign) - sign) | 0, end);
-    if (decimals > 0) at = insertPoint(at, end, decimals, packing.point);
+    while (((end - at) | 0) < leastDigits) text[(at = (at - 1) | 0)] = ZERO;
+    if (decimals > 0) insertPoint(end, decimals, packing.point);
     text[(at - 1) | 0] = MINUS;
     at = (at + sign) | 0;
     if (!dense || end - at + sign <= 4) continue;
@@ -132,11 +134,9 @@ function spellNeighbours(
   return last - i;
 }
 
-/** Moves the last digits of `[start, end)` up to make way for the point, with zeros in front if they are too few. */
-function insertPoint(start: number, end: number, decimals: number, point: number): number {
+/** Moves the last digits before `end` up to make way for the point. */
+function insertPoint(end: number, decimals: number, point: number): void {
   const pointAt = end - decimals;
-  while (start >= pointAt) TEXT[--start] = ZERO;
   for (let at = end; at > pointAt; at--) TEXT[at] = TEXT[at - 1];
   TEXT[pointAt] = point;
-  return start;
 }

@@ -3,9 +3,9 @@ import { pointOf } from '../keys/number';
 import type { Reading } from '../reading';
 
 /**
- * How a job packs records that are plain numbers: no padding, plus sign or leading zero, and all with the same number
- * of decimals or all with as few as they need. Such a record can be spelled again from its value, so one or two words stand
- * for record and key alike. Any other record is stored as text, so a wrong choice here only costs time.
+ * How a job packs records that are plain numbers: no blanks or plus sign, all with the same number of decimals or all with
+ * as few as they need, and no zeros in front but to fill one width. Such a record can be spelled again from its value, so one
+ * or two words stand for record and key alike. Any other record is stored as text, so a wrong choice here only costs time.
  */
 export interface Packing {
   /** Words a record. Two hold 64 bits, the high word first. Words compare unsigned, in the job's direction. */
@@ -13,6 +13,8 @@ export interface Packing {
   /** Numbers have no zero at the end of their decimals, unless it takes one to have `decimals` of them: see floating.ts. */
   floating: boolean;
   decimals: number;
+  /** The least number of digits before the point: 5 for postal codes such as `02134`, and 1 where none has such zeros. */
+  wholeDigits: number;
   /** The byte before the decimals. */
   point: number;
   descending: boolean;
@@ -21,6 +23,7 @@ export interface Packing {
 
 const SAMPLE_BYTES = 2048;
 export const MAX_DECIMALS = 18;
+const MAX_WHOLE_DIGITS = 20;
 
 /** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
 export function choosePacking({ format, keys }: Reading, head: Buffer): Packing | undefined {
@@ -37,11 +40,19 @@ export function choosePacking({ format, keys }: Reading, head: Buffer): Packing 
   );
   const [{ length } = ''] = fractions;
   if (fractions.some((one) => one.length !== length) && !fractions.some((one) => /.0$/.test(one))) {
-    return { ...common, width: 2, floating: true, decimals: fractions.includes('0') ? 1 : 0 };
+    return { ...common, width: 2, floating: true, wholeDigits: 1, decimals: fractions.includes('0') ? 1 : 0 };
   }
   const digits = sample.replaceAll(point === DOT ? '.' : ',', '').match(/\d{10,}/g) ?? [];
   const width = digits.some((magnitude) => magnitude.length > 10 || Number(magnitude) > 2 ** 31) ? 2 : 1;
-  return { ...common, width, floating: false, decimals: length <= MAX_DECIMALS ? length : 0 };
+  const decimals = length <= MAX_DECIMALS ? length : 0;
+  return { ...common, width, floating: false, decimals, wholeDigits: filledWidth(sample) };
+}
+
+/** The width that zeros fill numbers to, if some have them and none is shorter. Else 1. */
+function filledWidth(sample: string): number {
+  const wholes = Array.from(sample.matchAll(/(?<![\d.,])\d+(?=\D)/g), ([whole]) => whole);
+  const width = wholes.find((whole) => whole.startsWith('0'))?.length ?? 1;
+  return width <= MAX_WHOLE_DIGITS && wholes.every(({ length }) => length >= width) ? width : 1;
 }
 
 /** Turns a record's first word into its signed value, and back. */

@@ -59,6 +59,42 @@ test('doubles as they are printed take eight bytes each', async () => {
   expect(bytesMerged(report)).toBe(8 * values.length);
 });
 
+test('numbers that zeros fill to one width keep their spelling, beside wider and narrower ones', () => {
+  const job = fc.record({
+    width: fc.integer({ min: 2, max: 22 }),
+    decimals: fc.constantFrom(0, 0, 2, 18),
+    step: fc.constantFrom(1n, 7919n, 10n ** 15n + 37n),
+    signed: fc.boolean(),
+    descending: fc.boolean(),
+    others: fc.array(fc.tuple(fc.integer({ min: 1000, max: 3999 }), fc.constantFrom(-1, 1), fc.nat(99))),
+    splitSize: fc.constantFrom(300, '40k'),
+  });
+  return check(
+    fc.asyncProperty(job, async ({ width, decimals, step, signed, descending, others, splitSize }) => {
+      const spell = (value, filled) =>
+        String(value)
+          .padStart(filled + decimals, '0')
+          .replace(new RegExp(`\\d{${decimals}}$`), (fraction) => fraction && `.${fraction}`);
+      const lines = Array.from(
+        { length: 4000 },
+        (_, i) => (signed && i % 3 === 1 ? '-' : '') + spell(BigInt((i * 7919) % 12_001) * step, width),
+      );
+      for (const [at, more, value] of others) lines[at] = spell(value, width + more);
+      const keys = [descending ? '0:number:desc' : '0:number'];
+      const { text } = await sortToText(asText(lines), { format: 'lines', keys, splitSize, threads: 1 });
+      expect(text).toBe(asText(lines.toSorted((a, b) => (descending ? -1 : 1) * byValue(a, b))));
+    }),
+    40,
+  );
+});
+
+test('postal codes take four bytes each', async () => {
+  const codes = Array.from({ length: 20_000 }, (_, i) => String((i * 7919) % 99_991).padStart(5, '0'));
+  const { parts, report } = await sortToParts(asText(codes), { splitSize: '50k' });
+  expect(parts.join('')).toBe(asText(codes.toSorted()));
+  expect(bytesMerged(report)).toBe(4 * codes.length);
+});
+
 test('a few other records among plain numbers sort stably, and are counted and placed', () => {
   const job = fc.record({
     range: fc.constantFrom(10, 2 ** 30),
