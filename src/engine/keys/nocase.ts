@@ -38,18 +38,23 @@ function lowerAscii(key: Bytes, from: number): boolean {
   return (seen & 0x80808080) === 0;
 }
 
-/** The characters met so far, as their two or three bytes in one number, folded. 0 where that takes the whole text. */
-const foldedCharacters = new Map<number, number>();
+/**
+ * For each code point, the last two or three bytes met that spell it, as one number, and then those folded: 0 where that
+ * takes the whole text. Invalid bytes share the places of valid ones.
+ */
+const FOLDED = new Int32Array(2 << 16);
 /** What is invalid, or may join the character before it: marks and Hangul's letters. */
 const NEEDS_CONTEXT = /[\p{M}\u1100-\u11ff\ufffd]/u;
 
-/** Folds the characters past ASCII where they lie, four times as fast as through a string. Returns false if one cannot be. */
+/** Folds the characters past ASCII where they lie, many times as fast as through a string. Returns false if one cannot be. */
 function foldOthers({ buffer, view, length }: Bytes, from: number): boolean {
   for (let i = from; i < length; i++) {
     if (buffer[i] < 0x80) continue;
     const width = buffer[i] < 0xe0 ? 2 : 3;
     const character = view.getUint32(i) >>> (32 - 8 * width);
-    const folded = foldedCharacters.get(character) ?? foldCharacter(buffer.subarray(i, i + width));
+    const slot = (((character >> 4) & 0xf000) | ((character >> 2) & 0xfc0) | (character & 0x3f)) << 1;
+    if (FOLDED[slot] !== character) FOLDED.set([character, foldCharacter(buffer.subarray(i, i + width))], slot);
+    const folded = FOLDED[slot + 1];
     if (folded === 0) return false;
     buffer[i] = folded >> (8 * width - 8);
     view.setUint16(i + width - 2, folded);
@@ -62,7 +67,5 @@ function foldCharacter(bytes: Buffer): number {
   const character = bytes.toString();
   const result = Buffer.from(fold(character));
   const fits = result.length === bytes.length && !NEEDS_CONTEXT.test(character);
-  const folded = fits ? result.readUIntBE(0, bytes.length) : 0;
-  foldedCharacters.set(bytes.readUIntBE(0, bytes.length), folded);
-  return folded;
+  return fits ? result.readUIntBE(0, bytes.length) : 0;
 }
