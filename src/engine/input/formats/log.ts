@@ -1,9 +1,8 @@
-import type { Bytes, Column } from '../../bytes';
-import { startsWithIsoTime } from '../../keys/iso-date';
+import { type Bytes, Column } from '../../bytes';
 import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
 import { afterLastLine, CR, findEither, LF, lineStart } from '../search';
-import { prepareValues, wordLocator } from './fields';
+import { prepareValues, wholeRecord, wordLocator } from './fields';
 import { lines } from './lines';
 import { STAMP_WINDOW, StampFinder } from './stamp';
 
@@ -37,20 +36,33 @@ function startOfLastEntry(bytes: Bytes, from: number, to: number, newline: Newli
 function scanEntries(records: Column, from: number, to: number, newline: Newline): number {
   const first = records.count;
   const lineEnds = lines.scan(records, from, to, newline);
-  const { bytes, start, end, count } = records;
-  let kept = first;
-  let sawStamp = false;
-  for (let i = first; i < count; i++) {
-    const stamped = startsWithIsoTime(bytes.view, start[i], end[i]) || stamp.find(bytes, start[i], end[i]);
-    if (i === first || (stamped && sawStamp)) start[kept++] = start[i];
-    end[kept - 1] = end[i];
-    sawStamp ||= stamped;
-  }
-  records.count = kept;
+  const stamps = (records.found ??= new Column(records.bytes));
+  stamps.count = first;
+  stamps.reserve(records.count - first);
+  records.count = stamps.count = joinLines(records, first, stamps);
   return lineEnds;
 }
 
+/** Joins the lines from `first` on into entries, notes the stamp of each, and returns the new count. */
+function joinLines({ bytes, start, end, count }: Column, first: number, stamps: Column): number {
+  const { start: stampStart, end: stampEnd } = stamps;
+  let last = (first - 1) | 0;
+  let sawStamp = false;
+  for (let i = first | 0; i < count; i++) {
+    const stamped = stamp.find(bytes, start[i], end[i]);
+    if (i === first || (stamped && sawStamp)) start[(last = (last + 1) | 0)] = start[i];
+    end[last] = end[i];
+    if (stamped || !sawStamp) {
+      stampStart[last] = stamped ? stamp.start : end[i];
+      stampEnd[last] = stamped ? stamp.end : end[i];
+    }
+    sawStamp ||= stamped;
+  }
+  return last + 1;
+}
+
 function locateStamps(records: Column, values: Column): void {
+  if (records.found?.count === records.count) return wholeRecord(records.found, values);
   prepareValues(records, values);
   const { bytes } = records;
   for (let i = 0; i < records.count; i++) {

@@ -15,23 +15,35 @@ const [PLUS, COMMA, MINUS, DOT, SLASH, COLON, LESS, GREATER, OPEN, CLOSE, T, Z, 
 /** In UTF-8. Java and browsers put the narrow one before `PM`. */
 const [NO_BREAK_SPACE, NARROW_NO_BREAK_SPACE] = [0xc2a0, 0xe280af];
 
-/** Three letters as one number, in lower case. */
+const [MONTH, WEEKDAY, LEVEL, ZONE] = [1, 2, 4, 8];
+/** For any three letters, the kinds of name that start with them. A `Set` would take a tenth of a job's time. */
+const KINDS = new Uint8Array(1 << 15);
+
+/** Three letters of either case as an index into `KINDS`. Other bytes give 0, which starts no name. */
 function trigram(buffer: Buffer, at: number): number {
-  return (buffer[at] << 16) | (buffer[at + 1] << 8) | buffer[at + 2] | 0x202020;
+  const three = (buffer[at] << 16) | (buffer[at + 1] << 8) | buffer[at + 2];
+  return (three & 0xc0c0c0) === 0x404040 ? ((three >> 6) & 0x7c00) | ((three >> 3) & 0x3e0) | (three & 0x1f) : 0;
 }
 
-function trigrams(words: string): Set<number> {
-  return new Set(words.split(' ').map((word) => trigram(Buffer.from(word), 0)));
+function startsName(buffer: Buffer, at: number, kind: number): boolean {
+  return (KINDS[trigram(buffer, at)] & kind) !== 0;
 }
 
-const MONTHS = trigrams('jan feb mar apr may jun jul aug sep oct nov dec');
-const WEEKDAYS = trigrams('mon tue wed thu fri sat sun');
-const LEVELS = trigrams('trace debug info notice warn error severe fatal critical');
+function addNames(kind: number, names: string[]): void {
+  for (const name of names) KINDS[trigram(Buffer.from(name), 0)] |= kind;
+}
+
+const LONG_ZONE_NAMES = ZONE_NAMES.filter((name) => name.length > 2);
+addNames(MONTH, 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' '));
+addNames(WEEKDAY, 'mon tue wed thu fri sat sun'.split(' '));
+addNames(LEVEL, 'trace debug info notice warn error severe fatal critical'.split(' '));
+addNames(ZONE, LONG_ZONE_NAMES);
+
 /** Each name's bytes as one number. In lower case, most would be words of the message. */
 const ZONES = new Set(
-  [...ZONE_NAMES.map((name) => name.toUpperCase()), 'utc', 'gmt']
-    .filter((name) => name.length > 2)
-    .map((name) => Buffer.from(name).readIntBE(0, name.length)),
+  [...LONG_ZONE_NAMES.map((name) => name.toUpperCase()), 'utc', 'gmt'].map((name) =>
+    Buffer.from(name).readIntBE(0, name.length),
+  ),
 );
 
 export class StampFinder {
@@ -76,7 +88,7 @@ function prefixEnd(buffer: Buffer, at: number, end: number): number {
   const priority = byteEnd(buffer, digitsEnd(buffer, byteEnd(buffer, at, end, LESS), end, 1, 3), end, GREATER);
   if (priority !== NONE) return Math.max(priority, spacesEnd(buffer, digitsEnd(buffer, priority, end, 1, 1), end));
   at = optional(buffer, at, end, OPEN);
-  if (at + 3 > end || !LEVELS.has(trigram(buffer, at))) return at;
+  if (at + 3 > end || !startsName(buffer, at, LEVEL)) return at;
   while (at < end && isLetter(buffer[at])) at++;
   while (at < end && (buffer[at] === SPACE || buffer[at] === COLON || buffer[at] === CLOSE)) at++;
   return optional(buffer, at, end, OPEN);
@@ -105,8 +117,8 @@ function numericStampEnd(buffer: Buffer, start: number, end: number): number {
 
 /** `May  1 08:00:03`, Java's `May 01, 2025 8:00:03 AM`, and Apache's `Thu May 01 08:00:03.250 2025`. */
 function syslogStampEnd(buffer: Buffer, start: number, end: number): number {
-  const afterWeekday = spacesEnd(buffer, nameEnd(buffer, start, end, WEEKDAYS), end);
-  let at = spacesEnd(buffer, nameEnd(buffer, Math.max(start, afterWeekday), end, MONTHS), end);
+  const afterWeekday = spacesEnd(buffer, nameEnd(buffer, start, end, WEEKDAY), end);
+  let at = spacesEnd(buffer, nameEnd(buffer, Math.max(start, afterWeekday), end, MONTH), end);
   at = digitsEnd(buffer, at, end, 1, 2);
   if (at === NONE) return NONE;
   at = spacesEnd(buffer, optional(buffer, at, end, COMMA), end);
@@ -124,20 +136,20 @@ function webStampEnd(buffer: Buffer, at: number, end: number): number {
   at = digitsEnd(buffer, at, end, 1, 2);
   if (at === NONE) return NONE;
   const separator = buffer[at] === MINUS ? MINUS : SLASH;
-  at = byteEnd(buffer, nameEnd(buffer, byteEnd(buffer, at, end, separator), end, MONTHS), end, separator);
+  at = byteEnd(buffer, nameEnd(buffer, byteEnd(buffer, at, end, separator), end, MONTH), end, separator);
   at = digitsEnd(buffer, at, end, 4, 4);
   at = Math.max(byteEnd(buffer, at, end, COLON), byteEnd(buffer, at, end, SPACE));
   return zoneEnd(buffer, timeEnd(buffer, at, end), end);
 }
 
 function timeEnd(buffer: Buffer, at: number, end: number): number {
-  at = digitsEnd(buffer, byteEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end, COLON), end, 2, 2);
+  at = colonAndPairEnd(buffer, digitsEnd(buffer, at, end, 1, 2), end);
   return at === NONE ? NONE : secondsEnd(buffer, at, end);
 }
 
 /** Passes what follows the minutes, if anything does. */
 function secondsEnd(buffer: Buffer, at: number, end: number): number {
-  const seconds = digitsEnd(buffer, byteEnd(buffer, at, end, COLON), end, 2, 2);
+  const seconds = colonAndPairEnd(buffer, at, end);
   if (seconds !== NONE) at = Math.max(seconds, fractionEnd(buffer, seconds, end));
   return Math.max(at, halfEnd(buffer, at, end));
 }
@@ -167,7 +179,7 @@ function zoneEnd(buffer: Buffer, at: number, end: number): number {
   const sign = Math.max(spaced, named);
   if (sign < end && (buffer[sign] === PLUS || buffer[sign] === MINUS)) {
     const hours = digitsEnd(buffer, sign + 1, end, 2, 2);
-    const minutes = digitsEnd(buffer, byteEnd(buffer, hours, end, COLON), end, 2, 2);
+    const minutes = colonAndPairEnd(buffer, hours, end);
     // After a space, ` -03` is PostgreSQL's offset, but ` -12` may start the message.
     const hoursAlone = sign === at || buffer[sign + 1] === ZERO ? hours : NONE;
     const offset = Math.max(minutes, digitsEnd(buffer, sign + 1, end, 4, 4), hoursAlone);
@@ -178,6 +190,7 @@ function zoneEnd(buffer: Buffer, at: number, end: number): number {
 }
 
 function zoneNameEnd(buffer: Buffer, start: number, end: number): number {
+  if (!startsName(buffer, start, ZONE)) return NONE;
   let at = start;
   let name = 0;
   while (at < end && at < start + 4 && isLetter(buffer[at])) name = (name << 8) | buffer[at++];
@@ -188,6 +201,13 @@ function digitsEnd(buffer: Buffer, at: number, end: number, least: number, most:
   if (at === NONE) return NONE;
   const after = skipDigits(buffer, at, end);
   return after - at >= least && after - at <= most ? after : NONE;
+}
+
+/** A colon and just two digits. */
+function colonAndPairEnd(buffer: Buffer, at: number, end: number): number {
+  if (at === NONE || at + 3 > end || buffer[at] !== COLON) return NONE;
+  const isPair = isDigit(buffer[at + 1]) && isDigit(buffer[at + 2]) && (at + 3 === end || !isDigit(buffer[at + 3]));
+  return isPair ? at + 3 : NONE;
 }
 
 function byteEnd(buffer: Buffer, at: number, end: number, byte: number): number {
@@ -210,8 +230,8 @@ function spacesEnd(buffer: Buffer, at: number, end: number): number {
   return at === NONE ? NONE : optional(buffer, at, end, SPACE);
 }
 
-function nameEnd(buffer: Buffer, at: number, end: number, names: Set<number>): number {
-  const found = at !== NONE && at + 3 <= end && endsWord(buffer, at + 3, end) && names.has(trigram(buffer, at));
+function nameEnd(buffer: Buffer, at: number, end: number, kind: number): number {
+  const found = at !== NONE && at + 3 <= end && startsName(buffer, at, kind) && endsWord(buffer, at + 3, end);
   return found ? at + 3 : NONE;
 }
 
