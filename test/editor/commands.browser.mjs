@@ -8,6 +8,7 @@ const files = {
   'dates.txt': '02/01/2026\n01/02/2026\n',
   'events.log': '{"user":{"age":30}}\n{"user":{"age":4}}\n',
   'fruit.txt': 'pear\nfig\nlime\n',
+  '[run](command:x).txt': '02/01/2026\n01/02/2026\n',
   'numbers.txt': '30 4 100 7\n',
   'picture.png': '',
   'towns.csv': 'town,km,zone\nAva,85,b\nBex,320,a\nCol,9,b\n',
@@ -95,6 +96,16 @@ test('the commands as a user finds them', (t) =>
       await vs.screenshot('ambiguous');
       await message.getByRole('button', { name: 'month/day/year' }).click();
       await shows(['01/02/2026', '02/01/2026', '']);
+    });
+
+    await step('a file that is named like a link is not one in a message', async () => {
+      await vs.explorerItem('[run](command:x).txt').dblclick();
+      await shows(['02/01/2026', '01/02/2026', '']);
+      await vs.run('Total Sort in Place');
+      const message = vs.notification(/run.*\.txt, line 1/);
+      await message.waitFor();
+      assert.equal(await message.locator('.notification-list-item-message a').count(), 0);
+      await vs.run('Notifications: Clear All Notifications');
     });
 
     await step('Workspace Files shows the matches and their size before it starts', async () => {
