@@ -124,7 +124,12 @@ export const GROUPS = {
       flags: ['--key', '0:length', '--key', '0:text'],
       ...byExpression('length(line), line'),
     },
-    { name: '1M locale keys', data: 'names.txt', flags: ['--key', '0:locale', '--locale', 'de'] },
+    {
+      name: '1M locale keys',
+      data: 'names.txt',
+      flags: ['--key', '0:locale', '--locale', 'de'],
+      ...byExpression('line COLLATE de, line'),
+    },
     { name: '1M of those as text', data: 'names.txt', ...text },
   ],
   order: [

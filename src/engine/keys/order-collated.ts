@@ -1,65 +1,116 @@
-import type { Column } from '../bytes';
+import { type Bytes, Column } from '../bytes';
 import type { Key } from '../reading';
-import { startingOrder } from '../sort/byte-sort';
+import { sortByBytes } from '../sort/byte-sort';
 import type { KeyOrder } from './order';
+import { RoughCollation } from './rough-collation';
 
 /** In this order each component of a key follows its length, in this many bytes. */
 export const FRAME_BYTES = 4;
 
-type Comparer = (a: string, b: string) => number;
+/** A component of the keys, as strings. */
+interface Part {
+  encoding: 'utf8' | 'latin1';
+  compare: (a: string, b: string) => number;
+  rough?: RoughCollation;
+}
 
-const byCodeUnit: Comparer = (a, b) => (a < b ? -1 : a > b ? 1 : 0);
+const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+const AS_BYTES: Part = { encoding: 'latin1', compare: byCodeUnit };
 
-/** The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. */
+/**
+ * The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. That is dear, so a
+ * radix sort on rough keys goes first, and leaves an array's sort little to do but check.
+ */
 export class CollatedOrder implements KeyOrder {
-  /** The first is for the partition number in front of the key, which may be empty. */
-  private readonly comparers: Comparer[];
+  /** The first is the partition number in front of the key, if there is one. */
+  private readonly parts: Part[];
+  private readonly roughKeys = new Column();
 
   constructor(
-    private readonly keys: readonly Key[],
+    keys: readonly Key[],
     private readonly prefixBytes: number,
   ) {
-    this.comparers = [byCodeUnit, ...keys.map((key) => (key.type === 'locale' ? collating(key) : byCodeUnit))];
+    this.parts = keys.map((key) => (key.type === 'locale' ? collated(key) : AS_BYTES));
+    if (prefixBytes > 0) this.parts.unshift(AS_BYTES);
   }
 
   sort(keys: Column, ordinals?: Float64Array): Int32Array {
-    const decoded = Array.from({ length: keys.count }, (_, i) =>
-      this.decode(keys.bytes.buffer, keys.start[i], keys.end[i]),
-    );
-    const order = startingOrder(keys.count, ordinals);
-    // An array's sort, unlike a typed array's, makes use of the sorted stretches that a merge hands it.
-    order.set(Array.from(order).sort((a, b) => this.compareDecoded(decoded[a], decoded[b])));
+    const { parts } = this;
+    const texts = parts.map((): string[] => []);
+    for (let i = 0; i < keys.count; i++) this.decode(keys.bytes.buffer, keys.start[i], keys.end[i], texts);
+    this.roughen(texts);
+    if (parts.map(({ rough }) => rough?.reweigh()).includes(true)) this.roughen(texts);
+    const order = sortByBytes(this.roughKeys, 0, ordinals);
+    // An array's sort, unlike a typed array's, makes use of the stretches that are in order.
+    order.set(toArray(order).sort((a, b) => this.compareTexts(texts, a, b)));
     return order;
   }
 
   compare(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): number {
     const bufferOf = (view: DataView): Buffer => Buffer.from(view.buffer, view.byteOffset, view.byteLength);
-    return this.compareDecoded(this.decode(bufferOf(a), aStart, aEnd), this.decode(bufferOf(b), bStart, bEnd));
+    const texts = this.parts.map((): string[] => []);
+    const one = this.decode(bufferOf(a), aStart, aEnd, texts);
+    const other = this.decode(bufferOf(b), bStart, bEnd, texts);
+    return this.compareTexts(texts.slice(0, Math.min(one, other)), 0, 1) || one - other;
   }
 
-  private decode(buffer: Buffer, start: number, end: number): string[] {
-    let at = start + this.prefixBytes;
-    const components = [buffer.toString('latin1', start, at)];
-    for (const { type } of this.keys) {
-      if (at + FRAME_BYTES > end) break;
+  /** Adds each part of a key to its list, and returns how many there were: a boundary may lack the last ones. */
+  private decode(buffer: Buffer, at: number, end: number, texts: string[][]): number {
+    let part = 0;
+    if (this.prefixBytes > 0) texts[part++].push(buffer.toString('latin1', at, (at += this.prefixBytes)));
+    for (; part < texts.length && at + FRAME_BYTES <= end; part++) {
       const from = at + FRAME_BYTES;
       at = from + buffer.readInt32BE(at);
-      components.push(buffer.toString(type === 'locale' ? 'utf8' : 'latin1', from, at));
+      texts[part].push(buffer.toString(this.parts[part].encoding, from, at));
     }
-    return components;
+    return part;
   }
 
-  private compareDecoded(a: string[], b: string[]): number {
-    for (let i = 0; i < a.length && i < b.length; i++) {
-      if (a[i] !== b[i]) return this.comparers[i](a[i], b[i]);
+  private compareTexts(texts: string[][], a: number, b: number): number {
+    for (let part = 0; part < texts.length; part++) {
+      const list = texts[part];
+      if (list[a] !== list[b]) return this.parts[part].compare(list[a], list[b]);
     }
-    return a.length - b.length;
+    return 0;
+  }
+
+  /** Equal keys get equal rough ones, and so keep their order. */
+  private roughen(texts: string[][]): void {
+    const { parts, roughKeys } = this;
+    const { bytes } = roughKeys;
+    roughKeys.clear();
+    for (let i = 0; i < texts[0].length; i++) {
+      const start = bytes.length;
+      for (let part = 0; part < parts.length; part++) {
+        const { rough } = parts[part];
+        if (rough) rough.write(texts[part][i], bytes);
+        else appendLatin1(texts[part][i], bytes);
+      }
+      roughKeys.push(start, bytes.length);
+    }
   }
 }
 
-function collating({ spelling, descending }: Key): Comparer {
+/** `Array.from` would go through an iterator. */
+function toArray(numbers: Int32Array): number[] {
+  const array = new Array<number>(numbers.length);
+  for (let i = 0; i < numbers.length; i++) array[i] = numbers[i];
+  return array;
+}
+
+function appendLatin1(text: string, bytes: Bytes): void {
+  bytes.reserve(text.length);
+  for (let i = 0; i < text.length; i++) bytes.buffer[bytes.length++] = text.charCodeAt(i);
+}
+
+function collated({ spelling, descending }: Key): Part {
   // English is the root collation. The machine's own locale would make a job's order depend on where it runs.
-  const collator = new Intl.Collator(spelling.locale ?? 'en');
+  const locale = spelling.locale ?? 'en';
+  const { compare } = new Intl.Collator(locale);
   const direction = descending ? -1 : 1;
-  return (a, b) => direction * (collator.compare(a, b) || byCodeUnit(a, b));
+  return {
+    encoding: 'utf8',
+    compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
+    rough: new RoughCollation(locale, descending ? -1 : 0),
+  };
 }

@@ -164,6 +164,26 @@ test('several keys sort each in its direction, with unreadable values last and n
     ),
   ));
 
+test("locale keys follow the collator, also where a language's rules span letters", () => {
+  const unit = fc.constantFrom(...'aAäcChHlsSßzå-\u00ad1阿中😀😁', 'a z', 'ch', 'aa', 'ss', 'x'.repeat(130));
+  return check(
+    fc.asyncProperty(
+      many(fc.string({ unit, maxLength: 4 })),
+      settings,
+      fc.constantFrom('en', 'cs', 'da', 'de-u-co-phonebk', 'fr-CA', 'zh'),
+      fc.boolean(),
+      async (names, options, locale, descending) => {
+        const rows = ['z', ...names].map((name, i) => [name, i]);
+        const job = { ...options, locale, keys: [spec('1:locale', descending)], delimiter: ',', header: false };
+        const { text } = await sortToText(asText(rows), job, { name: 'a.csv' });
+        const { compare } = new Intl.Collator(locale);
+        expect(text).toBe(asText(rows.toSorted(directed(([a], [b]) => compare(a, b) || byUnits(a, b), descending))));
+      },
+    ),
+    40,
+  );
+});
+
 test('unique drops equal numbers with a key, and only identical ones without', () =>
   check(
     fc.asyncProperty(numbers, settings, fc.boolean(), async (words, options, keyed) => {
