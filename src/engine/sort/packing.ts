@@ -26,15 +26,17 @@ export const MAX_DECIMALS = 18;
 const MAX_WHOLE_DIGITS = 20;
 
 /** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
-export function choosePacking({ format, keys }: Reading, head: Buffer): Packing | undefined {
+export function choosePacking({ format, keys, delimiter = ',' }: Reading, head: Buffer): Packing | undefined {
   const [{ field, type, descending, spelling }] = keys;
   const wholeRecord = field.path === undefined && (field.position ?? 1) === 1;
-  if ((format !== 'numbers' && format !== 'lines') || keys.length > 1 || type !== 'number' || !wholeRecord) {
-    return undefined;
-  }
+  if (keys.length > 1 || type !== 'number' || !wholeRecord) return undefined;
   const point = pointOf(spelling);
   const sample = head.toString('latin1', 0, SAMPLE_BYTES);
-  const common = { point, descending, onePerLine: format === 'lines' };
+  // A number must never pass for two cells.
+  const mayHoldDelimiter = /[-\d]/.test(delimiter) || delimiter.charCodeAt(0) === point;
+  const isOneColumn = format === 'csv' && !mayHoldDelimiter && !sample.includes(delimiter);
+  if (format !== 'numbers' && format !== 'lines' && !isOneColumn) return undefined;
+  const common = { point, descending, onePerLine: format !== 'numbers' };
   const fractions = Array.from(sample.matchAll(/\d(?:([.,])(\d+))?\s/g), ([, mark = '', fraction = '']) =>
     mark.charCodeAt(0) === point ? fraction : '',
   );

@@ -4,7 +4,7 @@ import { SortError } from '../errors';
 import type { Format, Newline } from '../input/format';
 import { createFormat, recordEndOf } from '../input/formats';
 import type { Piece } from '../input/input-set';
-import { countLines } from '../input/search';
+import { countLines, findByte, QUOTE } from '../input/search';
 import type { Keyer } from '../keys/keyer';
 import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
@@ -79,7 +79,7 @@ export class Mapper {
     const { packed, batch } = this.bench;
     const odd: Piece[] = [];
     const lines = packed?.scan(split, pieces, split.length >= TWO_PAGE_BYTES ? odd : undefined);
-    if (!packed || !lines) return undefined;
+    if (!packed || !lines || this.mayOpenCell(split, odd)) return undefined;
     packed.sort();
     const mapped = { lines, records: packed.count, unreadable: 0, sightings: [] as Mapped['sightings'] };
     let oddPage: Mapped['oddPage'];
@@ -97,6 +97,11 @@ export class Mapper {
     }
     if (task.unique === 'keys') packed.dropRepeats();
     return { ...mapped, oddPage, ...this.bench.deliver(task, (out) => writePackedPage(packed, out)) };
+  }
+
+  /** Whether the lines after one of these may lie within a quoted cell, and so be no records. */
+  private mayOpenCell({ view }: Bytes, odd: Piece[]): boolean {
+    return this.keyer.reading.format === 'csv' && odd.some(({ from, to }) => findByte(view, from, to, QUOTE) < to);
   }
 
   /** Whether a record of the batch may equal a packed one, as `007` does `7`. Two pages could not tell which came first. */

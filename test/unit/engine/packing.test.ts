@@ -131,6 +131,26 @@ test('a few other records among plain numbers sort stably, and are counted and p
   );
 });
 
+test('a table of one column is packed, but not the lines within its quoted cells', async () => {
+  const values = Array.from({ length: 50_000 }, (_, i) => (i * 7919) % 50_021);
+  const sorted = values.toSorted((a, b) => a - b);
+  const job = [{ splitSize: '50k' }, { name: 'a.csv' }];
+  const { report } = await sortToParts(asText(['n', ...values]), ...job);
+  expect(bytesMerged(report)).toBe(4 * values.length);
+
+  const others = { 9000: '', 20_000: '"a\n7\nb"', 30_000: 'N/A', 40_000: '-5,late cell' };
+  const rows = values.flatMap((value, i) => (i in others ? [others[i], value] : [value]));
+  const { text } = await sortToText(asText(['n', ...rows]), ...job);
+  expect(text).toBe(asText(['n', others[40_000], ...sorted, others[20_000], 'N/A']));
+});
+
+test('a decimal mark that is also the delimiter parts cells', async () => {
+  const rows = [...Array(1000).fill('3'), '1,5', '1,2'];
+  const job = { keys: ['1:number'], locale: 'de', delimiter: ',', header: false };
+  const { text } = await sortToText(asText(rows), job, { name: 'a.csv' });
+  expect(asRecords(text).slice(0, 3)).toEqual(['1,5', '1,2', '3']);
+});
+
 test('missing values leave the numbers around them packed', async () => {
   const lines = Array.from({ length: 50_000 }, (_, i) => (i % 100 === 50 ? 'N/A' : (i * 7919) % 50_021));
   const { parts, report } = await sortToParts(asText(lines), { format: 'lines', splitSize: '100k' });
