@@ -4,7 +4,7 @@ import { type Place, SortError } from './errors';
 import type { InputSet, Piece } from './input/input-set';
 import { PACKED } from './merge/page';
 import type { Sighting } from './report';
-import { CACHE_SIZED_BYTES } from './settings';
+import { CACHE_SIZED_BYTES, MAX_DEFAULT_SPLIT_BYTES } from './settings';
 import { MAX_SIGHTINGS } from './tasks/mapper';
 import { Pipeline } from './tasks/pipeline';
 import type { Repeats, Spot } from './tasks/task';
@@ -44,9 +44,9 @@ export async function mapInputs(
   for (let number = 0, mappedBytes = 0; ; number++) {
     await pipeline.room();
     const split = new Bytes(
-      idleSlots.pop() ?? new SharedArrayBuffer(2 * Math.min(settings.splitSize, CACHE_SIZED_BYTES)),
+      idleSlots.pop() ?? new SharedArrayBuffer(2 * Math.min(settings.splitSize, MAX_DEFAULT_SPLIT_BYTES)),
     );
-    const fitting = settings.splitSize > CACHE_SIZED_BYTES ? Infinity : fittingBytes;
+    const fitting = settings.splitSize > MAX_DEFAULT_SPLIT_BYTES ? Infinity : fittingBytes;
     const pieces = await crew.unlessStopped(inputs.nextSplit(split, Math.min(settings.splitSize, fitting)));
     if (pieces.length === 0) break;
     const { length } = split;

@@ -112,7 +112,7 @@ export const OPTIONS = {
   splitSize: {
     schema: size,
     expects: A_SIZE,
-    description: 'Input bytes per map task. By default an eighth of the input, at most about 1m.',
+    description: 'Input bytes per map task. By default an eighth of the input, at most about 1m, or 3m for gigabytes.',
   },
   mergeFactor: {
     schema: z.int().check(z.gte(2)),

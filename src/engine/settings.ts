@@ -4,6 +4,11 @@ import { type JobOptions, sizeInBytes } from './options';
 
 /** A split, its keys and its sorted copy should fit the CPU's second-level cache together. */
 export const CACHE_SIZED_BYTES = 2 ** 20;
+/** Each run costs a search and a copy in every slice, so past this many it pays to leave the cache. */
+const CHEAP_RUNS = 512;
+export const MAX_DEFAULT_SPLIT_BYTES = 3 * CACHE_SIZED_BYTES;
+/** A thread's buffers lie outside the budget, so splits grow only where they stay small beside its share of it. */
+const SPLITS_IN_BUDGET_SHARE = 128;
 /** Larger splits gain nothing, and their offsets must fit 32 bits. */
 const MAX_SPLIT_BYTES = 64 * 2 ** 20;
 const MAX_DEFAULT_MEMORY = 2 * 2 ** 30;
@@ -23,15 +28,23 @@ export function threadsOf(options: JobOptions): number {
   return options.threads ?? Math.min(os.availableParallelism(), MAX_DEFAULT_THREADS);
 }
 
-export function resolveSettings(options: JobOptions, inputBytes = Infinity): Settings {
+export function resolveSettings(options: JobOptions, inputBytes?: number): Settings {
   const ram = Math.min(os.totalmem(), process.constrainedMemory() || Infinity);
-  const splitSize = sizeInBytes(options.splitSize ?? Math.min(Math.ceil(inputBytes / 8), CACHE_SIZED_BYTES));
+  const memory = sizeInBytes(options.memory ?? Math.min(ram / 4, MAX_DEFAULT_MEMORY));
+  const threads = threadsOf(options);
+  const splitSize = sizeInBytes(options.splitSize ?? defaultSplitBytes(inputBytes, memory / threads));
   return {
-    memory: sizeInBytes(options.memory ?? Math.min(ram / 4, MAX_DEFAULT_MEMORY)),
+    memory,
     splitSize: Math.max(1, Math.min(splitSize, MAX_SPLIT_BYTES)),
     mergeFactor: options.mergeFactor ?? 64,
     reduceBufferPercent: options.reduceBufferPercent ?? 1,
-    threads: threadsOf(options),
+    threads,
     tempDir: path.resolve(options.tempDir ?? os.tmpdir()),
   };
+}
+
+function defaultSplitBytes(inputBytes: number | undefined, budgetShare: number): number {
+  if (inputBytes === undefined) return CACHE_SIZED_BYTES;
+  const grown = Math.min(inputBytes / CHEAP_RUNS, budgetShare / SPLITS_IN_BUDGET_SHARE, MAX_DEFAULT_SPLIT_BYTES);
+  return Math.ceil(Math.min(inputBytes / 8, Math.max(CACHE_SIZED_BYTES, grown)));
 }
