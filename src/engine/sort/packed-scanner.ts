@@ -6,8 +6,9 @@ import { nonDigits, valueOfFour } from './digits';
 import { readFloating } from './floating';
 import { biasOf, lowBiasOf, type Packing } from './packing';
 
-/** Leaves a margin for the rounding of a double. */
-const LARGEST_WIDE = 2 ** 63 - 2 ** 16;
+// Both leave a margin for the rounding of a double.
+const LARGEST_SIGNED = 2 ** 63 - 2 ** 16;
+const LARGEST_UNSIGNED = 2 ** 64 - 2 ** 16;
 
 /** A number's count of digits, then its first digit. Ten that start with a 2 cannot have wrapped around. */
 const LARGEST_NARROW_SIZE = (10 << 4) | 2;
@@ -145,7 +146,8 @@ export class PackedScanner {
         // Adding the sign finds minus zero, which could not be spelled again.
         const value = ((low ^ sign) - sign) | 0;
         if (wide) {
-          if (near + sign < 0 || near > LARGEST_WIDE) break records;
+          if (near + sign < 0 || (packing.unsigned ? sign < 0 || near > LARGEST_UNSIGNED : near > LARGEST_SIGNED))
+            break records;
           const high = ((near - (low >>> 0)) * 2 ** -32 + 0.5) | 0;
           found[length] = ((high ^ sign) + (sign & +(low === 0))) ^ bias;
           found[(length + 1) | 0] = value ^ lowBias;

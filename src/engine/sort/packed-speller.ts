@@ -36,6 +36,7 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
   const leastDigits = (packing.wholeDigits + decimals) | 0;
   const bias = biasOf(packing) | 0;
   const lowBias = lowBiasOf(packing) | 0;
+  const signs = packing.unsigned ? 0 : -1;
   const gap = (ending.length + Math.min(decimals, 1)) | 0;
   const endingWord = wordEndingWith(ending);
   const dense = !wide && decimals === 0 && (words[to - 1] - words[from]) >>> 0 < (to - from) * DENSE_GAP;
@@ -46,8 +47,8 @@ function spellBackwards(words: Int32Array, from: number, to: number, packing: Pa
     const end = (at - gap) | 0;
     const low = wide ? words[--i] ^ lowBias : 0;
     const high = words[--i] ^ bias;
-    const sign = high >> 31;
-    at = wide ? spellWide(high, low, end) : spellUnsigned(((high ^ sign) - sign) | 0, end);
+    const sign = (high >> 31) & signs;
+    at = wide ? spellWide(high, low, sign, end) : spellUnsigned(((high ^ sign) - sign) | 0, end);
     while (((end - at) | 0) < leastDigits) text[(at = (at - 1) | 0)] = ZERO;
     if (decimals > 0) insertPoint(end, decimals, packing.point);
     text[(at - 1) | 0] = MINUS;
@@ -77,11 +78,10 @@ function spellUnsigned(value: number, end: number): number {
   return (end + (lowestBit((digits ^ FOUR_ZEROS) | (1 << 24)) >> 3)) | 0;
 }
 
-function spellWide(high: number, low: number, end: number): number {
+function spellWide(high: number, low: number, sign: number, end: number): number {
   const view = VIEW;
   const spellings = SPELLINGS;
-  const sign = high >> 31;
-  const top = (high ^ sign) - (sign & (0 - +(low === 0)));
+  const top = ((high ^ sign) - (sign & (0 - +(low === 0)))) >>> 0;
   const bottom = ((low ^ sign) - sign) | 0;
   // A double gives the quotient to within one, and the low word then gives the remainder exactly.
   let upper = Math.floor((top * 2 ** 32 + (bottom >>> 0)) * 1e-8);

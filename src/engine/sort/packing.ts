@@ -1,6 +1,7 @@
 import { DOT } from '../keys/ascii';
 import { pointOf } from '../keys/number';
 import type { Reading } from '../reading';
+import { SIGN_BIT } from './radix';
 
 /**
  * How a job packs records that are plain numbers: no blanks or plus sign, all with the same number of decimals or all with
@@ -12,6 +13,8 @@ export interface Packing {
   width: 1 | 2;
   /** Numbers have no zero at the end of their decimals, unless it takes one to have `decimals` of them: see floating.ts. */
   floating: boolean;
+  /** None is negative, so that two words reach 2^64, as hashes and IDs do. */
+  unsigned: boolean;
   decimals: number;
   /** The least number of digits before the point: 5 for postal codes such as `02134`, and 1 where none has such zeros. */
   wholeDigits: number;
@@ -42,12 +45,14 @@ export function choosePacking({ format, keys, delimiter = ',' }: Reading, head: 
   );
   const [{ length } = ''] = fractions;
   if (fractions.some((one) => one.length !== length) && !fractions.some((one) => /.0$/.test(one))) {
-    return { ...common, width: 2, floating: true, wholeDigits: 1, decimals: fractions.includes('0') ? 1 : 0 };
+    const decimals = fractions.includes('0') ? 1 : 0;
+    return { ...common, width: 2, floating: true, unsigned: false, wholeDigits: 1, decimals };
   }
   const digits = sample.replaceAll(point === DOT ? '.' : ',', '').match(/\d{10,}/g) ?? [];
   const width = digits.some((magnitude) => magnitude.length > 10 || Number(magnitude) > 2 ** 31) ? 2 : 1;
+  const unsigned = !sample.includes('-') && digits.some((magnitude) => Number(magnitude) > 2 ** 63);
   const decimals = length <= MAX_DECIMALS ? length : 0;
-  return { ...common, width, floating: false, decimals, wholeDigits: filledWidth(sample) };
+  return { ...common, width, floating: false, unsigned, decimals, wholeDigits: filledWidth(sample) };
 }
 
 /** The width that zeros fill numbers to, if some have them and none is shorter. Else 1. */
@@ -57,9 +62,9 @@ function filledWidth(sample: string): number {
   return width <= MAX_WHOLE_DIGITS && wholes.every(({ length }) => length >= width) ? width : 1;
 }
 
-/** Turns a record's first word into its signed value, and back. */
-export function biasOf({ descending }: Packing): number {
-  return descending ? 0x7fffffff : ~0x7fffffff;
+/** Turns a record's first word into its high bits, and back. */
+export function biasOf(packing: Packing): number {
+  return lowBiasOf(packing) ^ (packing.unsigned ? 0 : SIGN_BIT);
 }
 
 /** Turns a wide record's second word into its low bits, and back. */

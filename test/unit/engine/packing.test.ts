@@ -14,6 +14,8 @@ function valueOf(text) {
 }
 const byValue = (a, b) => Math.sign(Number(valueOf(a) - valueOf(b)));
 
+const hashes = (length) => Array.from({ length }, (_, i) => BigInt.asUintN(64, BigInt(i) * 0x9e3779b97f4a7c15n));
+
 const printed = (wholeEnd) =>
   fc
     .tuple(fc.constantFrom('', '-'), digits(17), fc.nat(9), digits(18), fc.boolean())
@@ -86,6 +88,30 @@ test('numbers that zeros fill to one width keep their spelling, beside wider and
     }),
     40,
   );
+});
+
+test('unsigned 64-bit numbers sort beside negative and larger ones', () => {
+  const edges = [0n, 2n ** 32n, 2n ** 63n, 2n ** 64n - 2n ** 16n, 2n ** 64n, -(2n ** 63n)];
+  const nearEdge = fc.tuple(fc.constantFrom(...edges), fc.bigInt(-5000n, 5000n)).map(([edge, step]) => edge + step);
+  const job = fc.record({
+    others: fc.array(nearEdge, { size: 'medium' }),
+    descending: fc.boolean(),
+    splitSize: fc.constantFrom(50, 300, '40k'),
+  });
+  return check(
+    fc.asyncProperty(job, async ({ others, descending, splitSize }) => {
+      const lines = [...hashes(2000), ...others].map(String);
+      const keys = [descending ? '0:number:desc' : '0:number'];
+      const { text } = await sortToText(asText(lines), { format: 'lines', keys, splitSize, threads: 1 });
+      expect(text).toBe(asText(lines.toSorted((a, b) => (descending ? -1 : 1) * byValue(a, b))));
+    }),
+    20,
+  );
+});
+
+test('unsigned 64-bit numbers take eight bytes each', async () => {
+  const { report } = await sortToParts(asText(hashes(20_000)), { splitSize: '50k' });
+  expect(bytesMerged(report)).toBe(8 * 20_000);
 });
 
 test('postal codes take four bytes each', async () => {
