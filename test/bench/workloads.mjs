@@ -5,6 +5,7 @@ const POLARS_TYPES = {
   VARCHAR: 'Utf8',
   INTEGER: 'Int32',
   BIGINT: 'Int64',
+  UBIGINT: 'UInt64',
   DOUBLE: 'Float64',
   DATE: 'Date',
   'DECIMAL(12,2)': 'Float64',
@@ -46,6 +47,8 @@ export const GROUPS = {
   ],
   data: [
     { name: '10M 64-bit integers', data: 'int64.txt', gnu: ['-n'], ...table({ line: 'BIGINT' }, ['line']) },
+    { name: '10M unsigned 64-bit integers', data: 'uint64.txt', gnu: ['-n'], ...table({ line: 'UBIGINT' }, ['line']) },
+    { name: '15M postal codes', data: 'postal-codes.txt', ...text },
     { name: '10M decimals', data: 'decimals.txt', gnu: ['-n'], ...table({ line: money }, ['line'], { decimals: 2 }) },
     { name: '10M doubles as printed', data: 'doubles.txt', gnu: ['-n'], ...table({ line: 'DOUBLE' }, ['line']) },
     { name: '20M integers, 1% of them N/A', data: 'int32-missing.txt' },
@@ -102,6 +105,7 @@ export const GROUPS = {
       gnu: ['-fs'],
       ...byExpression('lower(line)'),
     },
+    { name: '10M date keys', data: 'days.txt', gnu: [], ...table({ line: 'DATE' }, ['line']) },
     { name: '3M natural keys', data: 'files.txt', flags: ['--key', '0:natural'], gnu: ['-Vs'] },
     { name: '4M size keys', data: 'sizes.txt', flags: ['--key', '0:size'], gnu: ['-hs'] },
     {
