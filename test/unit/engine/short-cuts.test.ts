@@ -104,3 +104,10 @@ test('no spill is larger than the budget, however many splits are on their way',
   expect(spills.length).toBeGreaterThan(6);
   expect(Math.max(...spills)).toBeLessThanOrEqual(2 ** 20);
 });
+
+test("a log's first entry is sorted by the stamp that the report gives for it", async () => {
+  const entries = ['loading 10%\r2025-05-01 07:00:00 up\n2025-05-01 09:00:00 a', '2025-05-01 08:00:00 b'];
+  const { parts, report } = await sortToParts(asText(entries), { format: 'log', partitions: 1 });
+  expect(parts).toEqual([asText(entries)]);
+  expect(report.parts[0].firstKey).toBe('2025-05-01 07:00:00');
+});

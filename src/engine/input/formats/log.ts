@@ -40,10 +40,12 @@ function scanEntries(records: Column, from: number, to: number, newline: Newline
   stamps.count = first;
   stamps.reserve(records.count - first);
   records.count = stamps.count = joinLines(records, first, stamps);
+  // Only this one may start with lines that have no stamp.
+  if (first < records.count) locateStamp(records, first, stamps);
   return lineEnds;
 }
 
-/** Joins the lines from `first` on into entries, notes the stamp of each, and returns the new count. */
+/** Joins the lines from `first` on into entries, notes the stamps that they start with, and returns the new count. */
 function joinLines({ bytes, start, end, count }: Column, first: number, stamps: Column): number {
   const { start: stampStart, end: stampEnd } = stamps;
   let last = (first - 1) | 0;
@@ -52,11 +54,10 @@ function joinLines({ bytes, start, end, count }: Column, first: number, stamps: 
     const stamped = stamp.find(bytes, start[i], end[i]);
     if (i === first || (stamped && sawStamp)) start[(last = (last + 1) | 0)] = start[i];
     end[last] = end[i];
-    if (stamped || !sawStamp) {
-      stampStart[last] = stamped ? stamp.start : end[i];
-      stampEnd[last] = stamped ? stamp.end : end[i];
-    }
-    sawStamp ||= stamped;
+    if (!stamped) continue;
+    stampStart[last] = stamp.start;
+    stampEnd[last] = stamp.end;
+    sawStamp = true;
   }
   return last + 1;
 }
@@ -64,12 +65,14 @@ function joinLines({ bytes, start, end, count }: Column, first: number, stamps: 
 function locateStamps(records: Column, values: Column): void {
   if (records.found?.count === records.count) return wholeRecord(records.found, values);
   prepareValues(records, values);
+  for (let i = 0; i < records.count; i++) locateStamp(records, i, values);
+}
+
+function locateStamp(records: Column, index: number, values: Column): void {
   const { bytes } = records;
-  for (let i = 0; i < records.count; i++) {
-    const end = records.end[i];
-    let start = records.start[i];
-    while (start < end && !stamp.find(bytes, start, end)) start = findEither(bytes.view, start, end, LF, CR) + 1;
-    values.start[i] = start < end ? stamp.start : end;
-    values.end[i] = start < end ? stamp.end : end;
-  }
+  const end = records.end[index];
+  let start = records.start[index];
+  while (start < end && !stamp.find(bytes, start, end)) start = findEither(bytes.view, start, end, LF, CR) + 1;
+  values.start[index] = start < end ? stamp.start : end;
+  values.end[index] = start < end ? stamp.end : end;
 }
