@@ -114,7 +114,7 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
   const repeats = !unique ? undefined : keyDecides ? 'keys' : 'records';
   // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
   const mapped = await mapInputs(engine, inputs, { ...job, unique: inParts ? undefined : repeats });
-  const repeatsLeft = repeats === 'records' ? await prepareIdentical(engine, mapped) : repeats;
+  const repeatsLeft = repeats === 'records' ? await prepareIdentical(engine, mapped, inParts) : repeats;
 
   journal.progress('partition', 0);
   const { runs } = pool;

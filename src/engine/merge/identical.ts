@@ -10,8 +10,14 @@ import { SliceBuilder } from './slice';
 const MAX_TIE_SPLITS = 8;
 
 /** Returns what the final merge must drop so that no identical records are left, or drops them now if it could not. */
-export async function prepareIdentical(engine: Engine, mapped: MapResult): Promise<Repeats | undefined> {
-  if (mapped.allPacked) return 'keys';
+export async function prepareIdentical(
+  engine: Engine,
+  mapped: MapResult,
+  inParts: boolean,
+): Promise<Repeats | undefined> {
+  // A table's blank lines are no records, but may keep their split from being packed. Boundaries must not hang on that.
+  const isTableInParts = inParts && engine.setup.reading.format === 'csv';
+  if (mapped.allPacked && !isTableInParts) return 'keys';
   if (mapped.tieBytes <= MAX_TIE_SPLITS * Math.min(engine.settings.splitSize, CACHE_SIZED_BYTES)) return 'records';
   await dropIdenticalRecords(engine);
   return undefined;

@@ -8,7 +8,7 @@ import { PageWindow, type Stores } from '../merge/stores';
 import { Batch } from '../sort/batch';
 import type { PackedBatch } from '../sort/packed';
 
-/** No plain number is longer, with its ending, so longer text is not worth a copy. */
+/** Hardly a plain number is longer, with its ending, so longer text is not worth a copy. */
 const MAX_PLAIN_BYTES = 32;
 
 /** Copies a slice's stretches from memory and disk into one batch, where they can be sorted in cache. */

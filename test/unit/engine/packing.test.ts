@@ -170,6 +170,16 @@ test('a table of one column is packed, but not the lines within its quoted cells
   expect(text).toBe(asText(['n', others[40_000], ...sorted, others[20_000], 'N/A']));
 });
 
+test('the parts of a unique table do not depend on which split holds a blank line', async () => {
+  const rows = ['id', ...Array(60).fill(1), ...Array.from({ length: 20 }, (_, i) => 10 + i)];
+  for (const splitSize of [1, 6, 64]) {
+    for (const text of [asText(rows), asText([...rows, ''])]) {
+      const { report } = await sortToParts(text, { unique: true, splitSize }, { name: 'a.csv' });
+      expect(report.boundaries).toEqual(['14', '19', '24']);
+    }
+  }
+});
+
 test('a decimal mark that is also the delimiter parts cells', async () => {
   const rows = [...Array(1000).fill('3'), '1,5', '1,2'];
   const job = { keys: ['1:number'], locale: 'de', delimiter: ',', header: false };
