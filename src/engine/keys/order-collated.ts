@@ -9,13 +9,13 @@ export const FRAME_BYTES = 4;
 
 /** A component of the keys, as strings. */
 interface Part {
-  encoding: 'utf8' | 'latin1';
   compare: (a: string, b: string) => number;
+  /** Only for a `locale` key, which is UTF-8. Any other is read a byte to a character. */
   rough?: RoughCollation;
 }
 
 const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const AS_BYTES: Part = { encoding: 'latin1', compare: byCodeUnit };
+const AS_BYTES: Part = { compare: byCodeUnit };
 
 /**
  * The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. That is dear, so a
@@ -61,7 +61,7 @@ export class CollatedOrder implements KeyOrder {
     for (; part < texts.length && at + FRAME_BYTES <= end; part++) {
       const from = at + FRAME_BYTES;
       at = from + buffer.readInt32BE(at);
-      texts[part].push(buffer.toString(this.parts[part].encoding, from, at));
+      texts[part].push(buffer.toString(this.parts[part].rough ? 'utf8' : 'latin1', from, at));
     }
     return part;
   }
@@ -98,6 +98,7 @@ function toArray(numbers: Int32Array): number[] {
   return array;
 }
 
+/** A call of `Buffer.write` for each key would cost a job 4% of its time. */
 function appendLatin1(text: string, bytes: Bytes): void {
   bytes.reserve(text.length);
   for (let i = 0; i < text.length; i++) bytes.buffer[bytes.length++] = text.charCodeAt(i);
@@ -109,7 +110,6 @@ function collated({ spelling, descending }: Key): Part {
   const { compare } = new Intl.Collator(locale);
   const direction = descending ? -1 : 1;
   return {
-    encoding: 'utf8',
     compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
     rough: new RoughCollation(locale, descending ? -1 : 0),
   };
