@@ -8,6 +8,7 @@ export const KEY_TYPE_NAMES = [
   'nocase',
   'natural',
   'locale',
+  'dictionary',
   'number',
   'size',
   'date',

@@ -1,4 +1,4 @@
-import { nodeDisk } from './disk';
+import type { Disk } from './disk';
 import { SortError } from './errors';
 import { describeReading } from './input/describe';
 import { createFormat } from './input/formats';
@@ -24,9 +24,9 @@ export interface OrderedRecords {
 }
 
 /** Guesses, scans and sorts as a job that replaces its input would, but in one batch. */
-export async function orderRecords(input: TextInput, options: JobOptions): Promise<OrderedRecords> {
+export async function orderRecords(input: TextInput, options: JobOptions, disk: Disk): Promise<OrderedRecords> {
   const { text, name, firstLine = 1 } = input;
-  const inputs = await openInputs([input], { ...options, encoding: undefined }, nodeDisk, { replacing: true });
+  const inputs = await openInputs([input], { ...options, encoding: undefined }, disk, { replacing: true });
   const batch = new Batch();
   const { records } = batch;
   const [piece] = await inputs.nextSplit(records.bytes, Buffer.byteLength(text) + 1).finally(() => inputs.close());
@@ -61,10 +61,11 @@ export async function orderItems(
   items: readonly string[],
   options: JobOptions,
   lineOf: (item: number) => number,
+  disk: Disk,
 ): Promise<OrderedRecords> {
   const text = `${items.join('\n')}\n`;
   try {
-    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'lines' });
+    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'lines' }, disk);
   } catch (error) {
     if (!(error instanceof SortError) || !error.failure.place) throw error;
     throw SortError.from({ ...error.failure, place: { input: name, line: lineOf(error.failure.place.line - 1) } });

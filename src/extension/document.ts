@@ -1,7 +1,6 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { SortError } from '../engine/errors';
-import type { JobOptions } from '../engine/options';
+import { type JobOptions, SortError } from '../engine';
 import type { Passage } from './in-place/table';
 
 /** Enough rows to guess a table from, and few enough to do so in the extension host. */

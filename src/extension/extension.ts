@@ -1,5 +1,5 @@
 import * as vscode from 'vscode';
-import { toFailure } from '../engine/errors';
+import { toFailure } from '../engine';
 import { newPartitionerScript } from './commands/new-script';
 import { backToInput, backToSelection } from './commands/repeat';
 import { openSample, runSample } from './commands/samples';

@@ -25,8 +25,9 @@ export async function checkReading(reading: Reading): Promise<void> {
     const message = `Records of the ${format} format span lines, and Spark would tear them. It can sort the lines format.`;
     throw new SortError('bad-option', message, { option: 'format' });
   }
-  if (keys.some(({ type }) => type === 'locale')) {
-    const message = 'Spark orders keys by their bytes, and a locale key has none. It can sort by nocase or natural.';
+  if (keys.some(({ type }) => type === 'locale' || type === 'dictionary')) {
+    const message =
+      'Spark orders keys by their bytes, and a locale or dictionary key has none. It can sort by nocase or natural.';
     throw new SortError('bad-option', message, { option: 'keys' });
   }
   const lineEnd = Buffer.from('\r\n');

@@ -18,7 +18,7 @@ export function isReadable(keyer: Keyer, key: KeyText): boolean {
 }
 
 export function isText({ reading }: Keyer): boolean {
-  return ['text', 'nocase', 'natural', 'locale', 'length'].includes(reading.keys[0].type);
+  return ['text', 'nocase', 'natural', 'locale', 'dictionary', 'length'].includes(reading.keys[0].type);
 }
 
 function encodeIfFits(keyer: Keyer, values: string[]): Uint8Array | undefined {

@@ -1,4 +1,5 @@
 import { formatKeySpec } from '../keys/spec';
+import { isCollated } from '../keys/types';
 import type { FormatName, JobOptions } from '../options';
 import type { Key, Reading } from '../reading';
 
@@ -31,7 +32,7 @@ function describeKey({ field, type, descending, spelling }: Key): string {
     spelling.spansNewYear && 'January after December',
     spelling.yearless && spelling.nearMonth && `stamps without a year near ${spelling.nearMonth}`,
     spelling.minutesFirst && 'minutes:seconds',
-    type === 'locale' && spelling.locale,
+    isCollated({ type }) && spelling.locale,
     descending && 'descending',
   ].filter(Boolean);
   const subject = field.position === undefined && !field.path ? 'whole record' : `key \`${field.name}\``;

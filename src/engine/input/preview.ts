@@ -1,4 +1,4 @@
-import { nodeDisk } from '../disk';
+import type { Disk } from '../disk';
 import type { Input } from '../job';
 import { guessType } from '../keys/guess';
 import type { JobOptions, KeyTypeName } from '../options';
@@ -24,8 +24,9 @@ const WORDS = 12;
 export async function previewColumns(
   inputs: readonly Input[],
   options: JobOptions,
+  disk: Disk,
 ): Promise<{ reading: Reading; columns: ColumnPreview[] }> {
-  const queue = new InputQueue(listInputs(inputs), { disk: nodeDisk, encoding: options.encoding });
+  const queue = new InputQueue(listInputs(inputs), { disk, encoding: options.encoding });
   try {
     const { reading, records, fields } = await guessReading(
       queue,

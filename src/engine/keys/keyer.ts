@@ -7,7 +7,7 @@ import { Batch } from '../sort/batch';
 import type { KeyType } from './key-type';
 import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from './order';
 import { CollatedOrder, FRAME_BYTES } from './order-collated';
-import { KEY_TYPES } from './types';
+import { isCollated, KEY_TYPES } from './types';
 
 /** Stands for an unreadable value. It is never inverted, so it sorts last in either direction. */
 export const UNREADABLE = 0xff;
@@ -54,11 +54,11 @@ export class Keyer {
       key,
       locate: format.locator(key.field),
       encode: KEY_TYPES[key.type](key.spelling),
-      inverted: key.descending && key.type !== 'locale',
+      inverted: key.descending && !isCollated(key),
       values: new Column(),
     }));
     this.prefixBytes = extras.prefixed ? PARTITION_PREFIX_BYTES : 0;
-    this.framed = reading.keys.some(({ type }) => type === 'locale');
+    this.framed = reading.keys.some(isCollated);
     this.recordIsKey = !extras.prefixed && isWholeLineAsText(reading);
     this.flagged = Boolean(extras.flagged) && !this.recordIsKey;
     if (this.framed) this.order = new CollatedOrder(reading.keys, this.prefixBytes);

@@ -3,6 +3,7 @@ import type { Key } from '../reading';
 import { sortByBytes } from '../sort/byte-sort';
 import type { KeyOrder } from './order';
 import { RoughCollation } from './rough-collation';
+import { isCollated } from './types';
 
 /** In this order each component of a key follows its length, in this many bytes. */
 export const FRAME_BYTES = 4;
@@ -30,7 +31,7 @@ export class CollatedOrder implements KeyOrder {
     keys: readonly Key[],
     private readonly prefixBytes: number,
   ) {
-    this.parts = keys.map((key) => (key.type === 'locale' ? collated(key) : AS_BYTES));
+    this.parts = keys.map((key) => (isCollated(key) ? collated(key) : AS_BYTES));
     if (prefixBytes > 0) this.parts.unshift(AS_BYTES);
   }
 
@@ -104,13 +105,14 @@ function appendLatin1(text: string, bytes: Bytes): void {
   for (let i = 0; i < text.length; i++) bytes.buffer[bytes.length++] = text.charCodeAt(i);
 }
 
-function collated({ spelling, descending }: Key): Part {
+function collated({ type, spelling, descending }: Key): Part {
   // English is the root collation. The machine's own locale would make a job's order depend on where it runs.
   const locale = spelling.locale ?? 'en';
-  const { compare } = new Intl.Collator(locale);
+  const numeric = type === 'dictionary';
+  const { compare } = new Intl.Collator(locale, { numeric });
   const direction = descending ? -1 : 1;
   return {
     compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
-    rough: new RoughCollation(locale, descending ? -1 : 0),
+    rough: new RoughCollation(locale, descending ? -1 : 0, numeric),
   };
 }

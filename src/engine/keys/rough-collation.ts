@@ -1,4 +1,5 @@
 import type { Bytes } from '../bytes';
+import { isDigit, ZERO } from './ascii';
 import { mix } from '../sort/hash';
 
 /** What follows a text's first units is left to the collator. */
@@ -17,24 +18,34 @@ export class RoughCollation {
   private weighed = 0;
   private textsSinceWeighing = 0;
 
-  /** `flip` is -1 to reverse the order and else 0. */
+  /** `flip` is -1 to reverse the order and else 0. With `numeric`, runs of digits go by their value. */
   constructor(
     locale: string,
     private readonly flip: number,
+    private readonly numeric: boolean,
   ) {
     this.compare = new Intl.Collator(locale, { sensitivity: 'base' }).compare;
+    if (numeric) this.meet(ZERO + 1);
   }
 
   /** Appends a text's weights, and then a hash, which brings its repeats together among the texts that weigh the same. */
   write(text: string, key: Bytes): void {
     const { weights, flip } = this;
     const length = Math.min(text.length, MAX_UNITS);
-    key.reserve(2 * length);
+    key.reserve(6 * length);
     const { view } = key;
     let at = key.length;
     let hash = 0;
-    for (let i = 0; i < length; i++) {
+    for (let i = 0, runEnd = 0; i < length; i++) {
       const unit = text.charCodeAt(i);
+      if (this.numeric && i >= runEnd && unit > ZERO && isDigit(unit)) {
+        // A longer number is a larger one, so its count of digits goes first, in the place of a digit.
+        for (runEnd = i + 1; runEnd < length && isDigit(text.charCodeAt(runEnd));) runEnd++;
+        view.setUint16(at, weights[ZERO + 1] ^ flip);
+        view.setUint16(at + 2, (runEnd - i) ^ flip);
+        at += 4;
+      }
+      if (this.numeric && i >= runEnd && unit === ZERO) continue;
       if (weights[unit] === UNMET) this.meet(unit);
       view.setUint16(at, weights[unit] ^ flip);
       if (weights[unit] !== IGNORED) at += 2;

@@ -16,6 +16,7 @@ export const KEY_TYPES: Record<KeyTypeName, KeyType> = {
   nocase,
   natural,
   locale,
+  dictionary: locale,
   number,
   size,
   date,
@@ -23,3 +24,8 @@ export const KEY_TYPES: Record<KeyTypeName, KeyType> = {
   ip,
   length,
 };
+
+/** Whether a collator compares the type's values, which then have no key of bytes. */
+export function isCollated({ type }: { type: KeyTypeName }): boolean {
+  return type === 'locale' || type === 'dictionary';
+}

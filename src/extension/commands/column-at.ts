@@ -1,8 +1,5 @@
-import { Column } from '../../engine/bytes';
-import { SortError } from '../../engine/errors';
-import { createFormat } from '../../engine/input/formats';
-import type { Field, Reading } from '../../engine/reading';
-import { Batch } from '../../engine/sort/batch';
+import { Batch, Column, createFormat } from '../../engine/text';
+import { type Field, type Reading, SortError } from '../../engine';
 
 /** The field of a line whose value the cursor is in, or else just before. Undefined if the line is no whole record. */
 export function fieldAt(line: string, character: number, reading: Reading, fields: Field[]): Field | undefined {

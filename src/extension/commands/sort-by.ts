@@ -1,10 +1,17 @@
 import * as vscode from 'vscode';
-import { readingOptions } from '../../engine/input/describe';
-import { type ColumnPreview, previewColumns } from '../../engine/input/preview';
-import type { Input } from '../../engine/job';
-import { formatKeySpec, type KeySpec, parseKeySpec } from '../../engine/keys/spec';
-import { type JobOptions, KEY_TYPE_NAMES, type KeyTypeName } from '../../engine/options';
-import type { Field, Reading } from '../../engine/reading';
+import { type ColumnPreview, previewColumns, readingOptions } from '../../engine/text';
+import {
+  type Field,
+  formatKeySpec,
+  type Input,
+  type JobOptions,
+  KEY_TYPE_NAMES,
+  type KeySpec,
+  type KeyTypeName,
+  parseKeySpec,
+  type Reading,
+} from '../../engine';
+import { platform } from '../platform';
 import { editorOf } from '../document';
 import { baseName, documentOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
@@ -25,6 +32,7 @@ const TYPE_HINTS: Record<KeyTypeName, string> = {
   nocase: 'a, B, Z',
   natural: 'file2, file10',
   locale: 'as in a dictionary',
+  dictionary: 'as locale, with runs of digits by their value',
   number: '-3, 9, 10.5',
   size: '900, 1.5K, 2GiB',
   date: 'earliest first',
@@ -101,10 +109,10 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
 
 /** Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted. */
 async function preview(sample: Input[], options: JobOptions): ReturnType<typeof previewColumns> {
-  const found = await previewColumns(sample, options);
+  const found = await previewColumns(sample, options, platform);
   const lines = found.columns.find(({ field }) => field === '0')?.samples ?? [];
   const isJson = lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line));
-  return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }) : found;
+  return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }, platform) : found;
 }
 
 async function isWritableFile(uri: vscode.Uri): Promise<boolean> {

@@ -1,7 +1,5 @@
 import * as vscode from 'vscode';
-import { SortError } from '../../engine/errors';
-import { type JobOptions, PARTITION_OPTIONS } from '../../engine/options';
-import { counted } from '../../engine/output/counted';
+import { counted, type JobOptions, PARTITION_OPTIONS, SortError } from '../../engine';
 import { changedMeanwhile, editorOf, headOf, passagesOf, withLanguageFormat } from '../document';
 import { showFailure } from '../failure';
 import type { InPlaceReport } from '../in-place/rearrange';

@@ -1,6 +1,6 @@
-import type { JobOptions } from '../../engine/options';
-import { type OrderedRecords, orderItems, orderRecords } from '../../engine/order-items';
-import type { Report } from '../../engine/report';
+import type { JobOptions, Report } from '../../engine';
+import { type OrderedRecords, orderItems, orderRecords } from '../../engine/text';
+import { platform } from '../platform';
 import { cutInlineList, type InlineList } from './inline-list';
 import { cutLineList, joinLineList, type LineList } from './line-list';
 import { type Passage, readTable, type Table, withHeader } from './table';
@@ -63,7 +63,7 @@ function areFragments(passages: Passage[], table: Table | undefined): boolean {
 
 async function tradePlaces({ name, passages, options }: RearrangeRequest): Promise<Sorted> {
   const fragments = passages.map(({ text }) => text);
-  const ordered = await orderItems(name, fragments, options, (index) => passages[index].firstLine);
+  const ordered = await orderItems(name, fragments, options, (index) => passages[index].firstLine, platform);
   // The places that `unique` leaves over are emptied.
   return { texts: fragments.map((_, place) => fragments[ordered.order[place]] ?? ''), ordered };
 }
@@ -85,7 +85,7 @@ async function sortInlineList(
   request: RearrangeRequest,
 ): Promise<Sorted> {
   const items = list.items.map(([start, end]) => text.slice(start, end));
-  const ordered = await orderItems(request.name, items, request.options, () => firstLine);
+  const ordered = await orderItems(request.name, items, request.options, () => firstLine, platform);
   const places = { start: list.items.map(([start]) => start), end: list.items.map(([, end]) => end) };
   return { texts: [refill(text, places, ordered.order)], ordered };
 }
@@ -96,14 +96,24 @@ async function sortLineList({ firstLine }: Passage, list: LineList, request: Rea
   const keys = list.elements.map(({ comments, lines, tail }) =>
     options.unique ? [lines.join(' ') + tail, ...comments].join(' ') : lines.join(' '),
   );
-  const ordered = await orderItems(name, keys, options, (index) => firstLine + list.elements[index].firstLine);
+  const ordered = await orderItems(
+    name,
+    keys,
+    options,
+    (index) => firstLine + list.elements[index].firstLine,
+    platform,
+  );
   return { texts: [joinLineList(list, ordered.order).join(eol)], ordered };
 }
 
 async function sortRecords(passage: Passage, table: Table | undefined, request: RearrangeRequest): Promise<Sorted> {
   const { name, options, eol } = request;
   const { text, firstLine, pinned } = withHeader(passage, table);
-  const ordered = await orderRecords({ kind: 'text', name, text: text + eol, firstLine }, { ...options, ...pinned });
+  const ordered = await orderRecords(
+    { kind: 'text', name, text: text + eol, firstLine },
+    { ...options, ...pinned },
+    platform,
+  );
   return { texts: [refill(text, ordered, ordered.order).slice(text.length - passage.text.length)], ordered };
 }
 

@@ -1,9 +1,6 @@
-import { SortError } from '../../engine/errors';
-import { readingOptions } from '../../engine/input/describe';
-import { isPosition } from '../../engine/input/guess/fields';
-import { previewColumns } from '../../engine/input/preview';
-import { parseKeySpec } from '../../engine/keys/spec';
-import type { JobOptions } from '../../engine/options';
+import { type JobOptions, parseKeySpec, SortError } from '../../engine';
+import { isPosition, previewColumns, readingOptions } from '../../engine/text';
+import { platform } from '../platform';
 
 /** A stretch of a document. `firstLine` counts from 1. */
 export interface Passage {
@@ -26,9 +23,11 @@ export async function readTable(name: string, head: string, options: JobOptions)
   const { format = 'auto' } = options;
   if (format !== 'auto' && format !== 'csv') return undefined;
   // A fault in the head is for the sort to report, if the selection holds it.
-  const preview = await previewColumns([{ kind: 'text', name, text: head }], options).catch((error: unknown) => {
-    if (!(error instanceof SortError)) throw error;
-  });
+  const preview = await previewColumns([{ kind: 'text', name, text: head }], options, platform).catch(
+    (error: unknown) => {
+      if (!(error instanceof SortError)) throw error;
+    },
+  );
   if (preview?.reading.format !== 'csv') return undefined;
 
   const { delimiter, header } = readingOptions(preview.reading);

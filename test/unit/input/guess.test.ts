@@ -192,6 +192,6 @@ test.each([
   ['a.jsonl', '{"a":{"b":1},"c":"x"}\n', ['a.b number 1', 'c text x']],
   ['a.txt', '3 x\n1 y\n', ['0 text 3 x,1 y', '1 number 3,1', '2 text x,y']],
 ])('the columns of %s are previewed', async (name, content, expected) => {
-  const { columns } = await previewColumns([text(content, name)], { keys: ['stale'] });
+  const { columns } = await previewColumns([text(content, name)], { keys: ['stale'] }, nodeDisk);
   expect(columns.map(({ field, type, samples }) => `${field} ${type} ${samples.join()}`)).toEqual(expected);
 });

@@ -3,6 +3,7 @@ import { listInputs } from '../../input/read/list';
 import { CR, findEither, LF } from '../../input/search';
 import type { Input } from '../../job';
 import { Keyer } from '../../keys/keyer';
+import { isCollated } from '../../keys/types';
 import type { Report } from '../../report';
 import { counted } from '../counted';
 import { Fault } from './fault';
@@ -36,7 +37,7 @@ export async function checkTies(
 
 function findObstacle(inputs: Input[], { options, reading, inputs: sorted }: Report): string | undefined {
   if (options.partitioner === 'script' || reading.hashField) return 'where they may lie in different parts';
-  if (reading.keys.some(({ type }) => type === 'locale')) return 'under a locale key';
+  if (reading.keys.some(isCollated)) return 'under a locale key';
   if (reading.format === 'log' && !reading.keys.every(({ field }) => field.path)) return 'in a log sorted by its words';
   const given = listInputs(inputs);
   const areTheJobs =
