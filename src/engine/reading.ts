@@ -37,12 +37,16 @@ export interface Key {
   type: KeyTypeName;
   descending: boolean;
   spelling: Spelling;
+  /** The user left the type open, so values that are equal under it need not be repeats. */
+  guessed?: boolean;
 }
 
 /** How the input is read, with every guess made. Plain data: it goes to workers, to executors and into the report. */
 export interface Reading {
   format: FormatName;
   keys: Key[];
+  /** The user gave no key. Only identical records are then repeats, and a table's ties go by the whole row. */
+  keyless?: boolean;
   hashField?: Field;
   /** Tables only. */
   delimiter?: string;
@@ -55,6 +59,8 @@ export interface Reading {
   encoding?: string;
   bom: boolean;
   eol: '\n' | '\r\n' | '\r';
+  /** Of an output that report version 1 describes: unreadable keys tie, as do a keyless table's rows, and empty text repeats. */
+  version1?: boolean;
 }
 
 /** A key or boundary as the data spells it: a list when the job has several keys. */

@@ -17,6 +17,7 @@ const reading: z.ZodMiniType<Reading> = z.object({
       field,
       type: z.enum(KEY_TYPE_NAMES),
       descending: z.boolean(),
+      guessed: z.optional(z.boolean()),
       spelling: z.object({
         decimal: z.optional(z.enum(['.', ',', 'either'])),
         plain: z.optional(z.boolean()),
@@ -31,6 +32,8 @@ const reading: z.ZodMiniType<Reading> = z.object({
       }),
     }),
   ),
+  keyless: z.optional(z.boolean()),
+  version1: z.optional(z.boolean()),
   hashField: z.optional(field),
   delimiter: z.optional(z.string()),
   header: z.optional(z.boolean()),
