@@ -5,7 +5,7 @@ import { onDisk, readFully, writeFully } from '../engine/disk-io';
 import { SortError } from '../engine/errors';
 import type { Job } from '../engine/job';
 import { isWithin, realLocation } from '../engine/output/places';
-import { inputPaths, isReplacingInput, stageOutput } from '../engine/output/stage';
+import { inputSources, isReplacingInput, isStream, stageOutput } from '../engine/output/stage';
 import type { StagedOutput } from '../engine/output/staged-output';
 import {
   type BoundaryFileKind,
@@ -34,6 +34,7 @@ export function boundariesFromFile(name: string): KeyText[] {
 
 /** The file of `--export-boundaries`. It is staged before the job, so that a bad place costs no sort. */
 export class BoundaryExport {
+  readonly isStream: boolean;
   private readonly kind: BoundaryFileKind;
   private readonly staged: StagedOutput;
 
@@ -54,7 +55,8 @@ export class BoundaryExport {
       const problem = isInOutput ? 'lies in the output folder' : 'is an input';
       throw new SortError('bad-option', `${name} ${problem}. Give --export-boundaries another place.`);
     }
-    this.staged = stageOutput(output, inputPaths(job), nodeDisk);
+    this.isStream = isStream(output);
+    this.staged = stageOutput(output, inputSources(job), nodeDisk);
   }
 
   check(reading: Reading): void {

@@ -3,7 +3,7 @@ import { version } from '../../package.json';
 import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine/options';
 import { type Flags, flagsFor } from './flags';
 import { sortCommand } from './sort-command';
-import { writeError, writeOut } from './terminal';
+import { say, writeError, writeOut } from './terminal';
 
 const READING_OPTIONS: OptionName[] = ['format', 'keys', 'unique', 'delimiter', 'header', 'locale', 'encoding'];
 const TUNING_OPTIONS = OPTION_NAMES.filter((name) => ![...READING_OPTIONS, ...PARTITION_OPTIONS].includes(name));
@@ -43,13 +43,13 @@ export function createProgram(): Command {
     .configureOutput({
       writeOut,
       writeErr: writeError,
-      outputError: (text, write) =>
-        write(
-          `${text
-            .trim()
-            .replace(/^error:/, 'total-sort:')
-            .replace('\n', ' ')} (see total-sort --help)\n`,
-        ),
+      outputError(text) {
+        const complaint = text
+          .trim()
+          .replace(/^error:/, 'total-sort:')
+          .replace('\n(Did', ' (Did');
+        say(`${complaint} (see total-sort --help)`);
+      },
     })
     .helpOption('-h, --help', 'Show this help.')
     .addHelpText('after', SORT_EXAMPLES)

@@ -24,7 +24,7 @@ export async function sortCommand(inputNames: string[], flags: Flags): Promise<v
   const job: Job = { inputs: inputsOf(inputNames.length > 0 ? inputNames : ['-']), output, options: jobOptions(flags) };
   // A write to a stream can block for ever, and no handler would run meanwhile. Nothing is staged, so nothing is left.
   if (isStream(output)) await sort(job, flags);
-  else await untilSignalled((signal) => sort(job, flags, signal));
+  else await untilSignalled((signal, release) => sort(job, flags, signal, release));
 }
 
 function outputOf(flags: Flags): Output {
@@ -44,7 +44,7 @@ function outputOf(flags: Flags): Output {
   return flags.output === undefined || flags.output === '-' ? { kind: 'stdout' } : { kind: 'file', path: flags.output };
 }
 
-async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void> {
+async function sort(job: Job, flags: Flags, signal?: AbortSignal, release?: () => void): Promise<void> {
   const { exportBoundaries, exportLong = false, quiet } = flags;
   const toExport = exportBoundaries === undefined ? undefined : new BoundaryExport(exportBoundaries, exportLong, job);
   // How the input was read is told at the end, so that a failure or a closed pipe adds no noise, unless the wait is long.
@@ -55,7 +55,8 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
   const onEvent = (event: JobEvent): void => {
     if (event.kind === 'reading') {
       toExport?.check(event.reading);
-      untold.push(`${event.summary}.`);
+      // A job that starts again tells of its better reading.
+      untold[0] = `${event.summary}.`;
     } else if (event.kind === 'progress' && !quiet) {
       // Records, or whatever a pipeline makes of them, are about to appear on the bar's line.
       if (sharesScreen && event.phase !== 'map') bar.close();
@@ -71,6 +72,7 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal): Promise<void>
       : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs, onWait }, { signal, onEvent }));
     bar.close();
     if (!quiet) say(...untold, ...summarize(report, job.output));
+    if (toExport?.isStream) release?.();
     toExport?.write(report);
   } catch (error) {
     if (!(error instanceof SortError) || error.code !== 'output-exists' || flags.overwrite) throw error;

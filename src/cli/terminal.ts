@@ -1,5 +1,6 @@
 import { nodeDisk } from '../engine/disk';
 import { writeFully } from '../engine/disk-io';
+import { printable } from '../engine/errors';
 
 // `process.stdout` and `process.stderr` are avoided: they load slowly, and make a pipe non-blocking for the engine too.
 
@@ -20,8 +21,7 @@ export function writeError(text: string): void {
   writeTo(2, text);
 }
 
-/** Prints messages. Control characters from file names or data are shown as escapes, so they cannot drive the terminal. */
+/** Prints messages, each on one line. Names and data in them cannot drive the terminal. */
 export function say(...lines: string[]): void {
-  const escape = (control: string): string => `\\x${control.charCodeAt(0).toString(16).padStart(2, '0')}`;
-  writeError(lines.map((line) => `${line.replace(/(?![\t\n])\p{Cc}/gu, escape)}\n`).join(''));
+  writeError(lines.map((line) => `${printable(line)}\n`).join(''));
 }

@@ -1,4 +1,4 @@
-import type { OptionName } from './options';
+import type { JobOptions, OptionName } from './options';
 
 export type ErrorCode =
   | 'bad-option'
@@ -31,6 +31,8 @@ export interface Failure {
   option?: OptionName;
   /** Values of `option` that would settle it, for an interface to offer. */
   choices?: { value: string; label: string }[];
+  /** Options that replace a guess which the input contradicts. A job that can start again does so with them. */
+  retry?: JobOptions;
   place?: Place;
   /** Where in the bytes at hand the fault lies. Set by scanners; the map turns it into `place`. */
   offset?: number;
@@ -73,5 +75,13 @@ export function describeFailure(failure: Failure, spell: (option: OptionName) =>
 
 /** Quotes users' text inside a message: on one line, and cut short if long. */
 export function quote(text: string): string {
-  return JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text);
+  return printable(JSON.stringify(text.length > 60 ? `${text.slice(0, 60)}…` : text));
+}
+
+/** Spells as JSON escapes whatever could drive a terminal, start a line or turn the text around it. */
+export function printable(text: string): string {
+  return text.replace(
+    /[\p{Cc}\p{Bidi_Control}\p{Zl}\p{Zp}]/gu,
+    (control) => `\\u${control.charCodeAt(0).toString(16).padStart(4, '0')}`,
+  );
 }

@@ -1,3 +1,4 @@
+import { printable } from './errors';
 import type { JobEvent, Phase } from './job';
 
 /** Where each phase starts and ends, as a share of a usual job's time. */
@@ -18,7 +19,8 @@ export class Journal {
 
   constructor(readonly emit: (event: JobEvent) => void = () => undefined) {}
 
-  log(line: string): void {
+  log(text: string): void {
+    const line = printable(text);
     this.lines.push(line);
     this.emit({ kind: 'log', line });
   }

@@ -13,6 +13,8 @@ import { SplitReader } from './read/split-reader';
 export interface OpenOptions {
   /** The output replaces an input, so `numbers` is never guessed. */
   replacing?: boolean;
+  /** The output is a folder of parts, for which even rows of numbers read two ways. */
+  inParts?: boolean;
   /** Read like this, and guess nothing. */
   reading?: Reading;
   /** Ends a wait for a pipe. */

@@ -17,3 +17,13 @@ export function isJobFile(name: string): boolean {
   const plain = name.replace(/^\.(.+)\.crc$/, '$1');
   return isPartName(plain) || [REPORT_FILE, LOG_FILE, SKIPPED_FILE, SUCCESS_FILE].includes(plain);
 }
+
+/** What Finder, Explorer and Dolphin leave in a folder that they have shown. */
+export function isDesktopFile(name: string): boolean {
+  return /^(?:\.DS_Store|\._.+|\.directory|desktop\.ini|Thumbs\.db)$/i.test(name);
+}
+
+/** Whether a job that reads a folder leaves this entry out. */
+export function isPassedOver(name: string): boolean {
+  return /^[._]/.test(name) || isDesktopFile(name);
+}

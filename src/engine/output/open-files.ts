@@ -1,3 +1,4 @@
+import fs from 'node:fs';
 import type { Disk, OpenFile } from '../disk';
 import { onDisk } from '../disk-io';
 
@@ -40,5 +41,19 @@ export class OpenFiles {
       }
     }
     this.files.clear();
+  }
+}
+
+/** Brings a folder's names to the disk. */
+export function syncFolder(folder: string): void {
+  try {
+    const fd = fs.openSync(folder, 'r');
+    try {
+      fs.fsyncSync(fd);
+    } finally {
+      fs.closeSync(fd);
+    }
+  } catch {
+    // Windows and some network file systems cannot sync a folder, and the output is complete all the same.
   }
 }

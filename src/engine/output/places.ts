@@ -2,6 +2,10 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { errnoOf } from '../disk-io';
 import { SortError } from '../errors';
+import { isPassedOver } from './names';
+
+/** The path of a file or folder that a job reads, or an open descriptor. */
+export type InputName = string | number;
 
 /** Where `location` leads once every symbolic link is followed. Its end need not exist yet. */
 export function realLocation(location: string): string {
@@ -23,7 +27,7 @@ export function nearestFolder(location: string): string {
 }
 
 /** The status of a path or a descriptor. Undefined for whatever has none, such as the name of an editor's text. */
-export function statusOf(source: string | number): fs.BigIntStats | undefined {
+export function statusOf(source: InputName): fs.BigIntStats | undefined {
   try {
     return typeof source === 'number' ? fs.fstatSync(source, { bigint: true }) : fs.statSync(source, { bigint: true });
   } catch {
@@ -32,7 +36,7 @@ export function statusOf(source: string | number): fs.BigIntStats | undefined {
 }
 
 /** Whether one of `sources`, each a path or a descriptor, is the regular file at `location`. */
-export function isAmong(location: string, sources: readonly (string | number)[]): boolean {
+export function isAmong(location: string, sources: readonly InputName[]): boolean {
   const file = statusOf(location);
   if (!file?.isFile()) return false;
   return sources.map(statusOf).some((other) => other?.ino === file.ino && other.dev === file.dev);
@@ -50,16 +54,16 @@ export function isWithin(inner: string, outer: string): boolean {
 }
 
 /** Refuses an output at the real location `target` that would swallow an input, or be read as one by the next run. */
-export function refuseOverlap(name: string, target: string, inputNames: readonly string[]): void {
+export function refuseOverlap(name: string, target: string, inputNames: readonly InputName[]): void {
   const isFolder = statusOf(target)?.isDirectory();
   for (const input of inputNames) {
     const status = statusOf(input);
-    if (!status || !(isFolder || status.isDirectory())) continue;
+    if (typeof input === 'number' || !status || !(isFolder || status.isDirectory())) continue;
     const source = realLocation(input);
     if (isFolder && isWithin(source, target)) {
       throw new SortError('bad-option', `The output folder ${name} holds the input ${input}. Choose another folder.`);
     }
-    if (stepsDown(source, target)?.every((step) => !/^[._]/.test(step))) {
+    if (stepsDown(source, target)?.every((step) => !isPassedOver(step))) {
       throw new SortError(
         'bad-option',
         `${name} lies inside the input folder ${input}, so a job would read its own output. ` +

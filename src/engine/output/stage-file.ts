@@ -3,13 +3,19 @@ import path from 'node:path';
 import type { Disk, OpenFile } from '../disk';
 import { onDisk } from '../disk-io';
 import { SortError } from '../errors';
-import { OpenFiles } from './open-files';
-import { isAmong, realLocation, refuseOverlap } from './places';
-import type { StagedOutput } from './staged-output';
+import { copyAccess, Privacy } from './access';
+import { OpenFiles, syncFolder } from './open-files';
+import { type InputName, isAmong, realLocation, refuseOverlap } from './places';
+import type { StagedOutput, StageOptions } from './staged-output';
 import { StagingArea, sweepStaging } from './staging-area';
 
 /** One regular file, written beside its destination and renamed onto it. A symbolic link to it stays a link. */
-export function stageFile(name: string, inputNames: readonly string[], disk: Disk): StagedOutput {
+export function stageFile(
+  name: string,
+  inputNames: readonly InputName[],
+  disk: Disk,
+  { durable }: StageOptions,
+): StagedOutput {
   if (/\.gz$/i.test(name)) {
     throw new SortError('bad-option', `${name} is named as a gzip file, but output is plain. Choose another name.`);
   }
@@ -19,10 +25,11 @@ export function stageFile(name: string, inputNames: readonly string[], disk: Dis
   // A rename asks only the folder's permission, and would replace a file that its owner made read-only.
   if (earlier) fs.accessSync(target, fs.constants.W_OK);
   const isInput = isAmong(target, inputNames);
+  const privacy = new Privacy(inputNames);
 
   sweepStaging(path.dirname(target));
   const area = StagingArea.create(path.dirname(target));
-  const files = new OpenFiles(disk, earlier !== undefined);
+  const files = new OpenFiles(disk, durable || earlier !== undefined);
   let file: OpenFile | undefined;
   const create = (): OpenFile => (file ??= files.open(area.fresh, 'wx', name));
 
@@ -33,8 +40,10 @@ export function stageFile(name: string, inputNames: readonly string[], disk: Dis
       onDisk(create(), () => {
         files.closeAll();
         if (earlier) copyAccess(earlier, area.fresh);
+        privacy.protect(area.fresh);
         if (earlier && isInput) refuseIfChanged(name, target, earlier);
         disk.rename(area.fresh, target);
+        if (durable) syncFolder(path.dirname(target));
         area.remove();
       }),
     discard() {
@@ -42,25 +51,6 @@ export function stageFile(name: string, inputNames: readonly string[], disk: Dis
       area.remove();
     },
   };
-}
-
-function copyAccess({ uid, gid, mode }: fs.Stats, location: string): void {
-  const keep = -1;
-  for (const [user, group] of [
-    [keep, gid],
-    [uid, keep],
-  ]) {
-    try {
-      fs.chownSync(location, user, group);
-    } catch {
-      // Only a member may choose the group, and only root the user.
-    }
-  }
-  const now = fs.statSync(location);
-  // Another group must not inherit the rights of the old one: it gets what everyone else has.
-  const wanted = now.gid === gid ? mode : (mode & ~0o070) | ((mode & 0o007) << 3);
-  // A file system without modes, such as FAT, refuses to change them.
-  if (now.mode !== wanted) fs.chmodSync(location, wanted & 0o7777);
 }
 
 /** What another program wrote to the input since the job began would be lost by replacing it. */

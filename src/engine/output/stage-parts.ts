@@ -3,10 +3,11 @@ import path from 'node:path';
 import type { Disk } from '../disk';
 import { errnoOf, onDisk } from '../disk-io';
 import { quote, SortError } from '../errors';
-import { isJobFile, SUCCESS_FILE } from './names';
-import { OpenFiles } from './open-files';
-import { nearestFolder, realLocation, refuseOverlap } from './places';
-import type { StagedOutput } from './staged-output';
+import { Privacy } from './access';
+import { isDesktopFile, isJobFile, SUCCESS_FILE } from './names';
+import { OpenFiles, syncFolder } from './open-files';
+import { type InputName, nearestFolder, realLocation, refuseOverlap } from './places';
+import type { StagedOutput, StageOptions } from './staged-output';
 import { StagingArea, sweepStaging } from './staging-area';
 
 export interface StagedFolder extends StagedOutput {
@@ -15,13 +16,20 @@ export interface StagedFolder extends StagedOutput {
 }
 
 /** An output folder, written beside its destination and renamed into place whole. Missing parents appear with it. */
-export function stageParts(name: string, overwrite: boolean, inputNames: readonly string[], disk: Disk): StagedFolder {
+export function stageParts(
+  name: string,
+  overwrite: boolean,
+  inputNames: readonly InputName[],
+  disk: Disk,
+  { durable }: StageOptions = {},
+): StagedFolder {
   const target = realLocation(name);
   const parent = nearestFolder(target);
   // The sweep comes first, because it may put an earlier output back.
   sweepStaging(parent);
   refuseOverlap(name, target, inputNames);
-  const files = new OpenFiles(disk, mustReplace(name, target, overwrite));
+  const files = new OpenFiles(disk, mustReplace(name, target, overwrite) || Boolean(durable));
+  const privacy = new Privacy(inputNames);
   const area = StagingArea.create(parent);
 
   const output: StagedFolder = {
@@ -38,8 +46,11 @@ export function stageParts(name: string, overwrite: boolean, inputNames: readonl
         files.closeAll();
         files.close(output.create(SUCCESS_FILE));
         // Asked again, since the job may have run for hours.
-        if (mustReplace(name, target, overwrite)) {
-          fs.chmodSync(area.fresh, fs.statSync(target).mode & 0o7777);
+        const replaces = mustReplace(name, target, overwrite);
+        if (replaces) fs.chmodSync(area.fresh, fs.statSync(target).mode & 0o7777);
+        for (const file of ['.', ...fs.readdirSync(area.fresh)]) privacy.protect(path.join(area.fresh, file));
+        if (durable || replaces) syncFolder(area.fresh);
+        if (replaces) {
           fs.mkdirSync(area.retired);
           disk.rename(target, path.join(area.retired, path.basename(target)));
         }
@@ -49,6 +60,7 @@ export function stageParts(name: string, overwrite: boolean, inputNames: readonl
         } catch (cause) {
           throw errnoOf(cause) === 'ENOTEMPTY' || errnoOf(cause) === 'EEXIST' ? alreadyExists(name) : cause;
         }
+        if (durable) syncFolder(path.dirname(target));
         area.remove();
       }),
     discard() {
@@ -79,7 +91,7 @@ function mustReplace(name: string, target: string, overwrite: boolean): boolean 
   if (!overwrite) throw alreadyExists(name);
   const foreign = fs
     .readdirSync(target, { withFileTypes: true })
-    .find((entry) => !entry.isFile() || !isJobFile(entry.name));
+    .find((entry) => !entry.isFile() || !(isJobFile(entry.name) || isDesktopFile(entry.name)));
   if (foreign) {
     throw new SortError(
       'output-exists',

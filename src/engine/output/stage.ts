@@ -2,11 +2,11 @@ import path from 'node:path';
 import type { Disk } from '../disk';
 import { diskError, onDisk } from '../disk-io';
 import type { Job, Output } from '../job';
-import { isAmong, nearestFolder, realLocation, statusOf } from './places';
+import { type InputName, isAmong, nearestFolder, realLocation, statusOf } from './places';
 import { stageFile } from './stage-file';
 import { stageParts } from './stage-parts';
 import { stageDescriptor, stageDevice } from './stage-stream';
-import type { StagedOutput } from './staged-output';
+import type { StagedOutput, StageOptions } from './staged-output';
 import { sweepStaging } from './staging-area';
 
 const STDIN = 0;
@@ -14,20 +14,25 @@ const STDOUT = 1;
 
 /**
  * Checks the destination and prepares to write it. A refusal leaves nothing behind.
- * `inputNames` are the paths that the job reads: the folders it was given as well as the files.
+ * `inputNames` are the files and folders that the job reads. The output is no more readable than any of them.
  */
-export function stageOutput(output: Output, inputNames: readonly string[], disk: Disk): StagedOutput {
+export function stageOutput(
+  output: Output,
+  inputNames: readonly InputName[],
+  disk: Disk,
+  options: StageOptions = {},
+): StagedOutput {
   if (output.kind === 'stdout') return stageDescriptor(STDOUT, 'standard output');
   const name = output.kind === 'parts' ? output.dir : output.path;
   const named = { name, role: 'output' } as const;
   return onDisk(named, () => {
-    if (output.kind === 'parts') return stageParts(name, output.overwrite ?? false, inputNames, disk);
+    if (output.kind === 'parts') return stageParts(name, output.overwrite ?? false, inputNames, disk, options);
     const fd = descriptorNamed(name);
     if (fd !== undefined) return stageDescriptor(fd, name);
     if (statusOf(name)?.isDirectory() || !name.endsWith(path.basename(name))) {
       throw diskError({ code: 'EISDIR' }, named);
     }
-    return isStream(output) ? stageDevice(name, disk) : stageFile(name, inputNames, disk);
+    return isStream(output) ? stageDevice(name, disk) : stageFile(name, inputNames, disk, options);
   });
 }
 
@@ -50,6 +55,14 @@ export function isStream(output: Output): boolean {
 /** The files and folders that a job was given. */
 export function inputPaths({ inputs }: Job): string[] {
   return inputs.flatMap((input) => (input.kind === 'file' ? [input.path] : []));
+}
+
+/** All that a job's data comes from: its files and folders, standard input, and the files that its texts name. */
+export function inputSources({ inputs }: Job): InputName[] {
+  return inputs.flatMap((input): InputName[] => {
+    if (input.kind === 'text') return path.isAbsolute(input.name) ? [input.name] : [];
+    return [input.kind === 'file' ? input.path : STDIN];
+  });
 }
 
 /** Whether the job's one output file is also read by it, under any name or as standard input. */

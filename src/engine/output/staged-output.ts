@@ -1,5 +1,10 @@
 import type { OpenFile } from '../disk';
 
+export interface StageOptions {
+  /** The output is on the disk when `commit` returns. Without it, only an output that replaces another is synced. */
+  durable?: boolean;
+}
+
 /** An output that nobody sees before `commit`. Every method but `discard` throws `SortError`s. */
 export interface StagedOutput {
   /** Opens a file of the output folder; for one file or a stream, that output, whatever the name. */

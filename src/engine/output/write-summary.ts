@@ -1,4 +1,5 @@
 import type { Disk } from '../disk';
+import { printable } from '../errors';
 import type { Report } from '../report';
 import { LOG_FILE, REPORT_FILE } from './names';
 import type { StagedOutput } from './staged-output';
@@ -11,8 +12,12 @@ export function writeLogAndReport(output: StagedOutput, disk: Disk, log: readonl
     file.append(Buffer.from(`${text}\n`));
     output.close(file.file);
   };
-  write(LOG_FILE, log.join('\n'));
+  write(LOG_FILE, log.map(printable).join('\n'));
   write(REPORT_FILE, formatReport(report));
+}
+
+function toJson(value: unknown): string {
+  return printable(JSON.stringify(value));
 }
 
 /** A line for each field and for each entry of a list: readable, and a fraction of the size of full indentation. */
@@ -20,9 +25,7 @@ function formatReport(report: Report): string {
   const fields = Object.entries(report).flatMap(([name, value]) => {
     if (value === undefined) return [];
     const isTable = Array.isArray(value) && typeof value[0] === 'object';
-    const text = isTable
-      ? `[\n${value.map((entry) => `    ${JSON.stringify(entry)}`).join(',\n')}\n  ]`
-      : JSON.stringify(value);
+    const text = isTable ? `[\n${value.map((entry) => `    ${toJson(entry)}`).join(',\n')}\n  ]` : toJson(value);
     return [`  "${name}": ${text}`];
   });
   return `{\n${fields.join(',\n')}\n}`;

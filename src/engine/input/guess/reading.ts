@@ -78,12 +78,12 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
     if (field === TIMESTAMP && values.length === 0 && sample.lines.length > 0) throw noStamps();
     const implied: Hints['type'] = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
     const type = spec.type === 'auto' ? implied : spec.type;
-    const { descending } = spec;
+    const common = { field, descending: spec.descending, ...(spec.type === 'auto' && { guessed: true }) };
     if ((type === 'auto' || type === 'number') && json?.areNumbers(field, values)) {
-      return { field, type: 'number', descending, spelling: { decimal: '.' } };
+      return { ...common, type: 'number', spelling: { decimal: '.' } };
     }
     const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
-    const key = { field, descending, ...guessKey(values, hints) };
+    const key = { ...common, ...guessKey(values, hints) };
     inDoubt ||= isInDoubt(key, type, values);
     return key;
   });
@@ -94,6 +94,7 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
     ...layout,
     ...(json && { columns: known.map(({ name }) => name).slice(0, 100) }),
     keys,
+    ...(specs.length === 0 && { keyless: true }),
     ...(hashField !== undefined && { hashField: resolveField(hashField, fields, 'hashField', columns) }),
     preambleLines: first && preamble?.length ? countLines(preamble.subarray(0, -1), first.input.newline) + 1 : 0,
     ...(queue.first?.encoding && { encoding: queue.first.encoding }),

@@ -1,5 +1,4 @@
-import { pipeline } from 'node:stream';
-import { createGunzip } from 'node:zlib';
+import { createGunzip, type Gunzip } from 'node:zlib';
 import { SortError } from '../../errors';
 import { CHUNK_BYTES, ChunkSource, chunksOf, type Source } from './source';
 
@@ -7,13 +6,42 @@ export function isGzip(head: Buffer): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
 }
 
-/** Inflates every member of a gzip file, on the thread pool. */
+/** Inflates every member of a gzip file, on the thread pool. Zero bytes may pad a member, as tapes and block writers leave them. */
 export function gunzip(source: Source, name: string): Source {
-  const inflater = createGunzip({ chunkSize: CHUNK_BYTES });
+  const stored = chunksOf(source);
+  const nextChunk = async (): Promise<Buffer | undefined> => (await stored.next()).value as Buffer | undefined;
+  let inflater: Gunzip | undefined;
+
+  /** Inflates from `chunk` on. Zlib ends at a zero byte after a member: returns what it left of the chunk that holds it. */
+  async function* inflate(chunk?: Buffer): AsyncGenerator<Buffer, Buffer | undefined> {
+    const stream = (inflater = createGunzip({ chunkSize: CHUNK_BYTES }));
+    let fed = 0;
+    const feed = async (): Promise<void> => {
+      for (; chunk; chunk = await nextChunk()) {
+        fed += chunk.length;
+        await new Promise((resolve) => stream.write(chunk, resolve));
+        if (stream.bytesWritten < fed || stream.destroyed) return;
+      }
+      stream.end();
+    };
+    feed().catch((error: Error) => stream.destroy(error));
+    yield* stream;
+    return chunk?.subarray(chunk.length - (fed - stream.bytesWritten));
+  }
+
+  async function skipPadding(chunk?: Buffer): Promise<Buffer | undefined> {
+    for (; chunk; chunk = await nextChunk()) {
+      const start = chunk.findIndex((byte) => byte !== 0);
+      if (start >= 0) return chunk.subarray(start);
+    }
+    return undefined;
+  }
+
   async function* chunks(): AsyncGenerator<Buffer> {
     try {
-      // A failure on either side comes out of the inflater, so the callback has nothing to do.
-      yield* pipeline(chunksOf(source), inflater, () => {});
+      let chunk = await nextChunk();
+      do chunk = await skipPadding(yield* inflate(chunk));
+      while (chunk);
     } catch (cause) {
       if (cause instanceof SortError) throw cause;
       const { code, message } = cause as NodeJS.ErrnoException;
@@ -23,7 +51,7 @@ export function gunzip(source: Source, name: string): Source {
     source.close();
   }
   return new ChunkSource(chunks(), () => {
-    inflater.destroy();
+    inflater?.destroy();
     source.close();
   });
 }

@@ -3,12 +3,19 @@ import path from 'node:path';
 import { onDisk } from '../../disk-io';
 import { SortError } from '../../errors';
 import type { Input } from '../../job';
+import { isPassedOver } from '../../output/names';
+import { statusOf } from '../../output/places';
 import type { InputFile } from '../input-set';
+
+export const STDIN = 0;
+
+/** How a file looked at some time. */
+export type Version = Pick<fs.Stats, 'size' | 'mtimeMs' | 'ino'>;
 
 /** One input, with folders expanded. `version` is how a file looked when the job began. */
 export type Listed = InputFile &
   (
-    | { kind: 'file'; version: Pick<fs.Stats, 'size' | 'mtimeMs' | 'ino'>; encoding?: string }
+    | { kind: 'file'; version: Version; encoding?: string }
     | { kind: 'pipe'; encoding?: string }
     | { kind: 'stdin' }
     | { kind: 'text'; text: string; firstLine?: number }
@@ -31,6 +38,13 @@ export function bytesOf(listed: readonly Listed[]): number | undefined {
   return listed.reduce((sum, { bytes }) => sum + bytes, 0);
 }
 
+/** Whether a second reading would find the same bytes, as it would not in a pipe. */
+export function canReadAgain(input: Input): boolean {
+  if (input.kind === 'text') return true;
+  const status = statusOf(input.kind === 'file' ? input.path : STDIN);
+  return status !== undefined && (status.isFile() || status.isDirectory());
+}
+
 export function statInput(name: string): fs.Stats {
   return onDisk({ name, role: 'input' }, () => fs.statSync(name));
 }
@@ -45,7 +59,7 @@ function listFile(name: string, stats: fs.Stats, encoding?: string): Listed {
 function listFolder(folder: string, encoding?: string): Listed[] {
   const prefix = path.join(folder, path.sep);
   return onDisk({ name: folder, role: 'input' }, () => fs.readdirSync(folder))
-    .filter((entry) => !/^[._]/.test(entry))
+    .filter((entry) => !isPassedOver(entry))
     .sort()
     .map((entry) => {
       const name = prefix + entry;

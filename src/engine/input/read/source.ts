@@ -1,10 +1,10 @@
 import fs from 'node:fs';
-import { addAbortSignal, type Readable } from 'node:stream';
+import type { Readable } from 'node:stream';
 import { copyBytes } from '../../bytes';
 import type { Disk, OpenFile } from '../../disk';
 import { diskError, onDisk, readFully } from '../../disk-io';
 import { SortError } from '../../errors';
-import { type Listed, statInput } from './list';
+import { type Listed, statInput, STDIN, type Version } from './list';
 
 /** Bytes in order, from anywhere. */
 export interface Source {
@@ -27,12 +27,44 @@ export function openSource(input: Listed, disk: Disk, signal?: AbortSignal): Sou
     case 'pipe':
       return streamSource(fs.createReadStream(input.name, { highWaterMark: CHUNK_BYTES }), input.name, signal);
     case 'stdin': {
-      const stats = onDisk(file, () => fs.fstatSync(0));
+      const stats = onDisk(file, () => fs.fstatSync(STDIN));
       // A pipe or terminal may stall, and signals are only heard between synchronous calls.
       if (!stats.isFile() && !stats.isDirectory()) return streamSource(process.stdin, input.name, signal);
-      return { read: (into, at, length) => readFully(disk, { ...file, fd: 0 }, into, at, length, null), close() {} };
+      return redirectedSource({ ...file, fd: STDIN }, stats, disk);
     }
   }
+}
+
+/** How much this process has read of a file on standard input, which the shell may have left at any position. */
+let takenFromStdin = 0;
+
+function redirectedSource(file: OpenFile, version: Version, disk: Disk): Source {
+  const take = (into: Buffer, at: number, length: number): number => {
+    const count = readFully(disk, file, into, at, length, null);
+    takenFromStdin += count;
+    return count;
+  };
+  let position: number | undefined;
+  if (takenFromStdin > 0) {
+    // Node cannot ask a descriptor for its position. Reading on to the end shows where the first reading began.
+    for (const rest = Buffer.allocUnsafe(CHUNK_BYTES); take(rest, 0, rest.length) > 0;);
+    position = version.size - takenFromStdin;
+    if (position < 0) throw changed(file.name);
+  }
+  return {
+    read(into, at, length) {
+      const count = position === undefined ? take(into, at, length) : readFully(disk, file, into, at, length, position);
+      if (position !== undefined) position += count;
+      if (count < length)
+        checkUnchanged(
+          file.name,
+          version,
+          onDisk(file, () => fs.fstatSync(file.fd)),
+        );
+      return count;
+    },
+    close() {},
+  };
 }
 
 function encodeText({ name, text, firstLine = 1 }: Listed & { kind: 'text' }): Buffer {
@@ -60,7 +92,8 @@ export class FileSource implements Source {
     if (!file) return 0;
     const count = readFully(disk, file, into, at, length, this.position);
     this.position += count;
-    if (count < length || this.position > input.version.size) checkUnchanged(input);
+    if (count < length || this.position > input.version.size)
+      checkUnchanged(input.name, input.version, statInput(input.name));
     if (count < length) {
       this.file = undefined;
       onDisk(file, () => disk.close(file.fd));
@@ -79,26 +112,31 @@ export class FileSource implements Source {
   }
 }
 
-function checkUnchanged({ name, version }: Listed & { kind: 'file' }): void {
-  const now = statInput(name);
-  if (now.size === version.size && now.mtimeMs === version.mtimeMs && now.ino === version.ino) return;
-  throw new SortError(
+function checkUnchanged(name: string, before: Version, now: Version): void {
+  if (now.size !== before.size || now.mtimeMs !== before.mtimeMs || now.ino !== before.ino) throw changed(name);
+}
+
+function changed(name: string): SortError {
+  return new SortError(
     'bad-input',
     `${name} changed while it was being read. Sort a copy, or try again when it is at rest.`,
   );
 }
 
+/** A cancel does not wait for the stream, which cannot end while the system waits for a named pipe's writer. */
 function streamSource(stream: Readable, name: string, signal?: AbortSignal): Source {
-  async function* chunks(): AsyncGenerator<Buffer> {
-    try {
-      yield* signal ? addAbortSignal(signal, stream) : stream;
-    } catch (cause) {
-      throw signal?.aborted
-        ? new SortError('cancelled', 'The job was cancelled.')
-        : diskError(cause, { name, role: 'input' });
-    }
-  }
-  return new ChunkSource(chunks(), () => stream.destroy());
+  const chunks = stream[Symbol.asyncIterator]() as AsyncIterator<Buffer, unknown>;
+  const next = (): Promise<IteratorResult<Buffer, unknown>> =>
+    new Promise((resolve, reject) => {
+      const cancel = (): void => reject(new SortError('cancelled', 'The job was cancelled.'));
+      if (signal?.aborted) cancel();
+      signal?.addEventListener('abort', cancel);
+      void chunks
+        .next()
+        .then(resolve, (cause) => reject(diskError(cause, { name, role: 'input' })))
+        .finally(() => signal?.removeEventListener('abort', cancel));
+    });
+  return new ChunkSource({ next }, () => stream.destroy());
 }
 
 /** Serves pieces of any size as a `Source`. */
