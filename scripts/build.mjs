@@ -21,7 +21,7 @@ const node = {
  * An `import()` that matches a bundle's `apart` loads a file of its own. That keeps it out of the start-up, and keeps the
  * engine fast: esbuild would wrap all that it reaches in lazy initialisers, whose constants V8 cannot fold.
  */
-const ICONV = /^iconv-lite$/;
+const TABLES = /^iconv-lite$|\/grammars$/;
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
 /** Two things that each cost every start of the command line 2 or 3 ms. */
@@ -55,7 +55,7 @@ const bundles = {
   worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS, cached: true },
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
-  extension: { ...node, entry: 'src/extension/extension.ts', apart: ICONV },
+  extension: { ...node, entry: 'src/extension/extension.ts', apart: TABLES },
   // Executors get these two as single files. The driver is Python, and is only copied.
   'spark-task': { ...node, entry: 'src/spark/task/main.ts' },
   'spark-driver': { entry: 'src/spark/driver.py', loader: { '.py': 'copy' } },
