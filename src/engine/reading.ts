@@ -30,6 +30,8 @@ export interface Spelling {
   /** `9:58` is minutes and seconds, as it is beside `1:02:03`. */
   minutesFirst?: boolean;
   locale?: string;
+  /** Infinities are unreadable, as in a report of version 1. */
+  finite?: boolean;
 }
 
 export interface Key {
@@ -51,6 +53,10 @@ export interface Reading {
   /** Tables only. */
   delimiter?: string;
   header?: boolean;
+  /** The format was guessed from a part of the input, so its scanner watches for records that contradict it. */
+  tentative?: boolean;
+  /** A table of one column, in which a blank line is a row with an empty cell. */
+  blankRows?: boolean;
   /** The header's cells, or a JSON line's paths. */
   columns?: string[];
   /** How many lines of title rows and header start each output file. */

@@ -21,6 +21,7 @@ const reading: z.ZodMiniType<Reading> = z.object({
       spelling: z.object({
         decimal: z.optional(z.enum(['.', ',', 'either'])),
         plain: z.optional(z.boolean()),
+        finite: z.optional(z.boolean()),
         labelled: z.optional(z.boolean()),
         metric: z.optional(z.boolean()),
         spansNewYear: z.optional(z.boolean()),
@@ -37,6 +38,7 @@ const reading: z.ZodMiniType<Reading> = z.object({
   hashField: z.optional(field),
   delimiter: z.optional(z.string()),
   header: z.optional(z.boolean()),
+  blankRows: z.optional(z.boolean()),
   columns: z.optional(z.array(z.string())),
   preambleLines: count,
   encoding: z.optional(z.string()),
