@@ -54,7 +54,9 @@ test.each<[string, string, JobOptions, string]>([
 ])('%s holding %j with %j is read as %s', async (name, content, options, summary) => {
   const { reading } = await read(name, content, options);
   expect(describeReading(reading)).toBe(`Read as ${summary}`);
-  expect((await read(name, content, readingOptions(reading))).reading).toEqual(reading);
+  const keys = reading.keys.map((key) => ({ ...key, guessed: undefined }));
+  const pinned = { ...reading, keys, keyless: undefined, tentative: undefined };
+  expect((await read(name, content, readingOptions(reading))).reading).toEqual(pinned);
 });
 
 test('replacing an input keeps its lines whole', async () => {
