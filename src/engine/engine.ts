@@ -28,6 +28,7 @@ export class Engine {
     crew.brief(setup);
     this.keyer = keyerFor(setup);
     this.merger = new Merger(crew, this.keyer, settings.splitSize, setup.packing);
+    this.merger.reducing = setup.unique;
     this.spills = new Scratch(crew, disk, settings.tempDir);
     this.passes = new Scratch(crew, disk, settings.tempDir);
     this.pool = new RunPool(settings.memory, { crew, merger: this.merger, scratch: this.spills, journal });

@@ -7,7 +7,7 @@ import type { Sighting } from './report';
 import { CACHE_SIZED_BYTES, MAX_DEFAULT_SPLIT_BYTES } from './settings';
 import { MAX_SIGHTINGS } from './tasks/mapper';
 import { Pipeline } from './tasks/pipeline';
-import type { Repeats, Spot } from './tasks/task';
+import type { Spot } from './tasks/task';
 
 /** About what one thread sorts in the time that a worker takes to start. */
 export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
@@ -22,23 +22,17 @@ export interface MapResult {
   unreadable: number;
   /** The first few unreadable records. */
   sightings: Sighting[];
-  /** Whether every record was packed as it was read. Spills may pack more, which must not change the parts. */
-  allPacked: boolean;
-  /** The records with any one key take no more than this. Infinity if a page was packed, or `unique` not `records`. */
-  tieBytes: number;
+  /** For each key, whether some record has a value for it. */
+  valued: boolean[];
 }
 
-/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool, less most repeats of `keys`. */
-export async function mapInputs(
-  engine: Engine,
-  inputs: InputSet,
-  { inputBytes, unique }: { inputBytes?: number; unique?: Repeats },
-): Promise<MapResult> {
+/** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
+export async function mapInputs(engine: Engine, inputs: InputSet, inputBytes?: number): Promise<MapResult> {
   const { crew, pool, merger, journal, settings } = engine;
   const pipeline = new Pipeline(crew);
   const places = new PlaceFinder(inputs);
   const idleSlots: SharedArrayBuffer[] = [];
-  const result: MapResult = { records: 0, unreadable: 0, sightings: [], allPacked: true, tieBytes: 0 };
+  const result: MapResult = { records: 0, unreadable: 0, sightings: [], valued: [] };
   let fittingBytes = PACKED_SPLIT_RECORDS;
 
   for (let number = 0, mappedBytes = 0; ; number++) {
@@ -60,7 +54,6 @@ export async function mapInputs(
       slot: sharedMemoryOf(split),
       length,
       pieces,
-      unique,
       sightings: MAX_SIGHTINGS - result.sightings.length,
     };
     pipeline.add('map', task, async (mapped) => {
@@ -72,8 +65,7 @@ export async function mapInputs(
       result.records += mapped.records;
       merger.duplicates += mapped.records - mapped.page.count - (mapped.oddPage?.page.count ?? 0);
       const packed = (mapped.page.flags & PACKED) !== 0;
-      result.allPacked &&= (packed || mapped.page.count === 0) && !mapped.oddPage;
-      result.tieBytes += mapped.tieBytes ?? Infinity;
+      result.valued = mapped.valued.map((isValued, key) => isValued || result.valued[key]);
       const fittingRecords = packed ? PACKED_SPLIT_RECORDS : SPLIT_RECORDS;
       fittingBytes = Math.floor((fittingRecords * length) / Math.max(mapped.records, 1));
       journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);

@@ -6,8 +6,10 @@ import { openInputs } from './input/open-inputs';
 import { countLines, LF } from './input/search';
 import type { Input } from './job';
 import { Keyer } from './keys/keyer';
-import type { JobOptions } from './options';
+import type { JobOptions, KeyTypeName } from './options';
+import type { Reading } from './reading';
 import { Batch } from './sort/batch';
+import { Reducer } from './sort/reducer';
 
 type TextInput = Extract<Input, { kind: 'text' }>;
 
@@ -21,10 +23,16 @@ export interface OrderedRecords {
   unreadableKeys: number;
   /** "Read as …". */
   summary: string;
+  reading: Reading;
 }
 
-/** Guesses, scans and sorts as a job that replaces its input would, but in one batch. */
-export async function orderRecords(input: TextInput, options: JobOptions, disk: Disk): Promise<OrderedRecords> {
+/** Guesses, scans and sorts as a job that replaces its input would, but in one batch. Guessed text goes by `textType`. */
+export async function orderRecords(
+  input: TextInput,
+  options: JobOptions,
+  disk: Disk,
+  textType: KeyTypeName = 'text',
+): Promise<OrderedRecords> {
   const { text, name, firstLine = 1 } = input;
   const inputs = await openInputs([input], { ...options, encoding: undefined }, disk, { replacing: true });
   const batch = new Batch();
@@ -32,9 +40,13 @@ export async function orderRecords(input: TextInput, options: JobOptions, disk: 
   const [piece] = await inputs.nextSplit(records.bytes, Buffer.byteLength(text) + 1).finally(() => inputs.close());
   const body = Buffer.from(records.bytes.content());
 
-  const keyer = new Keyer(inputs.reading);
+  const keys = inputs.reading.keys.map((key) =>
+    key.guessed && key.type === 'text' ? { ...key, type: textType } : key,
+  );
+  const reading = { ...inputs.reading, keys };
+  const keyer = new Keyer(reading, { untied: true, flagged: options.unique });
   try {
-    if (piece) createFormat(inputs.reading).scan(records, piece.from, piece.to, piece.newline);
+    if (piece) createFormat(reading).scan(records, piece.from, piece.to, piece.newline);
     keyer.encode(batch);
   } catch (error) {
     if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
@@ -49,9 +61,10 @@ export async function orderRecords(input: TextInput, options: JobOptions, disk: 
   return {
     start,
     end,
-    order: options.unique ? withoutDuplicates(sorted, batch, Boolean(options.keys?.length)) : sorted,
+    order: options.unique ? new Reducer(keyer).reduce(batch, sorted) : sorted,
     unreadableKeys: batch.unreadable.length,
-    summary: describeReading(inputs.reading),
+    summary: describeReading(reading),
+    reading,
   };
 }
 
@@ -62,10 +75,11 @@ export async function orderItems(
   options: JobOptions,
   lineOf: (item: number) => number,
   disk: Disk,
+  textType?: KeyTypeName,
 ): Promise<OrderedRecords> {
   const text = `${items.join('\n')}\n`;
   try {
-    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'lines' }, disk);
+    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'lines' }, disk, textType);
   } catch (error) {
     if (!(error instanceof SortError) || !error.failure.place) throw error;
     throw SortError.from({ ...error.failure, place: { input: name, line: lineOf(error.failure.place.line - 1) } });
@@ -85,15 +99,4 @@ function inText(offsets: Int32Array, body: Buffer, text: string): Int32Array {
     offsets[index] = units;
   }
   return offsets;
-}
-
-/** Duplicates have equal keys, and without `byKey` equal text too. A record with an unreadable key never is one. */
-function withoutDuplicates(order: Int32Array, batch: Batch, byKey: boolean): Int32Array {
-  const { start, end, bytes } = byKey ? batch.keys : batch.records;
-  const unreadable = new Set(batch.unreadable);
-  const seen = new Set<string>();
-  return order.filter((record) => {
-    const identity = bytes.buffer.toString('latin1', start[record], end[record]);
-    return unreadable.has(record) || (!seen.has(identity) && seen.add(identity));
-  });
 }

@@ -1,25 +1,24 @@
 import type { Engine } from './engine';
 import { bomOf, loadEncoder } from './input/encoding';
 import type { InputSet } from './input/input-set';
-import { finalMerge, type FinalMergeOptions } from './merge/final-merge';
-import { type Segment, sum } from './merge/run';
+import { finalMerge, type FinalMergeOptions, type LastMerge } from './merge/final-merge';
+import { type Segment, sum, wholeRun } from './merge/run';
 import { MAX_TRACED_RECORDS, Tracer } from './merge/tracer';
 import { partName, SKIPPED_FILE } from './output/names';
 import type { StagedOutput } from './output/staged-output';
 import { TextFile } from './output/text-file';
-import { type Cut, type Cuttable, rankOf, segmentsBetween } from './partition/cut';
+import type { KeySpace } from './partition/key-space';
 import type { MergeReport } from './report';
-import type { Repeats } from './tasks/task';
 
 export interface ReduceJob {
   inputs: InputSet;
   output: StagedOutput;
   /** Whether the output is a folder of parts, and not one text. */
   inParts: boolean;
-  /** The records for the parts. Those after its end are skipped. */
-  space: Cuttable;
-  cuts: Cut[];
-  unique?: Repeats;
+  /** The records for the parts. Those past its `count` are skipped. */
+  space: KeySpace;
+  /** The rank at which each part but the first starts. */
+  starts: number[];
 }
 
 export interface Reduced {
@@ -29,6 +28,17 @@ export interface Reduced {
   skipped: number;
 }
 
+/** Merges all runs into one without repeats, so that what is cut into parts is what will be written. */
+export async function dropRepeats(engine: Engine): Promise<void> {
+  const { pool, merger, journal, settings, spills } = engine;
+  if (pool.runs.length > 1) {
+    journal.log('Merging all map outputs, to drop the repeats before the parts are cut');
+    const toOneRun: LastMerge = async (segments) => pool.replace(await merger.toRun(segments, spills));
+    await finalMerge(engine, pool.runs.map(wholeRun), toOneRun, { retainLimit: settings.memory });
+  }
+  merger.reducing = false;
+}
+
 /** Merges each partition into its file. */
 export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
   const { merger, journal, settings, disk, keyer } = engine;
@@ -36,11 +46,10 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
   const { reading, strayRows } = inputs;
   const encode = (await loadEncoder(reading)) ?? ((utf8: Uint8Array) => utf8);
   const strayText = encode(Buffer.concat(strayRows.flatMap(({ bytes }) => [bytes, Buffer.from(reading.eol)])));
-  const edges = [space.start, ...job.cuts, space.end];
+  const edges = [0, ...job.starts, space.count];
   const total = sum(space.runs, ({ count }) => count);
   const options: FinalMergeOptions = {
     retainLimit: Math.floor((settings.memory * settings.reduceBufferPercent) / (edges.length - 1)),
-    unique: job.unique,
     tracer: inParts && total <= MAX_TRACED_RECORDS ? new Tracer(merger.reader, keyer) : undefined,
   };
   const merges: MergeReport[] = [];
@@ -53,7 +62,7 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
     const text = new TextFile(output.create(name), disk, { checksummed: inParts, onRecords });
     text.append(Buffer.concat([bomOf(reading), head]));
     journal.log(`Reducing into ${inParts ? name : text.file.name}, with ${options.retainLimit} bytes to retain`);
-    merges.push(await finalMerge(engine, segments, text, options));
+    merges.push(await finalMerge(engine, segments, (last, how) => merger.toText(last, text, how), options));
     merger.pipeline.after(() => {
       if (tail) text.append(tail);
       output.close(text.file);
@@ -64,13 +73,12 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
   const parts: TextFile[] = [];
   const preamble = encode(inputs.preamble);
   for (let number = 0; number + 1 < edges.length; number++) {
-    const segments = segmentsBetween(space.runs, edges[number], edges[number + 1]);
+    const segments = space.segments(edges[number], edges[number + 1]);
     parts.push(await write(partName(number), preamble, segments, inParts ? undefined : strayText));
   }
   let skippedFile: TextFile | undefined;
-  if (inParts && (strayRows.length > 0 || rankOf(space.end) < total)) {
-    const segments = space.runs.map((run, i) => ({ run, from: space.end[i], to: run.count }));
-    skippedFile = await write(SKIPPED_FILE, strayText, segments);
+  if (inParts && (strayRows.length > 0 || space.count < total)) {
+    skippedFile = await write(SKIPPED_FILE, strayText, space.segments(space.count, total));
   }
   await merger.pipeline.drain();
   return { parts, merges: merges.slice(0, parts.length), skipped: strayRows.length + (skippedFile?.records ?? 0) };

@@ -87,7 +87,8 @@ const step = z.object({
 const merge = z.object({ retainLimit: count, segments: z.array(segment), steps: z.array(step) });
 
 export const reportSchema = z.object({
-  version: z.literal(1),
+  /** Version 1 has the same fields, but its keys follow other rules: see `migrateReport`. */
+  version: z.literal([1, 2]),
   engine: z.enum(['embedded', 'spark']),
   totallyOrdered: z.boolean(),
   /** When not totally ordered: the first two parts that overlap. */
@@ -128,3 +129,11 @@ export type PartReport = z.infer<typeof part>;
 export type MergeReport = z.infer<typeof merge>;
 export type StepReport = z.infer<typeof step>;
 export type Sighting = z.infer<typeof sighting>;
+
+/** Makes an older report's reading say which rules its parts follow. */
+export function migrateReport(report: Report): Report {
+  if (report.version === 2) return report;
+  const { reading, options } = report;
+  const keys = reading.keys.map((key) => ({ ...key, spelling: { ...key.spelling, finite: true } }));
+  return { ...report, version: 2, reading: { ...reading, keys, version1: true, keyless: !options.keys?.length } };
+}

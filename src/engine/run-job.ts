@@ -6,24 +6,24 @@ import { describeReading } from './input/describe';
 import type { InputSet } from './input/input-set';
 import { openInputs } from './input/open-inputs';
 import { bytesOf, listInputs } from './input/read/list';
+import { withRestarts } from './input/restart';
 import type { Job, JobContext } from './job';
 import { Journal } from './journal';
 import { Keyer } from './keys/keyer';
 import { mapInputs, WORTH_WORKERS_BYTES } from './map';
-import { prepareIdentical } from './merge/identical';
 import { type JobOptions, parseOptions } from './options';
-import { buildReport } from './output/build-report';
-import { inputPaths, isReplacingInput, stageOutput } from './output/stage';
+import { buildReport, checkKeysHaveValues } from './output/build-report';
+import { inputSources, isReplacingInput, stageOutput } from './output/stage';
 import type { StagedOutput } from './output/staged-output';
 import { writeLogAndReport } from './output/write-summary';
 import { assignsByRecord, skipsUnreadable } from './partition/assign';
-import type { Cuttable } from './partition/cut';
-import { cutBeforeSkipped, cutRuns } from './partition/cut-runs';
+import { cutRuns, firstSkipped } from './partition/cut-runs';
+import { KeySpace } from './partition/key-space';
 import { ONE_PARTITION, resolvePartitioning, withPartitioning } from './partition/partitioning';
 import { encodeBoundaries } from './partition/range';
 import { checkScriptExists } from './partition/script';
 import { surveyKeys } from './partition/survey';
-import { reduce } from './reduce';
+import { dropRepeats, reduce } from './reduce';
 import type { Report } from './report';
 import { resolveSettings, threadsOf } from './settings';
 import { choosePacking } from './sort/packing';
@@ -33,7 +33,11 @@ import { Crew } from './tasks/crew';
  * Runs a job: split, map, partition, merge, commit. It rejects with a `SortError`, and then the inputs are as they were
  * and nothing of the output is left.
  */
-export async function runJob(job: Job, context: JobContext = {}): Promise<Report> {
+export function runJob(job: Job, context: JobContext = {}): Promise<Report> {
+  return withRestarts(job, (attempt) => runOnce(attempt, context));
+}
+
+async function runOnce(job: Job, context: JobContext): Promise<Report> {
   const startedAt = performance.now();
   const { signal, disk = nodeDisk } = context;
   const inParts = job.output.kind === 'parts';
@@ -54,13 +58,13 @@ export async function runJob(job: Job, context: JobContext = {}): Promise<Report
   try {
     if (signal?.aborted) cancel();
     // Staging comes first, because it may put back an output that a killed job had moved, and that may be the input.
-    output = stageOutput(job.output, inputPaths(job), disk);
+    output = stageOutput(job.output, inputSources(job), disk);
     const listed = listInputs(job.inputs);
     const inputBytes = bytesOf(listed);
     const settings = resolveSettings(options, inputBytes);
     // Workers start while the input is guessed.
     if (inputBytes && inputBytes > WORTH_WORKERS_BYTES) crew.startWorkers();
-    inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), signal, listed });
+    inputs = await openInputs(job.inputs, options, disk, { replacing: isReplacingInput(job), inParts, signal, listed });
     const { reading } = inputs;
     const summary = describeReading(reading);
     journal.emit({ kind: 'reading', reading, summary });
@@ -101,7 +105,7 @@ interface OpenJob {
 }
 
 async function sort(engine: Engine, job: OpenJob): Promise<Report> {
-  const { options, inParts, inputs } = job;
+  const { options, inParts, inputs, inputBytes } = job;
   const { pool, journal, crew, merger } = engine;
   const { reading, partitioning, unique } = engine.setup;
   const keyer = new Keyer(reading);
@@ -110,28 +114,20 @@ async function sort(engine: Engine, job: OpenJob): Promise<Report> {
     encodeBoundaries(keyer, partitioning.boundaries, partitioning.spreadHotKeys);
   if (options.tempDir) engine.spills.open();
 
-  const keyDecides = Boolean(options.keys?.length) || engine.keyer.recordIsKey;
-  const repeats = !unique ? undefined : keyDecides ? 'keys' : 'records';
-  // Boundaries are ranks among all records. Dropping repeats split by split would make them depend on the split size.
-  const mapped = await mapInputs(engine, inputs, { ...job, unique: inParts ? undefined : repeats });
-  const repeatsLeft = repeats === 'records' ? await prepareIdentical(engine, mapped, inParts) : repeats;
+  const mapped = await mapInputs(engine, inputs, inputBytes);
+  if (mapped.records > 0) checkKeysHaveValues(reading, mapped.valued);
 
   journal.progress('partition', 0);
-  const { runs } = pool;
-  const space: Cuttable = {
-    runs,
-    reader: merger.reader,
-    start: runs.map(() => 0),
-    end: runs.map(({ count }) => count),
-    breathe: () => crew.breathe(),
-  };
-  if (inParts && mapped.unreadable > 0 && skipsUnreadable(reading)) space.end = cutBeforeSkipped(space, partitioning);
-  const { cuts, boundaries } = await cutRuns(space, keyer, partitioning);
-  const survey = inParts ? surveyKeys(space, keyer, partitioning.partitions) : { distribution: [], hotKeys: [] };
-  // Under `unique` a key's repeats never reach a part, and cannot be spread.
+  if (unique && inParts) await dropRepeats(engine);
+  const space = new KeySpace(pool.runs, merger.reader, () => crew.breathe());
+  if (inParts && mapped.unreadable > 0 && skipsUnreadable(reading))
+    space.count = await firstSkipped(space, partitioning);
+  const { starts, boundaries } = await cutRuns(space, keyer, partitioning);
+  const survey = inParts ? await surveyKeys(space, keyer, partitioning.partitions) : { distribution: [], hotKeys: [] };
+  // Under `unique` a key's records cannot be spread.
   if (unique) survey.hotKeys = [];
 
-  const reduced = await reduce(engine, { ...job, space, cuts, unique: repeatsLeft });
+  const reduced = await reduce(engine, { ...job, space, starts });
   const elapsedMs = performance.now() - job.startedAt;
   return buildReport(engine, { ...job, keyer, mapped, boundaries, survey, reduced, elapsedMs });
 }

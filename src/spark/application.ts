@@ -39,7 +39,7 @@ export class Application {
     const samples = lines.map((line) => readNote<SampleNote>(line));
     const [drawn, records] = [sum(samples, (note) => note.drawn.length), sum(samples, (note) => note.records)];
     this.journal.log(`Spark sampled ${counted(drawn, 'key')} from ${counted(records, 'record')}`);
-    return balancedBoundaries(samples, plan.parts);
+    return balancedBoundaries(samples, plan);
   }
 
   /** Leaves the parts in `folder`, under Spark's names. */
@@ -48,7 +48,7 @@ export class Application {
     const planFile = await this.ship('total-sort-plan.json', JSON.stringify(plan));
     const scan = this.scanOf(plan);
     const [map, reduce] = ['map', 'reduce'].map((kind) => [TASK_FILE, kind, planFile]);
-    await this.pass('map', plan, driver.call('shuffle', scan, map, plan.parts + 2, plan.duplicates === 'record'));
+    await this.pass('map', plan, driver.call('shuffle', scan, map, plan.parts + 2));
     const notes = await this.pass('merge', plan, driver.call('write', reduce, scratch, folder, scan.newline));
     const outcome = readOutcome(notes);
     for (const { block, records, bytes } of outcome.blocks) {

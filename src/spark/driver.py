@@ -37,11 +37,8 @@ class Calls:
     def count(self, scan):
         return self._lines(**scan).count()
 
-    def shuffle(self, scan, task, reducers, distinct):
+    def shuffle(self, scan, task, reducers):
         rows = self._pipe(self._lines(**scan), task)
-        if distinct:
-            copies = F.concat_ws("*", F.min("value"), F.count("*")).alias("value")
-            rows = rows.groupBy(F.substring_index("value", " ", -1).alias("record")).agg(copies)
         rows = rows.selectExpr("substr(value, 1, 4) AS part", "substr(value, 6) AS rest")
         rows = rows.repartitionById(reducers, F.col("part").cast("int")).sortWithinPartitions("rest")
         self.sorted = self._strings(rows.select(F.concat_ws(" ", "part", "rest")))

@@ -26,7 +26,7 @@ interface Calls {
   ship(url: string): void;
   sample(scan: Scan, task: string[]): string[];
   count(scan: Scan): number;
-  shuffle(scan: Scan, task: string[], reducers: number, distinct: boolean): void;
+  shuffle(scan: Scan, task: string[], reducers: number): void;
   /** Writes into `folder`, and returns the notes. The driver removes `scratch` when it ends. */
   write(task: string[], scratch: string, folder: string, newline: string): string[];
   /** What a pattern matches, or what a folder holds. */

@@ -10,19 +10,21 @@ export interface BlockNote {
   bytes: number;
   records: number;
   unreadable: number;
+  /** For each key, whether some record has a value for it. */
+  valued: boolean[];
   /** The first few unreadable records. */
   sightings: Sighting[];
   /** The title rows of a later file. */
   titles: Sighting[];
 }
 
-/** The keys drawn from one block. */
+/** The records drawn from one block. */
 export interface SampleNote {
   block: number;
   /** How many records they stand for. */
   records: number;
-  /** `key` is encoded, in base64. */
-  drawn: { key: string; boundary: KeyText }[];
+  /** Whole records, in base64. */
+  drawn: string[];
 }
 
 /** A key, and the records that are counted with it. */

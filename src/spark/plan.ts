@@ -2,7 +2,6 @@ import type { Newline } from '../engine/input/format';
 import { bomOf, loadEncoder } from '../engine/input/encoding';
 import type { InputFile } from '../engine/input/input-set';
 import { CR, LF } from '../engine/input/search';
-import { Keyer } from '../engine/keys/keyer';
 import { MAX_RECORD_BYTES } from '../engine/limits';
 import { sum } from '../engine/merge/run';
 import { type JobOptions, sizeInBytes } from '../engine/options';
@@ -39,8 +38,7 @@ export interface Guessed {
 export interface Plan {
   reading: Reading;
   partitioning: Partitioning;
-  /** What makes a duplicate, if they are dropped: an equal key, or the same bytes. */
-  duplicates?: 'key' | 'record';
+  unique: boolean;
   files: PlannedFile[];
   firstFile: number;
   splitBytes: number;
@@ -66,12 +64,11 @@ export async function planJob(
     blocks += Math.floor(bytes / splitBytes) + 1;
     return { name, bytes, firstBlock };
   });
-  const equalKeysAreDuplicates = options.keys?.length || new Keyer(reading).recordIsKey;
   const encode = await loadEncoder(reading);
   return {
     reading,
     partitioning,
-    duplicates: options.unique ? (equalKeysAreDuplicates ? 'key' : 'record') : undefined,
+    unique: options.unique ?? false,
     files,
     firstFile,
     splitBytes,

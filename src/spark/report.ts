@@ -4,7 +4,7 @@ import { describeReading } from '../engine/input/describe';
 import { Keyer } from '../engine/keys/keyer';
 import { sum } from '../engine/merge/run';
 import type { JobOptions } from '../engine/options';
-import { checkCounts, resolvedOptions } from '../engine/output/build-report';
+import { checkCounts, checkKeysHaveValues, resolvedOptions } from '../engine/output/build-report';
 import { judgeParts, type WrittenPart } from '../engine/output/judge-parts';
 import { skipsUnreadable } from '../engine/partition/assign';
 import type { KeyCount } from '../engine/partition/survey';
@@ -52,8 +52,10 @@ export function buildSparkReport(
     unreadableKeys: setAside ? 0 : sum(blocks, (block) => block.unreadable),
   };
   checkCounts(records);
+  const valued = reading.keys.map((_, key) => blocks.some((block) => block.valued[key]));
+  if (blocks.some((block) => block.records > 0)) checkKeysHaveValues(reading, valued);
 
-  const hot = plan.duplicates ? Infinity : records.written / partitioning.partitions / 2;
+  const hot = plan.unique ? Infinity : records.written / partitioning.partitions / 2;
   const hotKeys = filled
     .flatMap(({ longest }) => longest.filter((run) => run.records >= hot))
     .sort((a, b) => b.records - a.records)
@@ -64,10 +66,10 @@ export function buildSparkReport(
   if (skew.remedy?.options.spreadHotKeys) skew.remedy = undefined;
   const unreadable = placeSightings(plan, blocks);
   const titles = blocks.flatMap((block) => block.titles).slice(0, MAX_SIGHTINGS);
-  const fewer = `The sampled keys are too few or repeat too much for ${partitioning.partitions} parts, so the job made ${plan.parts}.`;
+  const fewer = `The sample has too few distinct keys for ${partitioning.partitions} parts, so the job made ${plan.parts}.`;
 
   return {
-    version: 1,
+    version: 2,
     engine: 'spark',
     ...judged,
     boundaries: job.boundaries,

@@ -4,8 +4,6 @@
 //   from a map task           PART KEY ORDINAL RECORD     Spark sorts by what follows PART, as plain text
 //   from a reduce task        TEXT                        a stretch of a part, less the line end that Spark adds
 //   from any task             #NOTE or !FAILURE!          JSON in base64
-//
-// A RECORD that is never a duplicate is followed by `!ORDINAL`. Where Spark dropped repeats, `*COPIES` ends the row.
 import type { Bytes } from '../engine/bytes';
 import type { Failure } from '../engine/errors';
 import { LF } from '../engine/input/search';
@@ -23,8 +21,6 @@ export const PART_DIGITS = 4;
 /** A block's number in four bytes, and a record's number in that block in five. */
 export const ORDINAL_BYTES = 9;
 export const ORDINAL_CHARACTERS = (ORDINAL_BYTES / 3) * 4;
-export const SPARED = '!'.charCodeAt(0);
-export const COPIES = '*'.charCodeAt(0);
 
 /** Writes `source[start, end)` at `target[at]`, unpadded, and returns where it ends. */
 export function encode(

@@ -2,15 +2,20 @@ import { Bytes, Column } from '../bytes';
 import { quote, SortError } from '../errors';
 import type { FieldLocator } from '../input/format';
 import { createFormat } from '../input/formats';
-import type { Key, KeyText, Reading } from '../reading';
+import type { Field, Key, KeyText, Reading } from '../reading';
 import { Batch } from '../sort/batch';
 import type { KeyType } from './key-type';
 import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from './order';
 import { CollatedOrder, FRAME_BYTES } from './order-collated';
+import { writeText } from './text';
 import { isCollated, KEY_TYPES } from './types';
 
-/** Stands for an unreadable value. It is never inverted, so it sorts last in either direction. */
+/** Goes before the text of an unreadable value. It is never inverted, so it sorts last in either direction. */
 export const UNREADABLE = 0xff;
+/** Marks an unreadable value in a boundary, where it could be taken for a mistake. */
+const UNREADABLE_MARK = '?';
+/** Goes between a key and the row that breaks its ties. */
+export const BEFORE_ROW = 0;
 
 export const PARTITION_PREFIX_BYTES = 2;
 
@@ -21,8 +26,10 @@ const REST_AFTER_EMPTY_RUN = 32;
 export interface KeyExtras {
   /** Room in front for the partition number. */
   prefixed?: boolean;
-  /** A last byte: 1 if any value was unreadable, so that `unique` can spare the record. */
+  /** A last byte: 1 if any value was empty or unreadable, so that `unique` can spare the record. */
   flagged?: boolean;
+  /** In a table that was given no key, the whole row. */
+  untied?: boolean;
 }
 
 interface Component {
@@ -40,6 +47,9 @@ export class Keyer {
   /** Whole lines as text need no encoding and no copy. */
   readonly recordIsKey: boolean;
   readonly flagged: boolean;
+  readonly untied: boolean;
+  /** Whether some records are never repeats. Without a key, identical ones always are. */
+  private readonly spares: boolean;
   private readonly components: Component[];
   private readonly prefixBytes: number;
   private readonly framed: boolean;
@@ -60,7 +70,10 @@ export class Keyer {
     this.prefixBytes = extras.prefixed ? PARTITION_PREFIX_BYTES : 0;
     this.framed = reading.keys.some(isCollated);
     this.recordIsKey = !extras.prefixed && isWholeLineAsText(reading);
-    this.flagged = Boolean(extras.flagged) && !this.recordIsKey;
+    this.spares = Boolean(extras.flagged) && (reading.version1 ? !this.recordIsKey : !reading.keyless);
+    this.flagged = this.spares && !this.recordIsKey;
+    this.untied =
+      Boolean(extras.untied && reading.keyless && !reading.version1) && reading.format === 'csv' && !this.framed;
     if (this.framed) this.order = new CollatedOrder(reading.keys, this.prefixBytes);
     else this.order = this.recordIsKey && reading.keys[0].descending ? REVERSE_BYTE_ORDER : BYTE_ORDER;
   }
@@ -79,7 +92,8 @@ export class Keyer {
     const { encode, values, inverted } = this.components[0];
     const { start: from, end: to, bytes: source } = values;
     // Most jobs have one key and nothing around it. Only a value that it cannot read then takes the general way.
-    const alone = this.components.length === 1 && !this.framed && !this.flagged && this.prefixBytes === 0;
+    const alone =
+      this.components.length === 1 && !this.framed && !this.flagged && !this.untied && this.prefixBytes === 0;
     const bare = alone && !inverted;
     const encodeRun = alone ? encode.encodeRun : undefined;
     let index = 0;
@@ -94,7 +108,8 @@ export class Keyer {
           if (index === first) nextRun = index + REST_AFTER_EMPTY_RUN;
         }
         start[index] = bytes.length;
-        const readable = (bare && encode(source, from[index], to[index], bytes)) || this.encodeRecord(index, bytes);
+        const readable =
+          (bare && encode(source, from[index], to[index], bytes)) || this.encodeRecord(records, index, bytes);
         if (!readable) unreadable.push(index);
         end[index] = bytes.length;
       }
@@ -104,6 +119,23 @@ export class Keyer {
     // An encoder may write a few bytes into the slack.
     bytes.reserve(0);
     keys.count = records.count;
+  }
+
+  /** Whether the record with this key is never a repeat. */
+  isSpared(view: DataView, start: number, end: number): boolean {
+    return this.spares && (this.flagged ? view.getUint8(end - 1) === 1 : start === end);
+  }
+
+  /** Whether some record of those last encoded has a readable value for a key. Only a whole record may be an empty one. */
+  hasValue(number: number): boolean {
+    if (this.recordIsKey) return true;
+    const { key, encode, values } = this.components[number];
+    const { bytes, start, end, count } = values;
+    const scratch = new Bytes();
+    for (let i = 0; i < count; i++) {
+      if ((start[i] < end[i] || isWholeRecord(key.field)) && encode(bytes, start[i], end[i], scratch)) return true;
+    }
+    return false;
   }
 
   /** Each key's field in the records that were last encoded. */
@@ -117,10 +149,13 @@ export class Keyer {
     return joinText(this.components.map(({ values }) => values.at(0).toString('utf8', 0, maxBytes)));
   }
 
-  /** A record's key as a boundary: unreadable values are all alike, and spelled as empty. */
-  boundaryOf(record: Uint8Array): KeyText {
-    const texts = [this.textOf(record)].flat();
-    return joinText(texts.map((text, i) => (this.encodeValue(this.components[i], text, new Bytes()) ? text : '')));
+  /** A record's key as a boundary, each value cut off after `maxCharacters`. */
+  boundaryOf(record: Uint8Array, maxCharacters = Infinity): KeyText {
+    const texts = [this.textOf(record)]
+      .flat()
+      .map((text) => text.slice(0, maxCharacters).replace(/\p{Surrogate}$/u, ''));
+    const isReadable = (text: string, i: number): boolean => this.encodeValue(this.components[i], text, new Bytes());
+    return joinText(texts.map((text, i) => (text === '' || isReadable(text, i) ? text : UNREADABLE_MARK + text)));
   }
 
   /** A copy of a record's encoded key. */
@@ -132,7 +167,7 @@ export class Keyer {
 
   /**
    * Encodes a typed key, without the extras. It may give only the first few keys' values, and then sorts before every
-   * key that starts with them. An empty value stands for the unreadable ones; any other that does not fit is an error.
+   * key that starts with them. A value that does not fit is an error, unless it is empty or marked as unreadable.
    */
   encodeText(text: KeyText): Uint8Array {
     const texts = [text].flat();
@@ -144,7 +179,10 @@ export class Keyer {
     const key = new Bytes();
     texts.forEach((value, i) => {
       const component = this.components[i];
+      const { length } = key;
       if (this.encodeValue(component, value, key) || value === '') return;
+      key.length = length;
+      if (value.startsWith(UNREADABLE_MARK) && !this.encodeValue(component, value.slice(1), key)) return;
       const message = `${quote(value)} does not fit the key, which is read as ${component.key.type}.`;
       throw new SortError('bad-boundaries', message, { option: 'boundaries' });
     });
@@ -171,16 +209,21 @@ export class Keyer {
     }
   }
 
-  private encodeRecord(index: number, key: Bytes): boolean {
+  private encodeRecord(records: Column, index: number, key: Bytes): boolean {
     const { components } = this;
     let readable = true;
+    let filled = true;
     if (this.prefixBytes > 0) appendZeros(key, this.prefixBytes);
     for (let i = 0; i < components.length; i++) {
-      const component = components[i];
-      const { values } = component;
-      if (!this.encodeComponent(component, values.bytes, values.start[index], values.end[index], key)) readable = false;
+      const { bytes, start, end } = components[i].values;
+      if (!this.encodeComponent(components[i], bytes, start[index], end[index], key)) readable = false;
+      if (start[index] === end[index]) filled = false;
     }
-    if (this.flagged) appendByte(key, readable ? 0 : 1);
+    if (this.flagged) appendByte(key, readable && (filled || this.reading.version1) ? 0 : 1);
+    if (this.untied) {
+      appendByte(key, BEFORE_ROW);
+      appendEntry(records, index, key);
+    }
     return readable;
   }
 
@@ -193,8 +236,12 @@ export class Keyer {
     if (this.framed) appendZeros(key, FRAME_BYTES);
     const from = key.length;
     const readable = component.encode(source, start, end, key);
-    if (!readable) appendByte(key, UNREADABLE);
-    else if (component.inverted) invert(key, from);
+    if (!readable) {
+      appendByte(key, UNREADABLE);
+      writeText(source, start, this.reading.version1 ? start : end, key);
+    } else if (component.inverted) {
+      invert(key, from);
+    }
     if (this.framed) key.view.setInt32(from - FRAME_BYTES, key.length - from);
     return readable;
   }
@@ -202,8 +249,11 @@ export class Keyer {
 
 function isWholeLineAsText({ format, keys }: Reading): boolean {
   const [{ field, type }] = keys;
-  const wholeRecord = field.position === undefined && field.path === undefined;
-  return (format === 'lines' || format === 'numbers') && keys.length === 1 && type === 'text' && wholeRecord;
+  return (format === 'lines' || format === 'numbers') && keys.length === 1 && type === 'text' && isWholeRecord(field);
+}
+
+function isWholeRecord({ position, path }: Field): boolean {
+  return position === undefined && path === undefined;
 }
 
 function joinText(texts: string[]): KeyText {
@@ -213,6 +263,13 @@ function joinText(texts: string[]): KeyText {
 function appendByte(key: Bytes, byte: number): void {
   key.reserve(1);
   key.buffer[key.length++] = byte;
+}
+
+function appendEntry({ bytes: { view }, start, end }: Column, index: number, key: Bytes): void {
+  const length = end[index] - start[index];
+  key.reserve(length);
+  for (let i = 0; i < length; i += 4) key.view.setInt32(key.length + i, view.getInt32(start[index] + i, true), true);
+  key.length += length;
 }
 
 /** Appends up to four zeros. */

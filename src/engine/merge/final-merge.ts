@@ -1,8 +1,7 @@
 import type { Engine } from '../engine';
 import type { MergeReport, StepReport } from '../report';
-import type { Repeats } from '../tasks/task';
 import { listSegments } from './listing';
-import type { MergeOptions, TextTarget } from './merger';
+import type { MergeOptions } from './merger';
 import { NamedSegments } from './named-segments';
 import { type MergeStep, planMerge } from './plan';
 import { type Segment, wholeRun } from './run';
@@ -10,18 +9,20 @@ import type { Tracer } from './tracer';
 
 export interface FinalMergeOptions {
   retainLimit: number;
-  unique?: Repeats;
   tracer?: Tracer;
 }
 
+/** Makes the last merge, of the segments that the passes leave. */
+export type LastMerge = (segments: Segment[], options: MergeOptions) => Promise<void>;
+
 /**
- * Merges one partition into its file by Hadoop's plan, and logs each step as it takes it.
- * `segments` has one entry for each of the pool's runs. The last slices are still in the merger's pipeline on return.
+ * Merges one partition by Hadoop's plan, and logs each step as it takes it.
+ * `segments` has one entry for each of the pool's runs.
  */
 export async function finalMerge(
   engine: Engine,
   segments: readonly Segment[],
-  target: TextTarget,
+  target: LastMerge,
   options: FinalMergeOptions,
 ): Promise<MergeReport> {
   const merge = new PartitionMerge(engine, segments, target, options);
@@ -44,7 +45,7 @@ class PartitionMerge {
   constructor(
     private readonly engine: Engine,
     private readonly segments: readonly Segment[],
-    private readonly target: TextTarget,
+    private readonly target: LastMerge,
     private readonly options: FinalMergeOptions,
   ) {
     this.named = new NamedSegments(engine.merger.reader);
@@ -113,7 +114,7 @@ class PartitionMerge {
 
   private async merge(step: MergeStep, members: Segment[], onPop: MergeOptions['onPop']): Promise<void> {
     const { merger, journal, passes } = this.engine;
-    if (!('output' in step)) return merger.toText(members, this.target, { unique: this.options.unique, onPop });
+    if (!('output' in step)) return this.target(members, { onPop });
     // Equal packed records are identical, so their order only matters beside records of another spelling.
     const tagged = step.op === 'pass' && !this.segments.every(({ run }) => run.packed);
     this.named.add(step.output, wholeRun(await merger.toRun(members, passes, { tagged, onPop })));

@@ -1,7 +1,8 @@
 import TinyQueue from 'tinyqueue';
-import { isSpared } from '../sort/repeats';
+import { SortError } from '../errors';
+import { MAX_TIE_BYTES } from '../limits';
 import { PACKED } from './page';
-import type { Run, Segment } from './run';
+import { type Run, type Segment, sum } from './run';
 import { AFTER_EQUALS, Mark, type RunReader } from './run-reader';
 import { Share } from './share';
 import { recordsIn, type Slice, SliceBuilder } from './slice';
@@ -14,12 +15,7 @@ const PACKED_WEIGHT = 2;
 
 export interface QueueOptions {
   sliceBytes: number;
-  /**
-   * Leave out records whose key ended an earlier slice, so that each slice can drop its repeats alone.
-   * `flagged` keys end in a byte that spares them.
-   */
-  unique?: { flagged: boolean };
-  /** Never end a slice within a key. */
+  /** Never end a slice among records that may repeat each other, so that each slice can be reduced alone. */
   wholeKeys?: boolean;
   /** Makes a block one record, and is told of each as the queue gives it up. */
   onPop?: (segment: Segment, index: number) => void;
@@ -52,8 +48,6 @@ interface Cursor {
  * A heap step per record would cost more than the rest of the sort.
  */
 export class MergeQueue {
-  /** Records left out for `unique`. */
-  repeats = 0;
   private readonly cursors: Cursor[] = [];
   /** The segments, until they are given out, if they are too small to need the heap. */
   private whole: Segment[] = [];
@@ -79,15 +73,16 @@ export class MergeQueue {
 
   /** Undefined at the end. Its loops lie in other functions, so that V8 never spends 11 ms on compiling this one. */
   next(): NextSlice | undefined {
-    const { builder, cursors, heap } = this;
+    const { builder, cursors, reader } = this;
     const parts = this.whole;
     this.whole = [];
     while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
       this.popSlice();
-      if (this.options.wholeKeys) this.bound.ordinal = AFTER_EQUALS;
+      const wholeKey = this.options.wholeKeys && !reader.isSpared(this.bound);
+      if (wholeKey) this.bound.ordinal = AFTER_EQUALS;
       const share = new Share();
       cursors.forEach((cursor) => this.take(cursor, share, parts));
-      if (this.options.unique && heap.length > 0) this.skipRepeats(this.options.unique.flagged);
+      if (wholeKey && sum(parts, (part) => reader.bytes(part)) > MAX_TIE_BYTES) throw tieTooLarge();
     }
     if (parts.length === 0) return undefined;
     // So it is with input in order or in reverse, and within a key that has many records.
@@ -160,23 +155,11 @@ export class MergeQueue {
     const length = segment.to - segment.from;
     const low = Math.max(taken, cursor.blockStart);
     const guess = cursor.idle ? low : taken + share.of(length);
-    const high = this.options.wholeKeys ? segment.to : cursor.blockEnd - 1;
+    const high = this.bound.ordinal === AFTER_EQUALS ? segment.to : cursor.blockEnd - 1;
     cursor.taken = this.reader.search(run, low, high, this.bound, guess);
     share.note(cursor.taken - taken, length);
     cursor.idle = cursor.taken === low;
     if (cursor.taken > taken) parts.push({ run, from: taken, to: cursor.taken });
-  }
-
-  private skipRepeats(flagged: boolean): void {
-    const { bound, reader } = this;
-    if (flagged && !bound.packed && isSpared(bound.view, bound.end)) return;
-    bound.ordinal = AFTER_EQUALS;
-    for (const cursor of this.cursors) {
-      const { run, taken, segment } = cursor;
-      if (taken === segment.to || reader.isAfter(run, taken, bound)) continue;
-      cursor.taken = reader.search(run, taken + 1, segment.to, bound);
-      this.repeats += cursor.taken - taken;
-    }
   }
 
   private fitsOneSlice(segments: Segment[]): boolean {
@@ -186,4 +169,9 @@ export class MergeQueue {
       return weight <= 1.5 * this.options.sliceBytes;
     });
   }
+}
+
+function tieTooLarge(): SortError {
+  const message = `Over ${MAX_TIE_BYTES / 2 ** 20} MiB of records share one key, which is too many to search for repeats.`;
+  return new SortError('limit', message, { option: 'unique' });
 }

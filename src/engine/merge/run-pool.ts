@@ -3,7 +3,7 @@ import type { Journal } from '../journal';
 import type { Crew } from '../tasks/crew';
 import type { Sorted } from '../tasks/task';
 import { addToChunk, emptyChunk, newChunk, roomIn } from './chunk';
-import type { Merger, RunOptions } from './merger';
+import type { Merger } from './merger';
 import { locate } from './page';
 import { Run, wholeRun } from './run';
 import type { Scratch } from './scratch';
@@ -33,7 +33,6 @@ export class RunPool {
   private offers = 0;
   private chunkBytes = 0;
   private spills = 0;
-  private spillOptions: RunOptions = {};
 
   constructor(
     private readonly budgetBytes: number,
@@ -84,15 +83,14 @@ export class RunPool {
     if (inMemory.length === 0) return;
     journal.log('Spilling map output');
     journal.logSinglePass(inMemory.length, this.heldBytes);
-    this.onDisk.push(await merger.toRun(inMemory.map(wholeRun), scratch, this.spillOptions));
+    this.onDisk.push(await merger.toRun(inMemory.map(wholeRun), scratch));
     journal.log(`Finished spill ${this.spills++}`);
     this.freeMemory();
   }
 
-  /** Forgets all runs, and says how those that follow are to be spilled. */
-  restart(spillOptions: RunOptions): void {
-    this.spillOptions = spillOptions;
-    this.onDisk = [];
+  /** Takes one run on disk in place of all. */
+  replace(run: Run): void {
+    this.onDisk = [run];
     this.freeMemory();
   }
 

@@ -1,6 +1,5 @@
 import { Bytes } from '../bytes';
-import type { Keyer } from '../keys/keyer';
-import type { KeyOrder } from '../keys/order';
+import { BEFORE_ROW, type Keyer } from '../keys/keyer';
 import { Batch } from '../sort/batch';
 import { PackedBatch } from '../sort/packed';
 import type { Packing } from '../sort/packing';
@@ -9,7 +8,7 @@ import type { Run, Segment } from './run';
 import { PageWindow, type Stores } from './stores';
 
 /** Ordinals that put a mark before or after all records with its key. */
-export const BEFORE_EQUALS = -1;
+const BEFORE_EQUALS = -1;
 export const AFTER_EQUALS = Number.MAX_SAFE_INTEGER;
 
 const SEARCH_MARGIN = 2048;
@@ -39,11 +38,6 @@ export class Mark {
     return mark;
   }
 
-  /** The point after all records whose key is at or before this one. */
-  static after(key: Uint8Array): Mark {
-    return Object.assign(Mark.before(key), { ordinal: AFTER_EQUALS });
-  }
-
   keep(source: Uint8Array, start: number, end: number): void {
     const copy = (this.copy ??= new Bytes());
     copy.length = 0;
@@ -60,7 +54,6 @@ export class RunReader {
   private readonly entries: PageWindow;
   private readonly ordinals: PageWindow;
   private readonly probe = new Mark();
-  private readonly order: KeyOrder;
   private readonly packed?: PackedBatch;
   /** The bytes of a packed record. */
   private readonly stride: number;
@@ -69,9 +62,8 @@ export class RunReader {
   constructor(
     private readonly stores: Stores,
     private readonly keyer: Keyer,
-    { order = keyer.order, packing }: { order?: KeyOrder; packing?: Packing },
+    packing?: Packing,
   ) {
-    this.order = order;
     this.offsets = new PageWindow(stores, SEARCH_MARGIN);
     this.entries = new PageWindow(stores, SEARCH_MARGIN);
     this.ordinals = new PageWindow(stores, SEARCH_MARGIN);
@@ -87,12 +79,33 @@ export class RunReader {
     return mark;
   }
 
-  compareKeys(a: Mark, b: Mark): number {
+  /** The point after all records whose key is at or before this one, whatever breaks their ties. */
+  markAfter(key: Uint8Array): Mark {
+    const mark = Mark.before(this.keyer.untied ? Uint8Array.from([...key, BEFORE_ROW + 1]) : key);
+    return Object.assign(mark, { ordinal: AFTER_EQUALS });
+  }
+
+  /** The points just before and just after the records that share a record's key. */
+  marksAround(run: Run, index: number): [Mark, Mark] {
+    const mark = (ordinal: number): Mark => Object.assign(this.mark(run, index), { ordinal });
+    const before = mark(BEFORE_EQUALS);
+    if (!this.keyer.untied) return [before, mark(AFTER_EQUALS)];
+    if (before.end < 0) this.spellKey(before);
+    const length = before.end - before.start - this.record(run, index).length - 1;
+    const key = new Uint8Array(before.view.buffer, before.start, length);
+    return [Mark.before(key), this.markAfter(key)];
+  }
+
+  isSpared({ packed, view, start, end }: Mark): boolean {
+    return !packed && this.keyer.isSpared(view, start, end);
+  }
+
+  private compareKeys(a: Mark, b: Mark): number {
     if (a.packed && b.packed)
       return a.high !== b.high ? (a.high < b.high ? -1 : 1) : +(a.low > b.low) - +(a.low < b.low);
     if (a.end < 0) this.spellKey(a);
     if (b.end < 0) this.spellKey(b);
-    return this.order.compare(a.view, a.start, a.end, b.view, b.start, b.end);
+    return this.keyer.order.compare(a.view, a.start, a.end, b.view, b.start, b.end);
   }
 
   compare(a: Mark, b: Mark): number {

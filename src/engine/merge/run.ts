@@ -1,4 +1,4 @@
-import { PACKED, type Page, TAGGED } from './page';
+import { PACKED, type Page } from './page';
 
 /**
  * Records in the full order, which is by key and then by ordinal. Ordinals are unique in a job and keep equal keys in
@@ -25,10 +25,6 @@ export class Run {
 
   get packed(): boolean {
     return this.pages.every(({ flags }) => flags & PACKED);
-  }
-
-  get tagged(): boolean {
-    return this.pages.some(({ flags }) => flags & TAGGED);
   }
 
   /** The number of the page that holds a record. */

@@ -1,5 +1,5 @@
 import type { Engine } from '../engine';
-import { SortError } from '../errors';
+import { quote, SortError } from '../errors';
 import { describeReading, readingOptions } from '../input/describe';
 import type { InputSet } from '../input/input-set';
 import type { Keyer } from '../keys/keyer';
@@ -51,13 +51,13 @@ export function buildReport({ setup, settings, merger }: Engine, facts: JobFacts
   const notes: string[] = [];
   if (parts.length < partitioning.partitions) {
     notes.push(
-      `The keys are too few or repeat too much for ${partitioning.partitions} parts, so the job made ${parts.length}.`,
+      `There are too few distinct keys for ${partitioning.partitions} parts, so the job made ${parts.length}.`,
     );
   }
   if (!inParts && strayRows.length > 0) notes.push("Later files' title rows follow the sorted records.");
 
   return {
-    version: 1,
+    version: 2,
     engine: 'embedded',
     totallyOrdered,
     overlap,
@@ -93,10 +93,21 @@ export function checkCounts(records: Report['records']): void {
   throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
 }
 
-/** The options that decide the order, with every guess pinned. */
+/** Refuses a job that has nothing to sort by. In a table or JSON, a key beside a usable one may be empty throughout. */
+export function checkKeysHaveValues({ format, keys, keyless }: Reading, valued: readonly boolean[]): void {
+  const areListed = format === 'csv' || format === 'jsonl';
+  const lacking = keys.find((_, key) => !valued[key]);
+  if (!lacking || (areListed && (keyless || valued.includes(true)))) return;
+  const { field, type } = lacking;
+  const value = ['number', 'size', 'date', 'version', 'ip'].includes(type) ? `a readable ${type}` : 'a value';
+  const message = `No record has ${value}${field.name === '0' ? '' : ` in field ${quote(field.name)}`}, so there is nothing to sort by.`;
+  throw new SortError('bad-option', message, { option: keyless ? 'format' : 'keys' });
+}
+
+/** The options that decide the order, with every guess pinned but those that mean something else when they are given. */
 export function resolvedOptions({ unique = false, locale, keys }: JobOptions, reading: Reading): JobOptions {
   const pinned = { ...readingOptions(reading), unique, ...(locale && { locale }) };
-  // Naming the guessed key would change which records `unique` takes for duplicates.
-  if (unique && !keys?.length) delete pinned.keys;
-  return pinned;
+  if (!unique && !(reading.keyless && reading.format === 'csv')) return pinned;
+  delete pinned.keys;
+  return reading.keyless ? pinned : { ...pinned, keys };
 }

@@ -31,13 +31,13 @@ function chooseHasher(keyer: Keyer): RecordPartitioner {
     return () => (index) => fold(1, values, values.start[index], values.end[index]);
   }
   const numberAt = type === 'number' ? numberReader(keyer, 0) : undefined;
-  const flagBytes = keyer.flagged ? 1 : 0;
-  return ({ keys }) =>
+  return ({ keys, records }) =>
     (index) => {
       const value = numberAt?.(index);
       if (typeof value === 'bigint') return Number(BigInt.asIntN(32, value));
       if (value !== undefined && Number.isInteger(value)) return value | 0;
-      return fold(1, keys, keys.start[index] + PARTITION_PREFIX_BYTES, keys.end[index] - flagBytes);
+      const extraBytes = keyer.untied ? 1 + records.end[index] - records.start[index] : Number(keyer.flagged);
+      return fold(1, keys, keys.start[index] + PARTITION_PREFIX_BYTES, keys.end[index] - extraBytes);
     };
 }
 

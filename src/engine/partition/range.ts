@@ -1,12 +1,25 @@
 import { SortError } from '../errors';
 import type { Keyer } from '../keys/keyer';
-import { Mark } from '../merge/run-reader';
+import { fitsType } from '../keys/guess';
 import type { KeyText } from '../reading';
-import { evenRank } from './balanced';
-import { type Cut, cutAt, type Cuttable, findCuts, rankOf, selectRank } from './cut';
+
+/** A key this short is a boundary as it stands. */
+const SHORT_CHARACTERS = 256;
+/** For all of a job's boundaries, which its report holds. */
+const MAX_CHARACTERS = 2 ** 21;
 
 /** Encodes boundaries, after checking that each fits the key and that they are in sort order. */
 export function encodeBoundaries(keyer: Keyer, boundaries: readonly KeyText[], spread: boolean): Uint8Array[] {
+  const [{ type, guessed, field }] = keyer.reading.keys;
+  if (
+    guessed &&
+    type === 'text' &&
+    boundaries.length > 0 &&
+    boundaries.every((one) => fitsType([one].flat()[0], 'number'))
+  ) {
+    const message = `The boundaries are numbers, but the key is text. To compare them as text, give the key as ${field.name}:text.`;
+    throw new SortError('bad-boundaries', message, { option: 'boundaries' });
+  }
   const keys = boundaries.map((boundary) => keyer.encodeText(boundary));
   for (let i = 1; i < keys.length; i++) {
     const order = keyer.compare(keys[i - 1], keys[i]);
@@ -20,19 +33,28 @@ export function encodeBoundaries(keyer: Keyer, boundaries: readonly KeyText[], s
   return keys;
 }
 
-/** Cuts in front of each key: a record's partition is the number of boundaries at or before its key. */
-export function cutAtKeys(space: Cuttable, keys: readonly Uint8Array[]): Promise<Cut[]> {
-  return findCuts(space, keys.length, (number, low, high) => cutAt(space, low, high, Mark.before(keys[number])));
-}
-
-/** Cuts among the records that equal each key, as near to equal parts as they allow. */
-export function cutWithinKeys(space: Cuttable, keys: readonly Uint8Array[]): Promise<Cut[]> {
-  const records = rankOf(space.end);
-  return findCuts(space, keys.length, (number, low, high) => {
-    const before = cutAt(space, low, high, Mark.before(keys[number]));
-    const after = cutAt(space, before, high, Mark.after(keys[number]));
-    const rank = evenRank(number + 1, records, keys.length + 1);
-    if (rank <= rankOf(before)) return before;
-    return rank >= rankOf(after) ? after : selectRank(space, before, after, rank).cut;
-  });
+/**
+ * A boundary between two neighbouring records: the later one's key or, if that is long, as much of either as tells them
+ * apart. It is not `exact` if that would take more than its share of what `count` boundaries may hold.
+ */
+export function boundaryBetween(
+  keyer: Keyer,
+  earlier: () => Uint8Array,
+  later: Uint8Array,
+  count: number,
+): { boundary: KeyText; exact: boolean } {
+  const whole = keyer.boundaryOf(later);
+  const longest = Math.max(...[whole].flat().map(({ length }) => length));
+  if (longest <= SHORT_CHARACTERS) return { boundary: whole, exact: true };
+  const before = earlier();
+  const [low, high] = [keyer.keyOf(before), keyer.keyOf(later)];
+  const separates = (key: Uint8Array): boolean => keyer.compare(low, key) < 0 && keyer.compare(key, high) <= 0;
+  for (let length = SHORT_CHARACTERS; ; length *= 2) {
+    if (length >= longest) return { boundary: whole, exact: true };
+    // A text's beginning sorts before it, or in a descending order after it.
+    const beginnings = [later, before].map((record) => keyer.boundaryOf(record, length));
+    const boundary = beginnings.find((beginning) => separates(keyer.encodeText(beginning)));
+    if (boundary !== undefined) return { boundary, exact: true };
+    if (2 * length * count > MAX_CHARACTERS) return { boundary: beginnings[0], exact: false };
+  }
 }

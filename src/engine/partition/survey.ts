@@ -1,12 +1,11 @@
 import type { Keyer } from '../keys/keyer';
 import { GOLDEN_RATIO } from '../merge/queue';
 import { type Run, sum } from '../merge/run';
-import { AFTER_EQUALS, BEFORE_EQUALS } from '../merge/run-reader';
 import { shownKeyOf } from '../output/key-text';
 import type { KeyText } from '../reading';
 import { Batch } from '../sort/batch';
 import { compareBytes } from '../sort/compare';
-import { cutAt, type Cuttable, rankOf } from './cut';
+import type { KeySpace } from './key-space';
 
 export interface KeyCount {
   key: KeyText;
@@ -31,9 +30,9 @@ interface Sample {
 }
 
 /** Learns how the keys are spread from evenly spaced records of the sorted runs. `keyer` has no extras. */
-export function surveyKeys(space: Cuttable, keyer: Keyer, partitions: number): Survey {
+export async function surveyKeys(space: KeySpace, keyer: Keyer, partitions: number): Promise<Survey> {
   const { reader, runs } = space;
-  const records = rankOf(space.end);
+  const records = space.count;
   const affordable = Math.max(8, Math.floor((MAX_SAMPLE_BYTES * records) / sum(runs, ({ bytes }) => bytes)));
   const samples = drawSamples(
     space,
@@ -63,18 +62,22 @@ export function surveyKeys(space: Cuttable, keyer: Keyer, partitions: number): S
   }));
 
   const hot = Math.max(2, records / partitions / 2);
-  const hotKeys = groups
+  const suspects = groups
     .filter(({ from, to }) => to - from > 1 && scaled(to - from) >= hot / 2)
-    .sort((a, b) => b.to - b.from - (a.to - a.from))
-    .slice(0, MAX_HOT_KEYS)
-    .map(({ id }) => ({ key: keyOf(id), records: countEquals(space, samples[id]) }))
-    .filter((key) => key.records >= hot)
-    .sort((a, b) => b.records - a.records);
+    .sort((a, b) => b.to - b.from - (a.to - a.from));
+  const hotKeys: KeyCount[] = [];
+  for (const { id } of suspects.slice(0, MAX_HOT_KEYS)) {
+    const [from, to] = await space.ranksOf(reader.marksAround(samples[id].run, samples[id].index));
+    if (to - from >= hot) hotKeys.push({ key: keyOf(id), records: to - from });
+  }
+  hotKeys.sort((a, b) => b.records - a.records);
   return { distribution, hotKeys };
 }
 
-function drawSamples({ runs, end }: Cuttable, count: number): Sample[] {
-  const step = rankOf(end) / count;
+function drawSamples(space: KeySpace, count: number): Sample[] {
+  const { runs } = space;
+  const end = space.segments(0, space.count).map(({ to }) => to);
+  const step = space.count / count;
   const samples: Sample[] = [];
   for (let i = 0, run = 0, first = 0; i < count; i++) {
     // Runs are alike in length, so a fixed step could land on the same few ranks in every one of them.
@@ -83,12 +86,4 @@ function drawSamples({ runs, end }: Cuttable, count: number): Sample[] {
     samples.push({ run: runs[run], index: rank - first });
   }
   return samples;
-}
-
-function countEquals(space: Cuttable, { run, index }: Sample): number {
-  const mark = space.reader.mark(run, index);
-  mark.ordinal = BEFORE_EQUALS;
-  const before = cutAt(space, space.start, space.end, mark);
-  mark.ordinal = AFTER_EQUALS;
-  return rankOf(cutAt(space, before, space.end, mark)) - rankOf(before);
 }

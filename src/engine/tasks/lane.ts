@@ -18,7 +18,7 @@ interface Tools {
 }
 
 export function keyerFor({ reading, partitioning, unique }: Setup): Keyer {
-  return new Keyer(reading, { prefixed: assignsByRecord(partitioning), flagged: unique });
+  return new Keyer(reading, { prefixed: assignsByRecord(partitioning), flagged: unique, untied: true });
 }
 
 /** One thread's share of a job. Every lane is offered every task, in order, and the first that is free takes it. */
@@ -69,8 +69,6 @@ export class Lane {
     switch (kind) {
       case 'map':
         return mapper.map(task);
-      case 'swap':
-        return merger.swap(task);
       case 'spill': {
         const { bytes, page } = merger.toPage(task);
         return { ...(await takeTurn(task.turn, bytes, { disk, control, checksum: false })), records: page.count, page };
@@ -94,7 +92,7 @@ export class Lane {
 
   private async loadTools(setup: Setup): Promise<Tools> {
     const keyer = keyerFor(setup);
-    const bench = new Workbench(this.stores, setup);
+    const bench = new Workbench(this.stores, setup, keyer);
     return {
       mapper: new Mapper(keyer, bench, await loadAssigner(keyer, setup.partitioning)),
       merger: new SliceMerger(keyer, bench),

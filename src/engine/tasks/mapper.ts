@@ -10,9 +10,7 @@ import { writePackedPage, writePage } from '../merge/page';
 import type { Batch } from '../sort/batch';
 import { type Ending, endingOf } from '../sort/ending';
 import type { PackedBatch } from '../sort/packed';
-import { RepeatFilter } from '../sort/repeat-filter';
-import { largestTieBytes } from '../sort/ties';
-import type { Mapped, Outlet, Repeats, ResultOf, Sorted, Spot, TaskOf } from './task';
+import type { Mapped, Outlet, ResultOf, Sorted, Spot, TaskOf } from './task';
 import type { Workbench } from './workbench';
 
 export const MAX_SIGHTINGS = 20;
@@ -23,11 +21,11 @@ const TWO_PAGE_BYTES = 2 ** 15;
 /** Each costs a slow search. */
 const MAX_ODD_NUMBERS = 32;
 
-/** Leaves each split as a sorted page. A thread's splits come in input order. */
+/** Leaves each split as a sorted page. */
 export class Mapper {
   private readonly format: Format;
   private readonly ending: Ending;
-  private repeats?: RepeatFilter;
+  private valued: boolean[];
 
   constructor(
     private readonly keyer: Keyer,
@@ -37,6 +35,7 @@ export class Mapper {
   ) {
     this.format = createFormat(keyer.reading);
     this.ending = endingOf(recordEndOf(keyer.reading));
+    this.valued = keyer.reading.keys.map(() => false);
   }
 
   map(task: TaskOf<'map'>): ResultOf<'map'> {
@@ -70,8 +69,6 @@ export class Mapper {
       length,
       pieces: [{ ...piece, from: 0, to: length }],
     });
-    // It would take the real records for repeats of the dropped ones.
-    this.repeats = undefined;
   }
 
   private mapPacked(split: Bytes, task: TaskOf<'map'>): Mapped | undefined {
@@ -95,8 +92,14 @@ export class Mapper {
       mapped.sightings = this.sightings(split, task);
       oddPage = this.sortBatch({ chunk, slot: new SharedArrayBuffer(0) });
     }
-    if (task.unique === 'keys') packed.dropRepeats();
-    return { ...mapped, oddPage, ...this.bench.deliver(task, (out) => writePackedPage(packed, out)) };
+    if (this.bench.reducer) packed.dropRepeats();
+    if (packed.count > 0) this.valued = [true];
+    return {
+      ...mapped,
+      valued: this.valued,
+      oddPage,
+      ...this.bench.deliver(task, (out) => writePackedPage(packed, out)),
+    };
   }
 
   /** Whether the lines after one of these may lie within a quoted cell, and so be no records. */
@@ -126,15 +129,21 @@ export class Mapper {
     const lines = this.read(split, task.pieces);
     const sightings = this.sightings(split, task);
     const records = batch.records.count;
-    if (task.unique === 'keys') (this.repeats ??= new RepeatFilter(this.keyer.flagged)).thin(batch);
-    return { ...this.sortBatch(task, task.unique), lines, records, unreadable: batch.unreadable.length, sightings };
+    return {
+      ...this.sortBatch(task),
+      lines,
+      records,
+      valued: this.valued,
+      unreadable: batch.unreadable.length,
+      sightings,
+    };
   }
 
-  private sortBatch(outlet: Outlet, unique?: Repeats): Sorted & Pick<Mapped, 'tieBytes'> {
-    const { batch } = this.bench;
-    const order = this.keyer.order.sort(batch.keys);
-    const tieBytes = unique === 'records' ? largestTieBytes(batch, order) : undefined;
-    return { ...this.bench.deliver(outlet, (out) => writePage(batch, order, undefined, this.ending, out)), tieBytes };
+  private sortBatch(outlet: Outlet): Sorted {
+    const { batch, reducer } = this.bench;
+    const sorted = this.keyer.order.sort(batch.keys);
+    const order = reducer?.reduce(batch, sorted) ?? sorted;
+    return this.bench.deliver(outlet, (out) => writePage(batch, order, undefined, this.ending, out));
   }
 
   /** Fills the batch from pieces of a split, and returns the line ends in each. */
@@ -144,6 +153,7 @@ export class Mapper {
     batch.records.bytes.append(split.buffer, 0, split.length);
     const lines = pieces.map(({ from, to, newline }) => this.format.scan(batch.records, from, to, newline));
     this.keyer.encode(batch);
+    this.valued = this.valued.map((known, key) => known || this.keyer.hasValue(key));
     this.assign?.(batch);
     return lines;
   }

@@ -35,7 +35,6 @@ export class SliceLoader {
     const { packed, text } = this;
     if (!packed) return undefined;
     const spelled = stretches.filter(({ flags }) => !(flags & PACKED));
-    if (spelled.some(({ endingBytes }) => endingBytes === 0)) return undefined;
     if (sum(spelled, (one) => this.textBytes(one, one.from, one.to)) > MAX_PLAIN_BYTES * recordsIn(spelled))
       return undefined;
     text.length = 0;

@@ -44,10 +44,10 @@ export interface Mapped extends Sorted {
   oddPage?: Sorted;
   /** The line ends in each piece. */
   lines: number[];
-  /** Those read, of which the page may lack repeats of `keys`. */
+  /** Those read, of which the page may lack repeats. */
   records: number;
-  /** Of the most records with one key, if the job will look for identical `records` and the page is not packed. */
-  tieBytes?: number;
+  /** For each key, whether this split or an earlier one has a value for it. */
+  valued: boolean[];
   unreadable: number;
   sightings: (Spot & { text: string })[];
 }
@@ -67,28 +67,23 @@ export interface Written {
   checksum: number;
 }
 
-/** What a merge keeps only the first of: equal keys, or identical records. */
-export type Repeats = 'keys' | 'records';
-
 export interface SliceTask {
   slice: Slice;
   /** Its stretches do not overlap, and are listed in order, so it needs no sort. */
   ordered: boolean;
   turn: Turn;
-  unique?: Repeats;
+  reducing: boolean;
 }
 
 export interface Tasks {
   /** Sorts a split, and places its first few unreadable records, up to `sightings`. */
   map: {
-    task: Outlet & { length: number; pieces: Piece[]; sightings: number; unique?: Repeats };
+    task: Outlet & { length: number; pieces: Piece[]; sightings: number };
     /** `openLine` counts the characters after the last line end, since a split of words may end within a line. */
     result: (Mapped | { failure: Failure; spot: Spot; lines: number[] }) & { openLine: number };
   };
-  /** Sorts a page again with its records as the keys, or back: see merge/identical.ts. */
-  swap: { task: { slot: SharedArrayBuffer; slice: Slice; back: boolean }; result: Sorted };
   /** Merges a slice into a page of a scratch file. */
-  spill: { task: SliceTask & { tagged: boolean; swapped: boolean }; result: Written & { page: PageShape } };
+  spill: { task: SliceTask & { tagged: boolean }; result: Written & { page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. */
   write: { task: SliceTask & { measured: boolean }; result: Written & { first?: Uint8Array; last?: Uint8Array } };
 }

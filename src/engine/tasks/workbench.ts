@@ -1,10 +1,12 @@
 import { Bytes, sharedMemoryOf } from '../bytes';
+import type { Keyer } from '../keys/keyer';
 import { addToChunk } from '../merge/chunk';
 import type { PageShape } from '../merge/page';
 import type { Stores } from '../merge/stores';
 import { CACHE_SIZED_BYTES } from '../settings';
 import { Batch } from '../sort/batch';
 import { PackedBatch } from '../sort/packed';
+import { Reducer } from '../sort/reducer';
 import type { Outlet, Setup, Sorted } from './task';
 
 /** More than a default split or slice takes. What is not touched costs nothing. */
@@ -15,13 +17,16 @@ const USUAL_RECORDS = 2 ** 19;
 export class Workbench {
   readonly batch = new Batch();
   readonly packed?: PackedBatch;
+  readonly reducer?: Reducer;
   /** The page or text that a task makes. */
   readonly out = new Bytes();
 
   constructor(
     readonly stores: Stores,
-    { packing, rehearses }: Setup,
+    { packing, rehearses, unique }: Setup,
+    keyer: Keyer,
   ) {
+    this.reducer = unique ? new Reducer(keyer) : undefined;
     this.packed = packing && new PackedBatch(packing);
     if (!rehearses) return;
     // Loops that are bound to a buffer are fastest if it never has to grow.

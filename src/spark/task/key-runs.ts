@@ -9,22 +9,18 @@ export class KeyRuns {
   /** The records that a point of the distribution takes before the next begins. */
   private step = 1;
 
-  constructor(
-    private readonly mostPoints: number,
-    /** Names the key of the run that is being added. Called for few of them. */
-    private readonly name: () => Omit<KeyRun, 'records'>,
-  ) {}
+  constructor(private readonly mostPoints: number) {}
 
-  /** Adds all the records of the next key. */
-  add(records: number): void {
+  /** Adds all the records of the next key. Few keys are asked for their `name`. */
+  add(records: number, name: () => Omit<KeyRun, 'records'>): void {
     const { distribution, longest } = this;
     if (distribution.length > 0 && distribution[distribution.length - 1].records < this.step) {
       distribution[distribution.length - 1].records += records;
-    } else if (distribution.push({ ...this.name(), records }) > this.mostPoints) {
+    } else if (distribution.push({ ...name(), records }) > this.mostPoints) {
       this.halve();
     }
     if (records <= (longest.length < MAX_LONGEST ? 1 : longest[MAX_LONGEST - 1].records)) return;
-    longest.push({ ...this.name(), records });
+    longest.push({ ...name(), records });
     longest.sort((a, b) => b.records - a.records).splice(MAX_LONGEST);
   }
 

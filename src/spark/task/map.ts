@@ -6,11 +6,11 @@ import { Batch } from '../../engine/sort/batch';
 import { compareBytes } from '../../engine/sort/compare';
 import type { BlockNote } from '../notes';
 import type { Plan } from '../plan';
-import { BASE64, encode, ORDINAL_BYTES, ORDINAL_CHARACTERS, PART_DIGITS, SORTABLE, SPARED } from '../wire';
+import { BASE64, encode, ORDINAL_BYTES, ORDINAL_CHARACTERS, PART_DIGITS, SORTABLE } from '../wire';
 import type { BlockConsumer } from './scanner';
 
 /** All of a row but its key and record, and what rounding those up adds. */
-const ROW_OVERHEAD = PART_DIGITS + 2 * ORDINAL_CHARACTERS + 8;
+const ROW_OVERHEAD = PART_DIGITS + ORDINAL_CHARACTERS + 8;
 
 /** Turns each record into a row for Spark's shuffle. */
 export async function mapper(plan: Plan, keyer: Keyer, write: (bytes: Buffer) => void): Promise<BlockConsumer> {
@@ -59,20 +59,19 @@ function keyless(records: Uint8Array[], partition: number): Batch {
   const batch = new Batch();
   batch.keys.bytes.append(Uint8Array.of(partition >> 8, partition));
   for (const record of records) {
-    batch.unreadable.push(batch.records.count);
     batch.add(record);
     batch.keys.push(0, PARTITION_PREFIX_BYTES);
   }
   return batch;
 }
 
-function rowsOf({ records, keys, unreadable }: Batch, block: number, firstIndex: number, skipped: number): Buffer {
+function rowsOf({ records, keys }: Batch, block: number, firstIndex: number, skipped: number): Buffer {
   const bytes = Math.ceil(((keys.bytes.length + records.bytes.length) * 4) / 3) + records.count * ROW_OVERHEAD;
   const out = Buffer.allocUnsafe(bytes);
   const ordinal = Buffer.alloc(ORDINAL_BYTES);
   ordinal.writeUInt32BE(block);
   let at = 0;
-  for (let i = 0, spared = 0; i < records.count; i++) {
+  for (let i = 0; i < records.count; i++) {
     let part = keys.bytes.view.getUint16(keys.start[i]);
     if (part === SKIPPED_PARTITION) part = skipped;
     for (let digit = PART_DIGITS - 1; digit >= 0; digit--, part = (part / 10) | 0) out[at + digit] = 0x30 + (part % 10);
@@ -84,11 +83,6 @@ function rowsOf({ records, keys, unreadable }: Batch, block: number, firstIndex:
     at = encode(SORTABLE, ordinal, 0, ORDINAL_BYTES, out, at);
     out[at++] = SPACE;
     at = encode(BASE64, records.bytes.buffer, records.start[i], records.end[i], out, at);
-    if (spared < unreadable.length && unreadable[spared] === i) {
-      spared++;
-      out[at++] = SPARED;
-      at = encode(SORTABLE, ordinal, 0, ORDINAL_BYTES, out, at);
-    }
     out[at++] = LF;
   }
   return out.subarray(0, at);

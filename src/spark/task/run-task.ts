@@ -19,8 +19,7 @@ export async function runTask(
   try {
     if (kind === 'reduce') return await reduce(plan, input, write);
     scanner = new BlockScanner(plan);
-    const { keyer } = scanner;
-    await scanner.run(input, kind === 'map' ? await mapper(plan, keyer, write) : sampler(plan, keyer, write));
+    await scanner.run(input, kind === 'map' ? await mapper(plan, scanner.keyer, write) : sampler(plan, write));
   } catch (error) {
     write(failureLine({ failure: toFailure(error), block: scanner?.note?.block }));
   }

@@ -1,4 +1,3 @@
-import { type Keyer, PARTITION_PREFIX_BYTES } from '../../engine/keys/keyer';
 import { sum } from '../../engine/merge/run';
 import { skipsUnreadable } from '../../engine/partition/assign';
 import type { BlockNote, SampleNote } from '../notes';
@@ -15,7 +14,7 @@ const MAX_SAMPLE_BYTES = 64 * 2 ** 20;
 const TICKETS = 2 ** 32;
 
 /** Draws from each block the records with the lowest tickets: up to twice its share of the sample. */
-export function sampler(plan: Plan, keyer: Keyer, write: (line: string) => void): BlockConsumer {
+export function sampler(plan: Plan, write: (line: string) => void): BlockConsumer {
   const wanted = Math.max(MIN_KEYS, KEYS_PER_PART * plan.parts);
   const totalBytes = sum(plan.files, ({ bytes }) => bytes);
   const skips = skipsUnreadable(plan.reading);
@@ -49,10 +48,7 @@ export function sampler(plan: Plan, keyer: Keyer, write: (line: string) => void)
       const note: SampleNote = {
         block,
         records: skips ? records - unreadable : records,
-        drawn: drawn.map(({ record }) => ({
-          key: Buffer.from(keyer.keyOf(record)).toString('base64', PARTITION_PREFIX_BYTES),
-          boundary: keyer.boundaryOf(record),
-        })),
+        drawn: drawn.map(({ record }) => record.toString('base64')),
       };
       write(noteLine(note));
       [drawn, drawnBytes, limit] = [[], 0, TICKETS];

@@ -36,7 +36,7 @@ export class BlockScanner {
   private readonly newline: Newline;
 
   constructor(private readonly plan: Plan) {
-    this.keyer = new Keyer(plan.reading, { prefixed: true });
+    this.keyer = new Keyer(plan.reading, { prefixed: true, untied: true });
     this.format = createFormat(plan.reading);
     this.newline = newlineOf(plan.reading);
   }
@@ -45,7 +45,16 @@ export class BlockScanner {
     for await (const piece of readPieces(input, this.newline)) {
       if (piece.block !== this.note?.block) {
         if (this.note) consumer.end(this.note);
-        this.note = { block: piece.block, lines: 0, bytes: 0, records: 0, unreadable: 0, sightings: [], titles: [] };
+        this.note = {
+          block: piece.block,
+          lines: 0,
+          bytes: 0,
+          records: 0,
+          unreadable: 0,
+          valued: [],
+          sightings: [],
+          titles: [],
+        };
       }
       await this.read(piece, this.note, consumer);
     }
@@ -78,6 +87,7 @@ export class BlockScanner {
       }
       this.scan(from);
       this.keyer.encode(batch);
+      note.valued = plan.reading.keys.map((_, key) => note.valued[key] || this.keyer.hasValue(key));
       for (const index of unreadable.slice(0, MAX_SIGHTINGS - note.sightings.length)) {
         const text = records.at(index).toString('utf8', 0, SIGHTING_BYTES);
         note.sightings.push({ text, place: placeOf(records.start[index]) });

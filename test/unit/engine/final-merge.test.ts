@@ -26,7 +26,7 @@ test.each(['range', 'hash'])(
     const options = { format: 'numbers', partitioner, boundaries, splitSize: 4 };
     const { parts, read, report } = await sortToParts('5 007\n+3 abc 60\n\n 12x\n', options);
     expect(asRecords(parts.join('')).sort()).toEqual(['+3', '007', '5', '60']);
-    expect(read('_skipped')).toBe('abc\n12x\n');
+    expect(read('_skipped')).toBe('12x\nabc\n');
     expect(report.records).toEqual({ read: 6, written: 4, skipped: 2, duplicates: 0, unreadableKeys: 0 });
     expect(report.sightings.skipped).toMatchObject([
       { text: 'abc', place: { line: 2, column: 4 } },

@@ -51,7 +51,7 @@ const firstOfEach = (records, idOf) => {
   return records.filter((record) => idOf(record) === undefined || (!seen.has(idOf(record)) && seen.add(idOf(record))));
 };
 
-test('numbers sort stably, and balanced boundaries sit at their ranks, whatever the settings', () =>
+test('numbers sort stably, and each goes to the part that the boundaries give it, whatever the settings', () =>
   check(
     fc.asyncProperty(
       numbers,
@@ -69,13 +69,9 @@ test('numbers sort stably, and balanced boundaries sit at their ranks, whatever 
 
         const compare = directed((a, b) => a - b, descending);
         const sorted = words.toSorted(compare);
-        const atRanks = Array.from(
-          { length: sorted.length && partitions },
-          (_, i) => sorted[Math.floor((i * sorted.length) / partitions)],
-        );
-        const boundaries = atRanks.filter((key, i) => i > 0 && compare(atRanks[i - 1], key) !== 0);
+        const { boundaries } = report;
+        expect(boundaries.length + 1).toBe(Math.min(partitions, new Set(words.map((word) => +word + 0)).size || 1));
         const partOf = (word) => boundaries.filter((boundary) => compare(boundary, word) <= 0).length;
-        expect(report.boundaries).toEqual(boundaries);
         expect(parts).toEqual(
           [...boundaries, 'last'].map((_, part) => asText(sorted.filter((word) => partOf(word) === part))),
         );
@@ -129,15 +125,16 @@ test('lines of any bytes come out in byte order, unchanged', () =>
         const keys = [spec('0:text', descending)];
         const input = Buffer.from(asText(lines), 'latin1');
         const { text } = await sortToText(input, { ...options, format: 'lines', keys, unique }, { encoding: 'latin1' });
-        expect(text).toBe(asText((unique ? [...new Set(lines)] : lines).toSorted(directed(byUnits, descending))));
+        const kept = unique ? firstOfEach(lines, (line) => line || undefined) : lines;
+        expect(text).toBe(asText(kept.toSorted(directed(byUnits, descending))));
       },
     ),
   ));
 
-test('several keys sort each in its direction, with unreadable values last and never duplicates', () =>
+test('several keys sort each in its direction, with unreadable values last, by their text; no empty or unreadable key repeats', () =>
   check(
     fc.asyncProperty(
-      many(row),
+      many(row).map((rows) => [...rows, ['a', '1', 0]]),
       settings,
       fc.array(fc.boolean(), { minLength: 4, maxLength: 4 }),
       async (rows, options, [first, second, unique, collated]) => {
@@ -151,10 +148,12 @@ test('several keys sort each in its direction, with unreadable values last and n
           (a, b) =>
             directed(byUnits, first)(a[0], b[0]) ||
             (unreadable(a) || unreadable(b)
-              ? unreadable(a) - unreadable(b)
+              ? unreadable(a) - unreadable(b) || byUnits(a[1], b[1])
               : directed((x, y) => x - y, second)(a[1], b[1])),
         );
-        const kept = unique ? firstOfEach(sorted, (r) => (unreadable(r) ? undefined : `${r[0]} ${+r[1]}`)) : sorted;
+        const kept = unique
+          ? firstOfEach(sorted, (r) => (unreadable(r) || !r[0] ? undefined : `${r[0]} ${+r[1]}`))
+          : sorted;
         expect(text).toBe(asText(['t,n,i', ...kept]));
         expect(report.records).toMatchObject({
           duplicates: rows.length - kept.length,
@@ -193,33 +192,47 @@ test('unique drops equal numbers with a key, and only identical ones without', (
     }),
   ));
 
-test('unique without keys keeps the input order of different rows with one key', () =>
+test('under a guessed type, unique drops only the same text, and the spellings of one value keep their order', () =>
   check(
-    fc.asyncProperty(many(row), settings, async (rows, options) => {
+    fc.asyncProperty(
+      many(fc.constantFrom('3.1', '3.10', '3.100', '2', '2.0', '')),
+      settings,
+      async (values, options) => {
+        const rows = ['5', ...values].map((value, i) => [value, i]);
+        const job = { ...options, keys: ['v'], unique: true };
+        const { parts, report } = await sortToParts(asText(['v,i', ...rows]), job, { name: 'a.csv' });
+        const kept = firstOfEach(rows, ([value]) => value || undefined);
+        const sorted = kept.toSorted(([a], [b]) => (a || 9) - (b || 9));
+        expect(parts.flatMap((part) => asRecords(part).slice(1))).toEqual(sorted.map(String));
+        expect(report.options.keys).toEqual(['v']);
+      },
+    ),
+  ));
+
+test('a table with no key goes by its first column and then by the row, and its parts by the column alone', () =>
+  check(
+    fc.asyncProperty(many(row), settings, fc.boolean(), async (rows, options, unique) => {
       const named = rows.map(([text, ...rest]) => [`k${text}`, ...rest]);
-      const input = asText(['t,n,i', ...named]);
-      const { text } = await sortToText(input, { ...options, unique: true, header: true }, { name: 'a.csv' });
-      expect(text).toBe(asText(['t,n,i', ...firstOfEach(named, String).toSorted((a, b) => byUnits(a[0], b[0]))]));
+      const job = { ...options, unique, header: true, partitions: 9 };
+      const { parts, report } = await sortToParts(asText(['t,n,i', ...named]), job, { name: 'a.csv' });
+      const sorted = (unique ? firstOfEach(named, String) : named).map(String).sort();
+      const names = [...new Set(sorted.map((line) => line.split(',')[0]))];
+      expect(report.boundaries).toEqual(names.slice(1));
+      const expected = names.map((name) => sorted.filter((line) => line.startsWith(`${name},`)));
+      expect(parts.map((part) => asRecords(part).slice(1))).toEqual(rows.length > 0 ? expected : [[]]);
     }),
     40,
   ));
 
-test('unique without keys finds identical rows in the merge, where few share a key', () => {
-  const key = fc.oneof({ arbitrary: fc.noBias(fc.nat(300)), weight: 50 }, fc.constant(''));
-  const rows = fc.array(fc.tuple(key, fc.constantFrom('a', 'b', 'c'.repeat(40))), { minLength: 1000, maxLength: 1000 });
-  return check(
-    fc.asyncProperty(rows, settings, async (rows, options) => {
-      const tuned = { ...options, splitSize: '2k', unique: true, header: true };
-      const { text, report } = await sortToText(asText(['n,t', ...rows]), tuned, { name: 'a.csv' });
-      const keyed = firstOfEach(rows, String).filter(([n]) => n !== '');
-      const kept = [...keyed.toSorted((a, b) => a[0] - b[0]), ...rows.filter(([n]) => n === '')];
-      expect(text).toBe(asText(['n,t', ...kept]));
-      expect(report.records.duplicates).toBe(rows.length - kept.length);
-      if (options.memory === '1g' && options.reduceBufferPercent > 0) expect(report.spilledRecords).toBe(0);
+test('unique keeps the input order of different log entries with one stamp', () =>
+  check(
+    fc.asyncProperty(many(fc.tuple(fc.nat(2), fc.nat(40))), settings, async (entries, options) => {
+      const lines = entries.map(([second, event]) => `2025-01-01 00:00:0${second} event ${event}`);
+      const { text } = await sortToText(asText(lines), { ...options, format: 'log', unique: true });
+      expect(text).toBe(asText([...new Set(lines)].toSorted((a, b) => a[18] - b[18])));
     }),
-    30,
-  );
-});
+    40,
+  ));
 
 test.each([{ memory: '1g' }, { memory: '300k', mergeFactor: 3, reduceBufferPercent: 0.2 }])(
   'batches that are large enough for every radix width sort on three threads with %o',

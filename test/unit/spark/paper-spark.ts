@@ -33,16 +33,8 @@ class PaperSpark {
     }));
   }
 
-  async shuffle(scan, task, reducers, distinct) {
-    let rows = (await this.pipe(this.blocks(scan).flat(), task)).sort();
-    if (distinct) {
-      const groups = new Map();
-      for (const row of rows) {
-        const group = groups.get(row.split(' ').at(-1)) ?? { row, copies: 0 };
-        groups.set(row.split(' ').at(-1), { ...group, copies: group.copies + 1 });
-      }
-      rows = [...groups.values()].map(({ row, copies }) => `${row}*${copies}`);
-    }
+  async shuffle(scan, task, reducers) {
+    const rows = (await this.pipe(this.blocks(scan).flat(), task)).sort();
     this.reducers = Array.from({ length: reducers }, (_, part) =>
       rows.filter((row) => Number(row.slice(0, 4)) === part),
     );

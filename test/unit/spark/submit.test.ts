@@ -38,7 +38,7 @@ describe.skipIf(process.platform === 'win32')('before Spark runs', () => {
   test.each([
     ['a.log', /log format span lines.*--format/],
     ['a.txt --format paragraphs', /paragraphs format span lines/],
-    ['a.txt --key 0:locale', /locale key.*--key/],
+    ['a.txt --key 0:locale', /locale or dictionary key.*--key/],
     ['a.txt --spread-hot-keys', /--spread-hot-keys/],
     ['wide.txt', /lines of utf16le text/],
     ['-', /only saved files/],

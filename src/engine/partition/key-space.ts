@@ -1,0 +1,123 @@
+import { firstNot } from '../browse/bisect';
+import type { Run, Segment } from '../merge/run';
+import type { Mark, RunReader } from '../merge/run-reader';
+import { Share } from '../merge/share';
+import { middleFirst, type Ranks } from './balanced';
+
+/** A point in the full order, as the number of records before it in each run. */
+type Cut = number[];
+
+/** Finds records by their rank, and ranks by their key, in sorted runs. Each cut that it finds narrows later searches. */
+export class KeySpace {
+  /** The records that are searched: at first all. */
+  count: number;
+  /** In order. */
+  private readonly known: { rank: number; cut: Cut }[] = [];
+
+  /** `pause` is awaited between searches, so that a cancel is heard. */
+  constructor(
+    readonly runs: readonly Run[],
+    readonly reader: RunReader,
+    private readonly pause: () => Promise<void>,
+  ) {
+    this.remember(runs.map(() => 0));
+    this.count = this.remember(runs.map(({ count }) => count));
+  }
+
+  /** One for each run. */
+  segments(from: number, to: number): Segment[] {
+    const [low, high] = [this.cutAt(from), this.cutAt(to)];
+    return this.runs.map((run, i) => ({ run, from: low[i], to: high[i] }));
+  }
+
+  recordAt(rank: number): Buffer {
+    const { run, index } = this.select(rank);
+    return this.reader.record(run, index);
+  }
+
+  /** The number of records before each mark. The marks are in order. */
+  async ranksOf(marks: readonly Mark[]): Promise<number[]> {
+    const ranks: number[] = [];
+    for (const number of middleFirst(0, marks.length)) {
+      const low = ranks.findLast((rank, i) => i < number && rank !== undefined) ?? 0;
+      const high = ranks.find((rank, i) => i > number && rank !== undefined) ?? this.count;
+      ranks[number] = this.remember(this.search(this.cutAt(low), this.cutAt(high), marks[number]));
+      await this.pause();
+    }
+    return ranks;
+  }
+
+  /** The records that share their key with the one at `rank`. */
+  async groupAt(rank: number): Promise<Ranks> {
+    const { run, index, cut } = this.select(rank);
+    const [before, after] = this.reader.marksAround(run, index);
+    // Most runs do not hold the key at all, and one probe shows that.
+    const from = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], 0, at, before, at)));
+    const to = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], at, this.runs[i].count, after, at)));
+    await this.pause();
+    return { from, to };
+  }
+
+  private cutAt(rank: number): Cut {
+    return this.known[this.lastKnown(rank)].rank === rank
+      ? this.known[this.lastKnown(rank)].cut
+      : this.select(rank).cut;
+  }
+
+  /** The record with exactly `rank` records before it, and the cut in front of it. */
+  private select(rank: number): { cut: Cut; run: Run; index: number } {
+    const { runs, reader, known } = this;
+    let [low, high] = known.slice(this.lastKnown(rank)).map(({ cut }) => cut);
+    for (let round = 0; ; round++) {
+      const left = rankOf(high) - rankOf(low);
+      // Guess by interpolation, which is right at once for sorted input and nearly so for shuffled. Halving bounds the rest.
+      const fraction = round >= 3 && round % 2 === 1 ? 0.5 : (rank - rankOf(low) + 0.5) / left;
+      let pivot = 0;
+      for (let skip = Math.floor(fraction * left); skip >= high[pivot] - low[pivot]; pivot++)
+        skip -= high[pivot] - low[pivot];
+      const index = low[pivot] + Math.floor(fraction * (high[pivot] - low[pivot]));
+      const through = this.search(low, high, reader.mark(runs[pivot], index));
+      const before = through.with(pivot, index);
+      const found = rankOf(before);
+      if (found < rank) low = through;
+      else if (found > rank) high = before;
+      else {
+        this.remember(before);
+        this.remember(through);
+        return { cut: before, run: runs[pivot], index };
+      }
+    }
+  }
+
+  /** The cut just after a mark, known to lie between `low` and `high`. */
+  private search(low: Cut, high: Cut, mark: Mark): Cut {
+    const cut = low.slice();
+    const share = new Share();
+    for (let i = 0; i < cut.length; i++) {
+      const length = high[i] - low[i];
+      if (length === 0) continue;
+      cut[i] = this.reader.search(this.runs[i], low[i], high[i], mark, low[i] + share.of(length));
+      share.note(cut[i] - low[i], length);
+    }
+    return cut;
+  }
+
+  private lastKnown(rank: number): number {
+    return firstNot(this.known.length, (i) => this.known[i].rank <= rank) - 1;
+  }
+
+  /** Returns the cut's rank. */
+  private remember(cut: Cut): number {
+    const rank = rankOf(cut);
+    const last = this.lastKnown(rank);
+    if (this.known[last]?.rank !== rank) this.known.splice(last + 1, 0, { rank, cut });
+    return rank;
+  }
+}
+
+/** Not `sum`, whose callback costs the search for 1,000 cuts 48 ms. */
+function rankOf(cut: Cut): number {
+  let rank = 0;
+  for (let i = 0; i < cut.length; i++) rank += cut[i];
+  return rank;
+}
