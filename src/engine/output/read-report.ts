@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { onDisk } from '../disk-io';
 import { SortError } from '../errors';
-import { type Report, reportSchema } from '../report';
+import { migrateReport, type Report, reportSchema } from '../report';
 import { partName, REPORT_FILE } from './names';
 
 const MAX_REPORT_BYTES = 256 * 2 ** 20;
@@ -26,7 +26,7 @@ export function readReport(dir: string): Report | undefined {
     throw broken('it is cut off, or is not JSON');
   }
   const version = (json as { version?: unknown } | null)?.version;
-  if (typeof version === 'number' && version > 1) {
+  if (typeof version === 'number' && version > 2) {
     throw new SortError('bad-input', `${name} is a report of version ${version}. Update Total Sort to read it.`);
   }
   const { data: report, error } = reportSchema.safeParse(json);
@@ -34,5 +34,5 @@ export function readReport(dir: string): Report | undefined {
   if (report.reading.keys.length === 0) throw broken('it names no key');
   const misnamed = report.parts.findIndex((part, index) => part.name !== partName(index));
   if (misnamed >= 0) throw broken(`part ${misnamed} is not named ${partName(misnamed)}`);
-  return report;
+  return migrateReport(report);
 }

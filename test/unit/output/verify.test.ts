@@ -245,7 +245,7 @@ describe('a report from elsewhere', () => {
 
   test.each<[string, (box: Sandbox) => void, RegExp]>([
     ['a path for a part', (box) => editReport(box, (report) => (report.parts[0].name = '../in')), /not named/],
-    ['a later version', (box) => editReport(box, (report) => (report.version = 2)), /Update Total Sort/],
+    ['a later version', (box) => editReport(box, (report) => (report.version = 3)), /Update Total Sort/],
     ['a missing field', (box) => editReport(box, (report) => delete report.records.read), /records\.read is missing/],
     ['no key', (box) => editReport(box, (report) => (report.reading.keys = [])), /no key/],
     ['its end cut off', (box) => fs.truncateSync(box.at('out/_report.json'), 40), /cut off/],
