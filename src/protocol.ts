@@ -1,7 +1,7 @@
 import * as z from 'zod/mini';
-import { reportSchema } from './engine/report';
+import { type MergeReport, reportSchema } from './engine/report';
 
-// Everything that passes between the extension host and the panel. Each side parses what arrives.
+// Everything that passes between the extension host and the panel. Each side checks the calls that arrive.
 // The panel never names a file: it refers to a job by its id, and to the job's parts and places by number.
 
 const report = reportSchema.shape;
@@ -107,47 +107,8 @@ const historyItem = z.object({
   canRun: z.boolean(),
 });
 
-const question = z.discriminatedUnion('about', [
-  z.object({ about: z.literal('records'), part: index, from: index, count: index.check(z.lte(1000)) }),
-  /** Asks the host to find where some more of the part's records start. */
-  z.object({ about: z.literal('index'), part: index }),
-  z.object({ about: z.literal('key'), key: keyText }),
-  z.object({ about: z.literal('boundaries'), keys: z.array(keyText), mayRepeat: z.boolean() }),
-  z.object({ about: z.literal('merge'), part: index }),
-  z.object({ about: z.literal('log') }),
-]);
-
-const answer = z.discriminatedUnion('about', [
-  z.object({ about: z.literal('records'), records: z.array(z.string()) }),
-  z.object({ about: z.literal('index'), hasMore: z.boolean() }),
-  z.object({
-    about: z.literal('key'),
-    /** The first record at or after the key. Absent if there is none. */
-    found: z.optional(z.object({ part: index, record: index, exact: z.boolean() })),
-  }),
-  /** In sort order. */
-  z.object({ about: z.literal('boundaries'), placed: z.array(placedKey) }),
-  z.object({ about: z.literal('merge'), merge: report.merges.def.element }),
-  z.object({
-    about: z.literal('log'),
-    // VS Code passes typed arrays as they are. As JSON, 100,000 lines held up the extension host for 140 ms.
-    utf8: z.instanceof(Uint8Array),
-    /** Four numbers for each step: the log's lines from and up to, its part, and its number there. */
-    spans: z.instanceof(Uint32Array),
-  }),
-]);
-
 const tab = z.enum(['overview', 'merge', 'output', 'history']);
-
-export const toPanel = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('job'), job: z.optional(job) }),
-  z.object({ kind: z.literal('activity'), activity: z.optional(activity) }),
-  z.object({ kind: z.literal('history'), items: z.array(historyItem), limitBytes: amount }),
-  z.object({ kind: z.literal('tab'), tab }),
-  z.object({ kind: z.literal('answer'), ticket: index, answer }),
-  // Failure is a message too, so that the panel never waits for ever.
-  z.object({ kind: z.literal('refusal'), ticket: index, message: z.string() }),
-]);
+const jobId = z.string();
 
 const jobAction = z.enum([
   'show',
@@ -161,21 +122,66 @@ const jobAction = z.enum([
   'exportBoundaries',
   'verify',
 ]);
-const panelAction = z.enum(['ready', 'cancel', 'revealFailure', 'clearHistory', 'openFolder', 'runSample']);
 
-export const fromPanel = z.discriminatedUnion('kind', [
-  z.object({ kind: z.literal('panel'), action: panelAction }),
-  z.object({ kind: z.literal('retry'), choice: index }),
-  z.object({ kind: z.literal('job'), job: z.string(), action: jobAction }),
-  z.object({ kind: z.literal('run'), job: z.string(), changes }),
-  z.object({ kind: z.literal('saveSettings'), job: z.string(), changes }),
-  z.object({ kind: z.literal('openPart'), job: z.string(), part: index }),
-  z.object({ kind: z.literal('reveal'), job: z.string(), list: z.enum(['skipped', 'unreadableKeys']), index }),
-  z.object({ kind: z.literal('ask'), job: z.string(), ticket: index, question }),
-]);
+/** The arguments of what the host tells the panel. They travel as JSON, which has null but no undefined. */
+export const panelCalls = {
+  showJob: z.tuple([z.nullable(job)]),
+  showActivity: z.tuple([z.nullable(activity)]),
+  showHistory: z.tuple([z.array(historyItem), amount]),
+  showTab: z.tuple([tab]),
+};
 
-export type ToPanel = z.infer<typeof toPanel>;
-export type FromPanel = z.infer<typeof fromPanel>;
+/** The arguments of what the panel tells the host to do. There is no reply: the host shows a failure itself. */
+export const hostActions = {
+  ready: z.tuple([]),
+  cancel: z.tuple([]),
+  retry: z.tuple([index]),
+  revealFailure: z.tuple([]),
+  clearHistory: z.tuple([]),
+  openFolder: z.tuple([]),
+  runSample: z.tuple([]),
+  actOn: z.tuple([jobId, jobAction]),
+  runAgain: z.tuple([jobId, changes]),
+  saveSettings: z.tuple([jobId, changes]),
+  openPart: z.tuple([jobId, index]),
+  revealRecord: z.tuple([jobId, z.enum(['skipped', 'unreadableKeys']), index]),
+};
+
+/** The arguments of `HostQueries`. */
+export const hostQueries = {
+  records: z.tuple([jobId, index, index, index.check(z.lte(1000))]),
+  indexAhead: z.tuple([jobId, index]),
+  findKey: z.tuple([jobId, keyText]),
+  placeBoundaries: z.tuple([jobId, z.array(keyText), z.boolean()]),
+  merge: z.tuple([jobId, index]),
+  log: z.tuple([jobId]),
+} satisfies Record<keyof HostQueries, unknown>;
+
+/** What the panel asks the host about a job. A failure rejects, with a message for the user. */
+export interface HostQueries {
+  records(job: string, part: number, from: number, count: number): Promise<string[]>;
+  /** Finds where some more of the part's records start. False once there are no more. */
+  indexAhead(job: string, part: number): Promise<boolean>;
+  /** The first record at or after the key, if there is one. */
+  findKey(job: string, key: PlacedKey['key']): Promise<{ part: number; record: number; exact: boolean } | undefined>;
+  /** In sort order. */
+  placeBoundaries(job: string, keys: PlacedKey['key'][], mayRepeat: boolean): Promise<PlacedKey[]>;
+  merge(job: string, part: number): Promise<MergeReport>;
+  log(job: string): Promise<LogView>;
+}
+
+/** VS Code passes typed arrays as they are. As JSON, 100,000 lines held up the extension host for 140 ms. */
+export interface LogView {
+  utf8: Uint8Array;
+  /** Four numbers for each step: the log's lines from and up to, its part, and its number there. */
+  spans: Uint32Array;
+}
+
+type Signatures = Record<string, z.ZodMiniType<unknown[]>>;
+type Calls<Table extends Signatures, Result> = { [Name in keyof Table]: (...args: z.infer<Table[Name]>) => Result };
+
+export type PanelCalls<Result = void> = Calls<typeof panelCalls, Result>;
+export type HostActions<Result = void> = Calls<typeof hostActions, Result>;
 export type Changes = z.infer<typeof changes>;
 export type PlacedKey = z.infer<typeof placedKey>;
 export type PartView = z.infer<typeof part>;
@@ -184,11 +190,21 @@ export type JobView = z.infer<typeof job>;
 export type ReportView = NonNullable<JobView['report']>;
 export type Activity = z.infer<typeof activity>;
 export type HistoryItem = z.infer<typeof historyItem>;
-export type Question = z.infer<typeof question>;
-export type Answer = z.infer<typeof answer>;
 export type Tab = z.infer<typeof tab>;
 export type JobAction = z.infer<typeof jobAction>;
-export type PanelAction = z.infer<typeof panelAction>;
+
+/** The functions that the other side may call. Each rejects arguments that do not fit, and leaves errors to `onError`. */
+export function checked<Table extends Signatures>(
+  signatures: Table,
+  functions: Calls<Table, unknown>,
+  onError: (error: unknown) => unknown,
+): Record<string, (...args: unknown[]) => Promise<unknown>> {
+  const call = async (name: string, args: unknown[]): Promise<unknown> =>
+    await functions[name](...(signatures[name].parse(args) as z.infer<Table[string]>));
+  return Object.fromEntries(
+    Object.keys(signatures).map((name) => [name, (...args) => call(name, args).catch(onError)]),
+  );
+}
 
 /** The part to show of a job, until the user picks another. */
 export function firstFilledPart({ parts }: JobView): number {

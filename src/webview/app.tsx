@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
 import type { Activity, HistoryItem, JobView, Tab } from '../protocol';
-import { connect, type News } from './host';
+import { connect, host } from './host';
 import { ActivityBanner } from './views/activity';
 import { Heading } from './views/heading';
 import { HistoryView } from './views/history';
@@ -10,7 +10,7 @@ import { MergeLog } from './views/merge-log';
 import { OutputView } from './views/output';
 import { Partitions } from './views/partitions';
 import { Summary } from './views/summary';
-import { Welcome } from './views/welcome';
+import { Button } from './widgets/controls';
 import { TABS, Tabs } from './widgets/tabs';
 
 interface State {
@@ -25,14 +25,15 @@ interface State {
 
 export function App(): VNode {
   const [state, setState] = useState<State>({ showing: 0, tab: 'overview', items: [], limitBytes: 0 });
-  const update = (news: Partial<State> | News): void => setState((old) => ({ ...old, ...news }));
+  const update = (changes: Partial<State>): void => setState((old) => ({ ...old, ...changes }));
   const showTab = (tab: Tab): void => update({ tab });
   useLayoutEffect(() => {
     performance.mark('started');
-    connect((news) => {
-      // A field that is undefined does not survive the trip, so these two are named.
-      if (news.kind === 'job') setState((old) => ({ ...old, job: news.job, showing: old.showing + 1 }));
-      else update(news.kind === 'activity' ? { activity: news.activity } : news);
+    connect({
+      showJob: (job) => setState((old) => ({ ...old, job: job ?? undefined, showing: old.showing + 1 })),
+      showActivity: (activity) => update({ activity: activity ?? undefined }),
+      showHistory: (items, limitBytes) => update({ items, limitBytes }),
+      showTab,
     });
   }, []);
 
@@ -99,4 +100,19 @@ function JobTab({ tab, job, showTab }: { tab: Tab; job: JobView; showTab: (tab: 
       </>
     );
   }, [job]);
+}
+
+function Welcome(): VNode {
+  return (
+    <div class="welcome">
+      <p>
+        Select some text or open a file, and run <b>Total Sort Selection</b> or <b>Total Sort File</b>. Its partitions,
+        its merge and its output appear here.
+      </p>
+      <Button look="primary" onClick={() => host.runSample()}>
+        Run the Sample
+      </Button>
+      <Button onClick={() => host.openFolder()}>Open Output Folder…</Button>
+    </div>
+  );
 }

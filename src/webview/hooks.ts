@@ -1,20 +1,18 @@
 import type { RefObject } from 'preact';
 import { useEffect, useLayoutEffect, useState } from 'preact/hooks';
-import type { Question } from '../protocol';
-import { type AnswerTo, ask } from './host';
 
-/** The host's reply to a question, asked again whenever it changes. Both fields are absent while it is awaited. */
-export function useAnswer<Asked extends Question>(
-  job: string,
-  question: Asked,
-): { answer?: AnswerTo<Asked>; refusal?: string } {
-  const asked = JSON.stringify([job, question]);
-  const [reply, setReply] = useState<{ asked: string; answer?: AnswerTo<Asked>; refusal?: string }>();
+/** What `query` resolves to or fails with, asked again whenever `args` change. Both are absent while it is awaited. */
+export function useQuery<Args extends unknown[], Data>(
+  query: (...args: Args) => Promise<Data>,
+  ...args: Args
+): { data?: Data; error?: string } {
+  const asked = JSON.stringify(args);
+  const [reply, setReply] = useState<{ asked: string; data?: Data; error?: string }>();
   useEffect(() => {
     let isWanted = true;
-    ask(job, question).then(
-      (answer) => isWanted && setReply({ asked, answer }),
-      (error: Error) => isWanted && setReply({ asked, refusal: error.message }),
+    query(...args).then(
+      (data) => isWanted && setReply({ asked, data }),
+      (error: Error) => isWanted && setReply({ asked, error: error.message }),
     );
     return () => {
       isWanted = false;

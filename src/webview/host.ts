@@ -1,59 +1,45 @@
+import { createBirpc } from 'birpc';
 import * as z from 'zod/mini';
 import {
-  type Answer,
-  type Changes,
-  type FromPanel,
-  type JobAction,
-  type PanelAction,
-  type Question,
-  type ToPanel,
-  toPanel,
+  checked,
+  type HostActions,
+  hostActions,
+  type HostQueries,
+  type LogView,
+  type PanelCalls,
+  panelCalls,
 } from '../protocol';
-
-export type AnswerTo<Asked extends Question> = Extract<Answer, { about: Asked['about'] }>;
-export type News = Exclude<ToPanel, { ticket: number }>;
 
 // The content security policy forbids `eval`, and would report zod's probe for it.
 z.config({ jitless: true });
 
 const vscode = acquireVsCodeApi();
-const waiting = new Map<number, { resolve: (answer: Answer) => void; reject: (error: Error) => void }>();
-let nextTicket = 0;
+const functions = {};
 /** The log of the job on show. Two views want it, and it may be megabytes. */
-const logs = new Map<string, Promise<Answer>>();
+const logs = new Map<string, Promise<LogView>>();
 
-export const send = (message: FromPanel): void => vscode.postMessage(message);
-export const act = (action: PanelAction): void => send({ kind: 'panel', action });
-export const actOn = (job: string, action: JobAction): void => send({ kind: 'job', job, action });
-export const runAgain = (job: string, changes: Changes = {}): void => send({ kind: 'run', job, changes });
+/** The extension host. A query may wait as long as it takes to read through a part. */
+export const host: HostActions & HostQueries = createBirpc<HostActions & HostQueries>(functions, {
+  eventNames: Object.keys(hostActions) as (keyof HostActions)[],
+  timeout: -1,
+  on: (receive) => window.addEventListener('message', ({ data }) => receive(data)),
+  post: (message) => vscode.postMessage(message),
+});
 
-export function ask<Asked extends Question>(job: string, question: Asked): Promise<AnswerTo<Asked>> {
-  const isLog = question.about === 'log';
-  const answer = (isLog && logs.get(job)) || askAfresh(job, question);
-  if (isLog) logs.set(job, answer);
-  return answer as Promise<AnswerTo<Asked>>;
-}
-
-function askAfresh(job: string, question: Question): Promise<Answer> {
-  const ticket = nextTicket++;
-  send({ kind: 'ask', job, ticket, question });
-  return new Promise((resolve, reject) => waiting.set(ticket, { resolve, reject }));
+export function logOf(job: string): Promise<LogView> {
+  const log = logs.get(job) ?? host.log(job);
+  logs.set(job, log);
+  return log;
 }
 
 /** Starts the conversation with the extension host. */
-export function connect(onNews: (news: News) => void): void {
-  window.addEventListener('message', (event) => {
-    const { data: message } = toPanel.safeParse(event.data);
-    if (!message) return;
-    if (message.kind === 'answer' || message.kind === 'refusal') {
-      const asker = waiting.get(message.ticket);
-      waiting.delete(message.ticket);
-      return message.kind === 'answer' ? asker?.resolve(message.answer) : asker?.reject(new Error(message.message));
-    }
-    if (message.kind === 'job') logs.clear();
+export function connect(panel: PanelCalls): void {
+  const showJob: PanelCalls['showJob'] = (job) => {
+    logs.clear();
     // VS Code hands this state to the host when it restores the panel.
-    if (message.kind === 'job' && message.job) vscode.setState({ job: message.job.id });
-    onNews(message);
-  });
-  act('ready');
+    if (job) vscode.setState({ job: job.id });
+    panel.showJob(job);
+  };
+  Object.assign(functions, checked(panelCalls, { ...panel, showJob }, reportError));
+  host.ready();
 }

@@ -1,10 +1,9 @@
 import { fork } from 'node:child_process';
 import path from 'node:path';
+import { createBirpc } from 'birpc';
 import { SortError } from '../../engine/errors';
 import type { JobContext } from '../../engine/job';
-import { type FromJob, GRACE_MS, type ToJob } from './messages';
-import { Assembler } from './pieces';
-import type { RequestOf, ResultOf, TaskName } from './tasks';
+import { GRACE_MS, type JobListener, type JobProcessApi, type RequestOf, type ResultOf, type TaskName } from './tasks';
 
 function death(cause: string, stderr: string): SortError {
   const remedy = 'Its inputs are unchanged. If the machine ran out of memory, sort with less.';
@@ -15,7 +14,7 @@ function death(cause: string, stderr: string): SortError {
 }
 
 /** Performs a task in a process of its own. It settles only once that process is gone, and its memory with it. */
-export function performInChild<Name extends TaskName>(
+export async function performInChild<Name extends TaskName>(
   name: Name,
   request: RequestOf<Name>,
   { signal, onEvent }: JobContext,
@@ -27,36 +26,38 @@ export function performInChild<Name extends TaskName>(
     serialization: 'advanced',
     stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
   });
-  // A message that cannot be sent means that the process has died, which `close` reports.
-  const send = (message: ToJob): unknown => child.connected && child.send(message, () => {});
-
-  const result = new Assembler();
   let stderr = '';
-  let outcome: Extract<FromJob, { kind: 'done' | 'failed' }> | undefined;
+  child.stderr?.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-8192)));
+  const ended = new Promise<string>((resolve) => {
+    child.on('error', (error) => resolve(error.message));
+    child.on('close', (exitCode, exitSignal) => resolve(exitSignal ?? `exit code ${exitCode}`));
+  });
+  const job = createBirpc<JobProcessApi, JobListener>(
+    { onEvent: (event) => onEvent?.(event) },
+    {
+      eventNames: ['cancel'],
+      timeout: -1,
+      on: (receive) => child.on('message', receive),
+      // A message that cannot be sent means that the process has died, which `close` reports.
+      post: (message: object) => child.connected && child.send(message, () => {}),
+    },
+  );
+
   let killTimer: NodeJS.Timeout | undefined;
   const cancel = (): void => {
-    send({ kind: 'cancel' });
+    void job.cancel();
     killTimer = setTimeout(() => child.kill('SIGKILL'), GRACE_MS);
   };
+  const reply = job.perform(name, request).catch(() => undefined);
+  if (signal?.aborted) cancel();
+  else signal?.addEventListener('abort', cancel);
 
-  return new Promise<ResultOf<Name>>((resolve, reject) => {
-    child.stderr?.on('data', (chunk: Buffer) => (stderr = (stderr + chunk.toString()).slice(-8192)));
-    child.on('message', (message: FromJob) => {
-      if (message.kind === 'event') onEvent?.(message.event);
-      else if (message.kind === 'piece') result.add(message.piece);
-      else outcome = message;
-    });
-    child.on('error', (error) => reject(death(error.message, stderr)));
-    child.on('close', (exitCode, exitSignal) => {
-      if (outcome?.kind === 'done') resolve(result.finish(outcome.rest) as ResultOf<Name>);
-      else if (signal?.aborted) reject(new SortError('cancelled', 'The sort was cancelled.'));
-      else reject(outcome ? SortError.from(outcome.failure) : death(exitSignal ?? `exit code ${exitCode}`, stderr));
-    });
-    send({ kind: 'start', name, request });
-    if (signal?.aborted) cancel();
-    else signal?.addEventListener('abort', cancel);
-  }).finally(() => {
-    signal?.removeEventListener('abort', cancel);
-    clearTimeout(killTimer);
-  });
+  const cause = await ended;
+  signal?.removeEventListener('abort', cancel);
+  clearTimeout(killTimer);
+  job.$close();
+  const outcome = await reply;
+  if (outcome && 'result' in outcome) return outcome.result as ResultOf<Name>;
+  if (signal?.aborted) throw new SortError('cancelled', 'The sort was cancelled.');
+  throw outcome ? SortError.from(outcome.failure) : death(cause, stderr);
 }

@@ -1,38 +1,40 @@
 // The entry point of the job process. It performs one task for the extension host, and never outlives it.
+import { createBirpc } from 'birpc';
 import { toFailure } from '../../engine/errors';
 import type { JobEvent } from '../../engine/job';
-import { type FromJob, GRACE_MS, type ToJob } from './messages';
-import { toPieces } from './pieces';
-import { performTask } from './tasks';
+import { GRACE_MS, type JobListener, type JobProcessApi, performTask } from './tasks';
 
-function send(message: FromJob, onSent?: () => void): void {
-  // With a callback, a host that has gone is no error: `disconnect` deals with it.
-  process.send?.(message, undefined, undefined, () => onSent?.());
-}
-
-async function serve({ name, request }: Extract<ToJob, { kind: 'start' }>, signal: AbortSignal): Promise<void> {
-  const onEvent = (event: JobEvent): void => {
-    // The log can have 100,000 lines, and the panel reads it from its file.
-    if (event.kind !== 'log') send({ kind: 'event', event });
-  };
-  const outcome = await performTask(name, request, { signal, onEvent }).then(
-    (result): FromJob => {
-      const { pieces, rest } = toPieces(result);
-      for (const piece of pieces) send({ kind: 'piece', piece });
-      return { kind: 'done', rest };
-    },
-    (error): FromJob => ({ kind: 'failed', failure: toFailure(error) }),
-  );
-  send(outcome, () => process.exit());
-}
+/** The type that birpc gives to the reply to a call. */
+const REPLY = 's';
 
 const controller = new AbortController();
 
 /** A job that does not stop in time is killed. If the host is gone too, the next job sweeps what it leaves. */
-function stop(): void {
+function cancel(): void {
   controller.abort();
   setTimeout(() => process.kill(process.pid, 'SIGKILL'), GRACE_MS);
 }
 
-process.on('message', (message: ToJob) => (message.kind === 'start' ? void serve(message, controller.signal) : stop()));
-for (const ending of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(ending, stop);
+function onEvent(event: JobEvent): void {
+  // The log can have 100,000 lines, and the panel reads it from its file.
+  if (event.kind !== 'log') void host.onEvent(event);
+}
+
+const api: JobProcessApi = {
+  perform: (name, request) =>
+    performTask(name, request, { signal: controller.signal, onEvent }).then(
+      (result) => ({ result }),
+      (error) => ({ failure: toFailure(error) }),
+    ),
+  cancel,
+};
+
+const host = createBirpc<JobListener, JobProcessApi>(api, {
+  eventNames: ['onEvent'],
+  on: (receive) => process.on('message', receive),
+  // With a callback, a host that has gone is no error: `disconnect` deals with it.
+  post: (message: { t: string }) =>
+    process.send?.(message, undefined, undefined, () => message.t === REPLY && process.exit()),
+});
+
+for (const ending of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(ending, cancel);

@@ -1,5 +1,5 @@
-import { SortError } from '../../engine/errors';
-import type { Input, Job, JobContext } from '../../engine/job';
+import { type Failure, SortError } from '../../engine/errors';
+import type { Input, Job, JobContext, JobEvent } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
 import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/rearrange';
@@ -29,6 +29,23 @@ const TASKS = {
 export type TaskName = keyof typeof TASKS;
 export type RequestOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type ResultOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
+
+/** What the host can ask of a job process, which performs one task and ends. */
+export interface JobProcessApi {
+  perform(name: TaskName, request: RequestOf<TaskName>): Promise<Outcome>;
+  cancel(): void;
+}
+
+/** What a job process can tell the host. */
+export interface JobListener {
+  onEvent(event: JobEvent): void;
+}
+
+/** An error would lose its code and its place on the way between processes. */
+export type Outcome = { result: unknown } | { failure: Failure };
+
+/** How long a job has to stop by itself before it is killed. Cancel must take under a second in all. */
+export const GRACE_MS = 500;
 
 export function performTask<Name extends TaskName>(
   name: Name,

@@ -1,9 +1,11 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../engine/report';
-import { ResultFileSystem } from './file-system';
-import type { JobRequest } from './history';
-import { PANEL_TYPE, SCHEME } from './names';
+import { ResultFileSystem, SCHEME } from './editors/file-system';
+import type { JobRequest } from './history/history';
 import type { Session } from './session';
+
+/** The manifest's activation events name this too. */
+const PANEL_TYPE = 'totalSort.panel';
 
 export interface RunRequest extends Omit<JobRequest, 'sources'> {
   sources: vscode.Uri[];
@@ -28,7 +30,7 @@ export class Results implements vscode.Disposable {
   }
 
   get session(): Promise<Session> {
-    return (this.loaded ??= import('./session').then(({ Session }) => new Session(this.context)));
+    return (this.loaded ??= import('./session').then(({ Session }) => new Session(this.context, PANEL_TYPE)));
   }
 
   /** Sorts into the extension's storage, and opens the panel and the result. Resolves to undefined after a failure. */

@@ -1,30 +1,29 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError, toFailure } from '../../engine/errors';
+import { SortError } from '../../engine/errors';
 import { parseOptions } from '../../engine/options';
 import { LOG_FILE, SKIPPED_FILE } from '../../engine/output/names';
 import type { Verification } from '../../engine/output/verify';
-import type { Changes, FromPanel, JobAction, PanelAction } from '../../protocol';
-import { showFailure } from '../failure';
+import type { Changes, HostActions, HostQueries, JobAction } from '../../protocol';
 import { scriptSetting, withScript } from '../script';
 import { folderOf, saveOptions } from '../settings';
-import { Editors, jobIdOf, WHOLE } from './editors';
-import { Foreground } from './foreground';
-import { confirmForeignPath } from './foreign';
-import { History } from './history';
-import { Jobs } from './jobs';
-import { SCHEME } from './names';
-import type { OpenJob } from './open-job';
-import { Panel } from './panel';
-import { revealPlace } from './places';
-import { Runner } from './runner';
-import { exportBoundaries, pathOnDisk, saveAsOneFile, saveParts } from './save';
-import { verifyFolder } from './verify';
+import { Editors, jobIdOf, WHOLE } from './editors/editors';
+import { SCHEME } from './editors/file-system';
+import { Foreground } from './panel/foreground';
+import { confirmForeignPath } from './running/foreign';
+import { History } from './history/history';
+import { Jobs } from './history/jobs';
+import type { OpenJob } from './history/open-job';
+import { Panel } from './panel/panel';
+import { revealPlace } from './editors/places';
+import { Runner } from './running/runner';
+import { exportBoundaries, pathOnDisk, saveAsOneFile, saveParts } from './saving/save';
+import { verifyFolder } from './running/verify';
 
 const SAVERS = { saveParts, saveAsOneFile, exportBoundaries };
 
-/** This window's panel, history and editors, and what the commands and the panel's messages do with them. */
+/** This window's panel, history and editors, and what the commands and the panel's calls do with them. */
 export class Session {
   readonly panel: Panel;
   readonly editors: Editors;
@@ -33,10 +32,10 @@ export class Session {
   private readonly jobs: Jobs;
   private readonly foreground: Foreground;
 
-  constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext) {
+  constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext, panelType: string) {
     this.history = new History(path.join(globalStorageUri.fsPath, 'jobs'));
     this.jobs = new Jobs(this.history);
-    this.panel = new Panel(extensionUri, (message) => void this.handle(message).catch(showFailure));
+    this.panel = new Panel(extensionUri, panelType, this.panelActions(), this.panelQueries());
     this.foreground = new Foreground(this.panel);
     this.editors = new Editors(this.panel, this.history, (id) => this.jobs.get(id));
     this.runner = new Runner(this.history, this.jobs, this.foreground, this.editors);
@@ -104,43 +103,41 @@ export class Session {
     await SAVERS[what](await this.jobs.get(id), uri?.scheme === SCHEME ? undefined : uri);
   }
 
-  private async handle(message: FromPanel): Promise<unknown> {
-    switch (message.kind) {
-      case 'panel':
-        return this.act(message.action);
-      case 'retry':
-        return this.foreground.current?.remedies?.choices[message.choice]?.retry();
-      case 'job':
-        return this.actOn(message.job, message.action);
-      case 'ask':
-        return this.answer(message);
-      case 'run':
-        return this.runner.runAgain(await this.jobs.get(message.job), message.changes);
-      case 'saveSettings':
-        return this.saveSettings(await this.jobs.get(message.job), message.changes);
-      case 'openPart': {
-        const job = await this.jobs.get(message.job);
-        return this.editors.open(job, job.partName(message.part));
-      }
-      case 'reveal': {
-        const job = await this.jobs.get(message.job);
-        const place = job.report?.sightings[message.list][message.index]?.place;
-        if (!place || (job.entry.folder && !(await confirmForeignPath(place.input)))) return undefined;
-        return revealPlace(this.editors, place, job.entry.folder ? undefined : await this.history.request(message.job));
-      }
-    }
-  }
-
-  private act(action: PanelAction): unknown {
-    const actions: Record<PanelAction, () => unknown> = {
+  private panelActions(): HostActions<unknown> {
+    return {
       ready: () => this.runner.refreshHistory(),
       cancel: () => this.foreground.current?.controller.abort(),
+      retry: (choice) => this.foreground.current?.remedies?.choices[choice]?.retry(),
       revealFailure: () => this.foreground.current?.remedies?.reveal?.(),
       clearHistory: () => this.clearHistory(),
       openFolder: () => this.openOutputFolder(),
       runSample: () => vscode.commands.executeCommand('totalSort.runSample'),
+      actOn: (id, action) => this.actOn(id, action),
+      runAgain: async (id, changes) => this.runner.runAgain(await this.jobs.get(id), changes),
+      saveSettings: async (id, changes) => this.saveSettings(await this.jobs.get(id), changes),
+      openPart: async (id, part) => {
+        const job = await this.jobs.get(id);
+        return this.editors.open(job, job.partName(part));
+      },
+      revealRecord: async (id, list, index) => {
+        const job = await this.jobs.get(id);
+        const place = job.report?.sightings[list][index]?.place;
+        if (!place || (job.entry.folder && !(await confirmForeignPath(place.input)))) return undefined;
+        return revealPlace(this.editors, place, job.entry.folder ? undefined : await this.history.request(id));
+      },
     };
-    return actions[action]();
+  }
+
+  private panelQueries(): HostQueries {
+    const { jobs } = this;
+    return {
+      records: async (id, part, from, count) => (await jobs.get(id)).records(part, from, count),
+      indexAhead: async (id, part) => (await jobs.get(id)).indexAhead(part),
+      findKey: async (id, key) => (await jobs.get(id)).folder.find(key),
+      placeBoundaries: async (id, keys, mayRepeat) => (await jobs.get(id)).placeBoundaries(keys, mayRepeat),
+      merge: async (id, part) => (await jobs.get(id)).merge(part),
+      log: async (id) => (await jobs.get(id)).log(),
+    };
   }
 
   private async actOn(id: string, action: JobAction): Promise<unknown> {
@@ -159,14 +156,6 @@ export class Session {
       verify: (job) => this.verify(job),
     };
     return actions[action](await this.jobs.get(id));
-  }
-
-  private async answer({ job, ticket, question }: Extract<FromPanel, { kind: 'ask' }>): Promise<void> {
-    try {
-      this.panel.post({ kind: 'answer', ticket, answer: await (await this.jobs.get(job)).answer(question) });
-    } catch (error) {
-      this.panel.post({ kind: 'refusal', ticket, message: toFailure(error).message });
-    }
   }
 
   private verify({ folder, entry }: OpenJob): Promise<Verification> {

@@ -1,9 +1,8 @@
 import type { VNode } from 'preact';
 import type { Activity } from '../../protocol';
-import { act, send } from '../host';
+import { host } from '../host';
 import { formatShare } from '../model/words';
-import { Button, Notice } from '../widgets/controls';
-import { Quoting } from '../widgets/quoting';
+import { Button, Notice, Quoting } from '../widgets/controls';
 
 type Running = Extract<Activity, { state: 'running' }>;
 type Failed = Extract<Activity, { state: 'failed' }>;
@@ -25,7 +24,7 @@ function Progress({ title, phase, fraction, summary }: Running): VNode {
           ))}
         </ol>
         <span class="muted">{fraction !== undefined && formatShare(fraction)}</span>
-        <Button onClick={() => act('cancel')}>Cancel</Button>
+        <Button onClick={() => host.cancel()}>Cancel</Button>
       </div>
       <progress aria-label={title} value={fraction ?? 0} />
       {summary && (
@@ -44,11 +43,11 @@ function Failure({ cancelled, message, hasPlace, choices }: Failed): VNode {
         <p>{message}</p>
         <div class="buttons">
           {choices.map((label, choice) => (
-            <Button look={choice === 0 ? 'primary' : 'secondary'} onClick={() => send({ kind: 'retry', choice })}>
+            <Button look={choice === 0 ? 'primary' : 'secondary'} onClick={() => host.retry(choice)}>
               {label}
             </Button>
           ))}
-          {hasPlace && <Button onClick={() => act('revealFailure')}>Show in the Input</Button>}
+          {hasPlace && <Button onClick={() => host.revealFailure()}>Show in the Input</Button>}
         </div>
       </Notice>
     </section>

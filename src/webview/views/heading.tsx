@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { JobView } from '../../protocol';
-import { runAgain } from '../host';
+import { host } from '../host';
 import { counted, formatBytes, formatDuration } from '../model/words';
 import { IconButton } from '../widgets/icon';
 
@@ -9,7 +9,9 @@ export function Heading({ job, title }: { job?: JobView; title?: string }): VNod
     <div class="heading">
       <h1 title={job?.folder}>{job?.title ?? title ?? 'Total Sort'}</h1>
       <span class="muted">{job && figuresOf(job).join(' · ')}</span>
-      {job?.report && <IconButton icon="again" label="Run the same job again" onClick={() => runAgain(job.id)} />}
+      {job?.report && (
+        <IconButton icon="again" label="Run the same job again" onClick={() => host.runAgain(job.id, {})} />
+      )}
     </div>
   );
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import type { HistoryItem } from '../../protocol';
-import { act, actOn, runAgain } from '../host';
+import { host } from '../host';
 import { formatBytes } from '../model/words';
 import { Button } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
@@ -17,8 +17,8 @@ export function HistoryView(props: {
   return (
     <>
       <div class="buttons">
-        <Button onClick={() => act('openFolder')}>Open Output Folder…</Button>
-        <Button disabled={items.length === 0} onClick={() => act('clearHistory')}>
+        <Button onClick={() => host.openFolder()}>Open Output Folder…</Button>
+        <Button disabled={items.length === 0} onClick={() => host.clearHistory()}>
           Clear History
         </Button>
         <span class="muted">
@@ -32,7 +32,7 @@ export function HistoryView(props: {
             <button
               class="history-item"
               onClick={() => {
-                actOn(id, 'show');
+                host.actOn(id, 'show');
                 props.onPick();
               }}
             >
@@ -45,12 +45,17 @@ export function HistoryView(props: {
                 icon="again"
                 label={`Run ${title} again`}
                 onClick={() => {
-                  runAgain(id);
+                  host.runAgain(id, {});
                   props.onPick();
                 }}
               />
             )}
-            <IconButton icon="trash" label={`Remove ${title} from the history`} onClick={() => actOn(id, 'remove')} />
+            <IconButton
+              removesRow
+              icon="trash"
+              label={`Remove ${title} from the history`}
+              onClick={() => host.actOn(id, 'remove')}
+            />
           </li>
         ))}
       </ul>

@@ -1,7 +1,7 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import { useAnswer } from '../hooks';
-import { actOn } from '../host';
+import { useQuery } from '../hooks';
+import { host, logOf } from '../host';
 import { counted, formatCount } from '../model/words';
 import { Button, Notice } from '../widgets/controls';
 import { type Cursor, VirtualList } from '../widgets/virtual-list';
@@ -27,16 +27,16 @@ function spansOf(numbers: ArrayLike<number> = []): Record<'from' | 'to' | 'part'
 
 /** The job's log. A line chooses the step that wrote it, and a chosen step marks its lines. */
 export function MergeLog({ job, part, step, onChoose }: Props): VNode {
-  const { answer, refusal } = useAnswer(job, { about: 'log' });
+  const { data: log, error } = useQuery(logOf, job);
   const [filter, setFilter] = useState('');
   const [cursor, setCursor] = useState<Cursor>();
-  const lines = useMemo(() => linesOf(answer?.utf8), [answer]);
+  const lines = useMemo(() => linesOf(log?.utf8), [log]);
   const shown = useMemo(() => {
     const wanted = filter.toLowerCase();
     return [...lines.keys()].filter((line) => !wanted || lines[line].toLowerCase().includes(wanted));
   }, [lines, filter]);
 
-  const spans = useMemo(() => spansOf(answer?.spans), [answer]);
+  const spans = useMemo(() => spansOf(log?.spans), [log]);
   const span = spans.find((each) => each.part === part && (step === undefined || each.step === step));
   const isInSpan = (line: number): boolean => span !== undefined && line >= span.from && line < span.to;
 
@@ -58,7 +58,7 @@ export function MergeLog({ job, part, step, onChoose }: Props): VNode {
         <h2>Merge log</h2>
         <span class="muted" role="status">
           {filter && `${formatCount(shown.length)} of `}
-          {answer && counted(lines.length, 'line')}
+          {log && counted(lines.length, 'line')}
         </span>
         <input
           type="text"
@@ -70,11 +70,11 @@ export function MergeLog({ job, part, step, onChoose }: Props): VNode {
             setCursor(undefined);
           }}
         />
-        <Button look="link" onClick={() => actOn(job, 'openLog')}>
+        <Button look="link" onClick={() => host.actOn(job, 'openLog')}>
           Open Log
         </Button>
       </div>
-      {refusal && <Notice icon="error">{refusal}</Notice>}
+      {error && <Notice icon="error">{error}</Notice>}
       <VirtualList
         label="Log lines"
         count={shown.length}

@@ -3,12 +3,11 @@ import { useState } from 'preact/hooks';
 import { sizeInBytes } from '../../engine/options';
 import type { MergeReport } from '../../engine/report';
 import type { Changes, JobView, ReportView } from '../../protocol';
-import { useAnswer } from '../hooks';
-import { runAgain } from '../host';
+import { useQuery } from '../hooks';
+import { host } from '../host';
 import { reasonFor, titleOf } from '../model/reasons';
-import { Form, Notice, NumberField, TextField } from '../widgets/controls';
+import { Form, Notice, NumberField, PartPicker, TextField } from '../widgets/controls';
 import { PAGE_SIZE, Pager, pageStart } from '../widgets/pager';
-import { PartPicker } from '../widgets/part-picker';
 import { FlowDiagram } from './flow-diagram';
 import { MergeLog } from './merge-log';
 import { QueuePlayer } from './queue-player';
@@ -51,7 +50,7 @@ function Tuning({ id, options }: { id: string; options: ReportView['options'] })
   const { mergeFactor, reduceBufferPercent } = { ...options, ...changes };
   const set = (name: keyof typeof changes) => (value: unknown) => setChanges({ ...changes, [name]: value });
   return (
-    <Form onSubmit={() => runAgain(id, { ...changes, ...(changes.memory === '' && { memory: null }) })}>
+    <Form onSubmit={() => host.runAgain(id, { ...changes, ...(changes.memory === '' && { memory: null }) })}>
       <NumberField label="Merge factor" min={2} value={Number(mergeFactor)} onChange={set('mergeFactor')} />
       <TextField
         label="Memory"
@@ -89,9 +88,8 @@ interface StepsProps {
 }
 
 function Steps(props: StepsProps): VNode {
-  const { answer, refusal } = useAnswer(props.job, { about: 'merge', part: props.part });
-  if (!answer) return <div class="merge-steps">{refusal && <Notice icon="error">{refusal}</Notice>}</div>;
-  const { merge } = answer;
+  const { data: merge, error } = useQuery((job, part) => host.merge(job, part), props.job, props.part);
+  if (!merge) return <div class="merge-steps">{error && <Notice icon="error">{error}</Notice>}</div>;
   const step = props.step ?? merge.steps.length - 1;
   const traced = merge.steps[step]?.trace ? step : merge.steps.findLastIndex(({ trace }) => trace);
   return (

@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { useEffect, useState } from 'preact/hooks';
 import { firstFilledPart, type JobAction, type JobView } from '../../protocol';
-import { actOn, ask, send } from '../host';
+import { host } from '../host';
 import { formatCount, formatKey, inputToKey, onOneLine } from '../model/words';
-import { Button, Form, Notice, TextField } from '../widgets/controls';
-import { PartPicker } from '../widgets/part-picker';
+import { Button, Form, Notice, PartPicker, TextField } from '../widgets/controls';
 import { type Cursor, VirtualList } from '../widgets/virtual-list';
 
 /** Rows fetched on each side of those in view, so that ordinary scrolling finds them ready. */
@@ -28,7 +27,7 @@ export function OutputView({ job }: { job: JobView }): VNode {
   async function goToKey(): Promise<void> {
     const key = inputToKey(wanted, reading.keys.length);
     setStatus('Searching…');
-    const { found } = await ask(id, { about: 'key', key });
+    const found = await host.findKey(id, key);
     if (!found) return setStatus(`No record sorts at or after ${formatKey(key)}.`);
     setPart(found.part);
     setCursor({ row: found.record });
@@ -70,11 +69,11 @@ export function OutputView({ job }: { job: JobView }): VNode {
         <Records key={part} job={id} part={part} count={records} cursor={cursor} onCursor={setCursor} />
       )}
       <div class="controls inline footer">
-        <Button look="link" disabled={content === 'absent'} onClick={() => send({ kind: 'openPart', job: id, part })}>
+        <Button look="link" disabled={content === 'absent'} onClick={() => host.openPart(id, part)}>
           Open Part
         </Button>
         {ACTIONS.map(([action, title]) => (
-          <Button look="link" onClick={() => actOn(id, action)}>
+          <Button look="link" onClick={() => host.actOn(id, action)}>
             {title}
           </Button>
         ))}
@@ -96,14 +95,15 @@ function Records(props: {
   const [isAsking, setAsking] = useState(false);
   const [refusal, setRefusal] = useState<string>();
 
-  // One question at a time: dragging the scroll bar must not queue a read for every place that it passes.
+  // One query at a time: dragging the scroll bar must not queue a read for every place that it passes.
   useEffect(() => {
     const [needFrom, needTo] = [Math.max(0, from - MARGIN / 3), Math.min(count, to + MARGIN / 3)];
     if (isAsking || refusal || (needFrom >= page.from && needTo <= page.to)) return;
     const [start, end] = [Math.max(0, from - MARGIN), to + MARGIN];
     setAsking(true);
-    ask(job, { about: 'records', part, from: start, count: end - start })
-      .then(({ records }) => setPage({ from: start, to: end, records }))
+    host
+      .records(job, part, start, end - start)
+      .then((records) => setPage({ from: start, to: end, records }))
       .catch((error: Error) => setRefusal(error.message))
       .finally(() => setAsking(false));
   }, [from, to, isAsking]);
@@ -112,7 +112,7 @@ function Records(props: {
   useEffect(() => {
     let isShown = true;
     const indexAll = async (): Promise<void> => {
-      while (isShown && (await ask(job, { about: 'index', part })).hasMore);
+      while (isShown && (await host.indexAhead(job, part)));
     };
     indexAll().catch(() => undefined);
     return () => {

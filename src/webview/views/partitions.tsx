@@ -3,7 +3,7 @@ import { useMemo, useRef, useState } from 'preact/hooks';
 import { MAX_PARTITIONS } from '../../engine/limits';
 import { PARTITIONER_NAMES } from '../../engine/options';
 import type { JobView, PlacedKey } from '../../protocol';
-import { actOn, ask, runAgain, send } from '../host';
+import { host } from '../host';
 import { Distribution } from '../model/boundaries';
 import { changesFor, hasRanges, type Partitioning, partitioningOf } from '../model/partitioning';
 import { inputToKey } from '../model/words';
@@ -11,8 +11,22 @@ import { Button, Check, Choice, Notice, NumberField, TextField } from '../widget
 import { Chart } from './chart';
 import { PartsTable } from './parts-table';
 
-/** The chart and the table of parts, and the partitioning that the user drafts on them. */
-export function Partitions({ job }: { job: JobView }): VNode {
+/** The partitioning that the user drafts on a job, and the ways to change and to use it. */
+interface DraftState {
+  distribution?: Distribution;
+  draft: Partitioning;
+  isChanged: boolean;
+  /** Why the host did not take a typed boundary. */
+  refusal?: string;
+  change: (next: Partitioning) => void;
+  choose: (choice: Partial<Partitioning>) => void;
+  setBoundaries: (boundaries: readonly PlacedKey[]) => void;
+  typeBoundary: (index: number, text: string) => void;
+  reset: () => void;
+  submit: (action: 'runAgain' | 'saveSettings') => Promise<void>;
+}
+
+function useDraft(job: JobView): DraftState {
   const { id, report, chart, parts } = job;
   const distribution = useMemo(
     () => (report && chart?.positions.length ? new Distribution(report, chart, parts) : undefined),
@@ -25,7 +39,6 @@ export function Partitions({ job }: { job: JobView }): VNode {
   const placing = useRef<Promise<Partitioning | undefined>>(undefined);
 
   const isChanged = draft !== asRun;
-  const estimates = isChanged && hasRanges(draft) ? distribution?.estimate(draft.boundaries) : undefined;
 
   function change(next: Partitioning): Partitioning {
     setRefusal(undefined);
@@ -47,18 +60,29 @@ export function Partitions({ job }: { job: JobView }): VNode {
 
   function typeBoundary(index: number, text: string): void {
     const keys = draft.boundaries.map(({ key }) => key).with(index, inputToKey(text, job.reading.keys.length));
-    placing.current = ask(id, { about: 'boundaries', keys, mayRepeat: draft.spreadHotKeys })
-      .then(({ placed }) => setBoundaries(placed))
+    placing.current = host
+      .placeBoundaries(id, keys, draft.spreadHotKeys)
+      .then(setBoundaries)
       .catch((error: Error) => void setRefusal(error.message))
       .finally(() => (placing.current = undefined));
   }
 
   /** A click on a button commits the boundary being typed, so the button must wait for that. */
-  async function submit(kind: 'run' | 'saveSettings'): Promise<void> {
+  async function submit(action: 'runAgain' | 'saveSettings'): Promise<void> {
     const settled = await (placing.current ?? draft);
-    if (settled) send({ kind, job: id, changes: kind === 'run' && settled === asRun ? {} : changesFor(settled) });
+    if (settled) host[action](id, action === 'runAgain' && settled === asRun ? {} : changesFor(settled));
   }
 
+  const reset = (): void => void change(asRun);
+  return { distribution, draft, isChanged, refusal, change, choose, setBoundaries, typeBoundary, reset, submit };
+}
+
+/** The chart and the table of parts, and the partitioning that the user drafts on them. */
+export function Partitions({ job }: { job: JobView }): VNode {
+  const { report, parts } = job;
+  const state = useDraft(job);
+  const { distribution, draft, isChanged, refusal, choose, setBoundaries, typeBoundary } = state;
+  const estimates = isChanged && hasRanges(draft) ? distribution?.estimate(draft.boundaries) : undefined;
   const editor = distribution && hasRanges(draft) ? { type: typeBoundary, set: setBoundaries } : undefined;
   return (
     <section class="partitions" aria-label="Partitions">
@@ -91,61 +115,71 @@ export function Partitions({ job }: { job: JobView }): VNode {
           onChange={editor?.set}
         />
       )}
-      {report && (
-        <div class="buttons">
-          <Button look={isChanged ? 'primary' : 'secondary'} onClick={() => void submit('run')}>
-            Run Again
-          </Button>
-          <Button
-            title="Run again with parts of equal size"
-            onClick={() => runAgain(id, changesFor({ ...draft, partitioner: 'balanced' }))}
-          >
-            Balance
-          </Button>
-          {distribution && editor && (
-            <Button title="Halve the largest part" onClick={() => setBoundaries(distribution.split(draft.boundaries))}>
-              Add Boundary
-            </Button>
-          )}
-          {isChanged && (
-            <Button look="link" onClick={() => change(asRun)}>
-              Reset
-            </Button>
-          )}
-        </div>
-      )}
+      {report && <RunButtons job={job} state={state} />}
       {refusal && <Notice icon="error">{refusal}</Notice>}
       {isChanged && !estimates && (
         <Notice icon="info">These are the last run's parts. Run again to see the new ones.</Notice>
       )}
       <PartsTable job={job} boundaries={draft.boundaries} estimates={estimates} editor={editor} />
-      {report && (
-        <div class="controls inline footer">
-          {hasRanges(draft) && (
-            <Check
-              label="Spread hot keys"
-              value={draft.spreadHotKeys}
-              onChange={(spreadHotKeys) => change({ ...draft, spreadHotKeys })}
-            />
-          )}
-          {draft.partitioner === 'hash' && (
-            <TextField
-              label="Hash field"
-              placeholder="the key"
-              value={draft.hashField}
-              onChange={(hashField) => change({ ...draft, hashField })}
-            />
-          )}
-          <Button look="link" onClick={() => void submit('saveSettings')}>
-            Save to Settings
-          </Button>
-          {report.boundaries.length > 0 && !isChanged && (
-            <Button look="link" onClick={() => actOn(id, 'exportBoundaries')}>
-              Export Boundaries…
-            </Button>
-          )}
-        </div>
-      )}
+      {report && <Footer job={job} state={state} />}
     </section>
+  );
+}
+
+function RunButtons({ job: { id }, state }: { job: JobView; state: DraftState }): VNode {
+  const { distribution, draft, isChanged, setBoundaries, reset, submit } = state;
+  return (
+    <div class="buttons">
+      <Button look={isChanged ? 'primary' : 'secondary'} onClick={() => void submit('runAgain')}>
+        Run Again
+      </Button>
+      <Button
+        title="Run again with parts of equal size"
+        onClick={() => host.runAgain(id, changesFor({ ...draft, partitioner: 'balanced' }))}
+      >
+        Balance
+      </Button>
+      {distribution && hasRanges(draft) && (
+        <Button title="Halve the largest part" onClick={() => setBoundaries(distribution.split(draft.boundaries))}>
+          Add Boundary
+        </Button>
+      )}
+      {isChanged && (
+        <Button look="link" onClick={reset}>
+          Reset
+        </Button>
+      )}
+    </div>
+  );
+}
+
+function Footer({ job: { id, report }, state }: { job: JobView; state: DraftState }): VNode {
+  const { draft, isChanged, change, submit } = state;
+  return (
+    <div class="controls inline footer">
+      {hasRanges(draft) && (
+        <Check
+          label="Spread hot keys"
+          value={draft.spreadHotKeys}
+          onChange={(spreadHotKeys) => change({ ...draft, spreadHotKeys })}
+        />
+      )}
+      {draft.partitioner === 'hash' && (
+        <TextField
+          label="Hash field"
+          placeholder="the key"
+          value={draft.hashField}
+          onChange={(hashField) => change({ ...draft, hashField })}
+        />
+      )}
+      <Button look="link" onClick={() => void submit('saveSettings')}>
+        Save to Settings
+      </Button>
+      {!!report?.boundaries.length && !isChanged && (
+        <Button look="link" onClick={() => host.actOn(id, 'exportBoundaries')}>
+          Export Boundaries…
+        </Button>
+      )}
+    </div>
   );
 }

@@ -3,7 +3,7 @@ import { useState } from 'preact/hooks';
 import { partName } from '../../engine/output/names';
 import type { KeyText } from '../../engine/reading';
 import type { JobView, PartView, PlacedKey } from '../../protocol';
-import { send } from '../host';
+import { host } from '../host';
 import { SKEWED_RATIO } from '../model/partitioning';
 import { formatBytes, formatCount, formatKey, formatShare, keyToInput } from '../model/words';
 import { Button } from '../widgets/controls';
@@ -38,7 +38,7 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
         {estimates || part.content === 'absent' ? (
           part.name
         ) : (
-          <Button look="link" onClick={() => send({ kind: 'openPart', job: job.id, part: index })}>
+          <Button look="link" onClick={() => host.openPart(job.id, index)}>
             {part.name}
           </Button>
         )}
@@ -54,6 +54,7 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
                 onType={(text) => editor.type(index - 1, text)}
               />
               <IconButton
+                removesRow
                 icon="close"
                 label={`Remove boundary ${index}`}
                 onClick={() => editor.set(boundaries.toSpliced(index - 1, 1))}

@@ -3,10 +3,9 @@ import { useState } from 'preact/hooks';
 import { formatKeySpec, type KeySpec } from '../../engine/keys/spec';
 import { FORMAT_NAMES, KEY_TYPE_NAMES } from '../../engine/options';
 import type { Changes, JobView } from '../../protocol';
-import { runAgain } from '../host';
-import { Button, Check, Choice, type Control, Form, TextField } from '../widgets/controls';
+import { host } from '../host';
+import { Button, Check, Choice, Form, Quoting, TextField, type Control } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
-import { Quoting } from '../widgets/quoting';
 
 const TYPES = ['auto', ...KEY_TYPE_NAMES] as const;
 
@@ -46,7 +45,7 @@ export function ReadingForm({ job }: { job: JobView }): VNode {
     if ('keys' in changes && report?.options.partitioner === 'range') {
       Object.assign(changes, { partitioner: 'balanced', boundaries: null, partitions: job.parts.length });
     }
-    runAgain(job.id, changes);
+    host.runAgain(job.id, changes);
   }
 
   return (

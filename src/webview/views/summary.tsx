@@ -1,11 +1,10 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { type JobView, PANEL_OPTIONS, type ReportView } from '../../protocol';
-import { actOn, runAgain, send } from '../host';
+import { host } from '../host';
 import { SKEWED_RATIO } from '../model/partitioning';
 import { counted, formatCount, formatKey, formatRatio } from '../model/words';
-import { Button, Notice } from '../widgets/controls';
+import { Button, Notice, Quoting } from '../widgets/controls';
 import { Icon, type IconName } from '../widgets/icon';
-import { Quoting } from '../widgets/quoting';
 import { ReadingForm } from './reading-form';
 
 /** A longer text is left to its link's tooltip. */
@@ -62,7 +61,7 @@ function OrderVerdict({ job: { id, totallyOrdered, report, parts } }: { job: Job
   if (report) return verdict('pass', 'Totally ordered', `${counted(parts.length, 'part')}, no overlap`);
   // Without a report, only each part's first and last keys have been looked at.
   const verify = (
-    <Button look="link" onClick={() => actOn(id, 'verify')}>
+    <Button look="link" onClick={() => host.actOn(id, 'verify')}>
       Verify every record
     </Button>
   );
@@ -136,7 +135,7 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
           {skew.remedy && (
             <p>
               {skew.remedy.message}{' '}
-              <Button look="link" onClick={() => runAgain(id, Object.fromEntries(remedy))}>
+              <Button look="link" onClick={() => host.runAgain(id, Object.fromEntries(remedy))}>
                 Apply and Run Again
               </Button>
             </p>
@@ -146,7 +145,7 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
       {records.skipped > 0 && (
         <Notice icon="warning">
           {formatCount(records.skipped)} skipped, and kept in{' '}
-          <Button look="link" onClick={() => actOn(id, 'openSkipped')}>
+          <Button look="link" onClick={() => host.actOn(id, 'openSkipped')}>
             _skipped
           </Button>
           <Sightings id={id} report={report} list="skipped" />
@@ -181,7 +180,7 @@ function Sightings({
       {report.sightings[list].map(({ text, place }, index) => (
         <li>
           {text.length <= MAX_SIGHTING_SHOWN && <code>{formatKey(text)}</code>}{' '}
-          <Button look="link" title={text} onClick={() => send({ kind: 'reveal', job: id, list, index })}>
+          <Button look="link" title={text} onClick={() => host.revealRecord(id, list, index)}>
             {fileName(place.input)}line {formatCount(place.line)}
           </Button>
         </li>

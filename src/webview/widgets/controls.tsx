@@ -1,4 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { useMemo } from 'preact/hooks';
+import type { PartView } from '../../protocol';
 import { Icon, type IconName } from './icon';
 
 export interface Control<Value> {
@@ -97,5 +99,25 @@ export function Notice({ icon, children }: { icon: IconName; children: Component
       <Icon name={icon} />
       <div>{children}</div>
     </div>
+  );
+}
+
+/** One of the engine's sentences, with what it puts in backquotes set as code. */
+export function Quoting({ text }: { text: string }): VNode {
+  return <span>{text.split(/`([^`]+)`/).map((piece, i) => (i % 2 === 1 ? <code>{piece}</code> : piece))}</span>;
+}
+
+export function PartPicker(props: { parts: PartView[]; part: number; onChange: (part: number) => void }): VNode {
+  const options = useMemo(
+    () => props.parts.map(({ name }, index) => <option value={index}>{name}</option>),
+    [props.parts],
+  );
+  return (
+    <label class="field">
+      <span>Part</span>
+      <select value={props.part} onChange={(event) => props.onChange(Number(event.currentTarget.value))}>
+        {options}
+      </select>
+    </label>
   );
 }

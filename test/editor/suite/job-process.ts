@@ -67,10 +67,8 @@ test('a long report comes from the job process whole, and its folder opens again
   const folder = path.join(workspace, 'long-report');
   await execute('saveParts', vscode.Uri.file(folder));
   const stored = JSON.parse(fs.readFileSync(path.join(folder, '_report.json'), 'utf8'));
-  assert.deepEqual(report, stored);
-  assert.deepEqual(JSON.parse(JSON.stringify(report)), { ...stored, merges: [] });
+  assert.deepEqual(JSON.parse(JSON.stringify(report)), stored);
 
-  await execute('clearHistory');
   await execute('openOutputFolder', vscode.Uri.file(folder));
   const exported = path.join(workspace, 'long-report.json');
   await execute('exportBoundaries', vscode.Uri.file(exported));

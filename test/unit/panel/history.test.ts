@@ -2,7 +2,7 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { expect, test, vi } from 'vitest';
-import { History } from '../../../src/extension/results/history';
+import { History } from '../../../src/extension/results/history/history';
 import { folderWith } from './scratch';
 
 let now = Date.now();

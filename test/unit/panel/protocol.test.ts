@@ -1,11 +1,12 @@
 import { expect, test } from 'vitest';
-import { fromPanel } from '../../../src/protocol';
+import { checked, hostActions } from '../../../src/protocol';
 
-const accepts = (message) => fromPanel.safeParse(message).success;
+const takeAll = new Proxy({}, { get: () => () => true });
+const host = checked(hostActions, takeAll, () => false);
 
-test('the panel can change options, but cannot name a path', () => {
-  const run = (changes) => accepts({ kind: 'run', job: 'a', changes });
-  expect([{ partitions: 2 }, { script: '/a.js' }, { tempDir: '/' }].map(run)).toEqual([true, false, false]);
-  const openPart = (part) => accepts({ kind: 'openPart', job: 'a', part });
-  expect([0, -1, 0.5, '../a'].map(openPart)).toEqual([true, false, false, false]);
+test('the panel can change options, but cannot name a path', async () => {
+  const runs = [{ partitions: 2 }, { script: '/a.js' }, { tempDir: '/' }].map((changes) => host.runAgain('a', changes));
+  expect(await Promise.all(runs)).toEqual([true, false, false]);
+  const opens = [0, -1, 0.5, '../a'].map((part) => host.openPart('a', part));
+  expect(await Promise.all(opens)).toEqual([true, false, false, false]);
 });

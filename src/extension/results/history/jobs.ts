@@ -1,15 +1,20 @@
+import fs from 'node:fs/promises';
+import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Survey } from '../../engine/browse/open-folder';
-import { SortError } from '../../engine/errors';
-import { type JobOptions, OPTIONS, PARTITION_OPTIONS, sizeInBytes } from '../../engine/options';
-import type { Report } from '../../engine/report';
-import { jobOptions } from '../settings';
+import type { Survey } from '../../../engine/browse/open-folder';
+import { SortError } from '../../../engine/errors';
+import { type JobOptions, OPTIONS, PARTITION_OPTIONS, sizeInBytes } from '../../../engine/options';
+import { REPORT_FILE } from '../../../engine/output/names';
+import type { Report } from '../../../engine/report';
+import { runTask } from '../../job/run';
+import { jobOptions } from '../../settings';
 import type { Entry, History } from './history';
-import { readLargeReport } from './large-report';
 import { OpenJob } from './open-job';
 
 /** An open job holds its report and its parts' indexes. */
 const MAX_OPEN_JOBS = 4;
+/** The host reads and checks this much in about 20 ms. */
+const HOST_REPORT_BYTES = 2 ** 19;
 
 /** How the settings would read parts that have no report. Saved keys apply; what shapes or drops records does not. */
 export function readingSettings(): JobOptions {
@@ -47,4 +52,11 @@ export class Jobs {
     for (const id of [...this.recent.keys()].slice(0, -MAX_OPEN_JOBS)) this.recent.delete(id);
     return job;
   }
+}
+
+/** Reads a folder's report in the job process. Undefined if it has none, or one that the host can read itself. */
+async function readLargeReport(dir: string, signal?: AbortSignal): Promise<Report | undefined> {
+  const stats = await fs.stat(path.join(dir, REPORT_FILE)).catch(() => undefined);
+  if (!stats || stats.size <= HOST_REPORT_BYTES) return undefined;
+  return runTask('report', { dir }, { title: 'Reading the report', signal });
 }

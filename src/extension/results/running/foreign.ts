@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../../engine/errors';
-import { parseOptions } from '../../engine/options';
-import type { JobRequest } from './history';
-import type { OpenJob } from './open-job';
+import { SortError } from '../../../engine/errors';
+import { parseOptions } from '../../../engine/options';
+import type { JobRequest } from '../history/history';
+import type { OpenJob } from '../history/open-job';
 
 // A report in a folder that the user opened may come from anywhere. No path in it is used without their say.
 

@@ -1,22 +1,21 @@
 import path from 'node:path';
-import { type Failure, toFailure } from '../../engine/errors';
-import type { JobEvent } from '../../engine/job';
-import { type JobOptions, parseOptions } from '../../engine/options';
-import { counted } from '../../engine/output/counted';
-import type { Report } from '../../engine/report';
-import type { Changes } from '../../protocol';
-import { offersFor, showFailure } from '../failure';
-import { runWithProgress } from '../job/run';
-import { withScript } from '../script';
-import { openSetting } from '../settings';
-import type { Editors } from './editors';
-import type { Attempt, Foreground, Remedies } from './foreground';
+import { type Failure, toFailure } from '../../../engine/errors';
+import type { JobEvent } from '../../../engine/job';
+import { type JobOptions, parseOptions } from '../../../engine/options';
+import { counted } from '../../../engine/output/counted';
+import type { Report } from '../../../engine/report';
+import type { Changes } from '../../../protocol';
+import { offersFor, showFailure } from '../../failure';
+import { runWithProgress } from '../../job/run';
+import { withScript } from '../../script';
+import { openSetting } from '../../settings';
+import type { Editors } from '../editors/editors';
+import type { Attempt, Foreground, Remedies } from '../panel/foreground';
 import { confirmForeignJob } from './foreign';
-import type { Entry, History, JobRequest } from './history';
-import { historyLimit, type Jobs } from './jobs';
-import { asCommandResult } from './large-report';
-import type { OpenJob } from './open-job';
-import { locate, revealPlace } from './places';
+import type { Entry, History, JobRequest } from '../history/history';
+import { historyLimit, type Jobs } from '../history/jobs';
+import type { OpenJob } from '../history/open-job';
+import { locate, revealPlace } from '../editors/places';
 
 /** Who started a job. A caller's failure rejects; a job from the panel leaves the focus there. */
 export type Origin = 'user' | 'caller' | 'panel';
@@ -57,7 +56,7 @@ export class Runner {
     // The job has succeeded, whatever becomes of these.
     await this.editors.showResult(job, request.open, { focus: origin !== 'panel' }).catch(showFailure);
     await this.trimHistory().catch(showFailure);
-    return job.report && asCommandResult(job.report);
+    return job.report;
   }
 
   async runAgain(job: OpenJob, changes: Changes): Promise<void> {
@@ -100,7 +99,7 @@ export class Runner {
     const { panel } = this.foreground;
     const entries = await this.history.list();
     const items = entries.map((entry) => ({ ...entry, canRun: entry.folder === undefined }));
-    panel.post({ kind: 'history', items, limitBytes: historyLimit() });
+    panel.showHistory(items, historyLimit());
     const shown = panel.job?.id;
     if (shown && !(await this.history.entry(shown)) && panel.job?.id === shown) panel.showJob(undefined);
     await this.editors.closeThose(async (id) => !(await this.history.entry(id)));

@@ -1,18 +1,17 @@
-import { Axis } from '../../engine/browse/axis';
-import { openFolder, type Survey } from '../../engine/browse/open-folder';
-import type { OutputFolder } from '../../engine/browse/output-folder';
-import { SortError } from '../../engine/errors';
-import { LOG_FILE } from '../../engine/output/names';
-import type { Report } from '../../engine/report';
-import type { Answer, JobView, Question } from '../../protocol';
+import { Axis } from '../../../engine/browse/axis';
+import { openFolder, type Survey } from '../../../engine/browse/open-folder';
+import type { OutputFolder } from '../../../engine/browse/output-folder';
+import { SortError } from '../../../engine/errors';
+import { LOG_FILE } from '../../../engine/output/names';
+import type { MergeReport, Report } from '../../../engine/report';
+import type { JobView, LogView, PlacedKey } from '../../../protocol';
 import type { Entry } from './history';
-import { readStart } from './read-start';
 
 /** The panel shows the start of a longer record or log. An editor shows the rest. */
 const MAX_RECORD_SHOWN = 2000;
 const MAX_LOG_SHOWN = 32 * 2 ** 20;
 
-/** A finished job, or an opened folder, ready to answer the panel's questions. */
+/** A finished job, or an opened folder, ready to answer the panel's queries. */
 export class OpenJob {
   readonly view: JobView;
   private readonly axis?: Axis;
@@ -54,34 +53,33 @@ export class OpenJob {
     return required(this.view.parts[part]).name;
   }
 
-  async answer(question: Question): Promise<Answer> {
-    const { folder } = this;
-    switch (question.about) {
-      case 'records': {
-        const reader = folder.reader(this.partName(question.part));
-        const records = await reader.records(question.from, question.count, MAX_RECORD_SHOWN + 1);
-        const shown = (record: Buffer): string =>
-          record.length > MAX_RECORD_SHOWN ? `${record.toString().slice(0, -1)}…` : record.toString();
-        return { about: 'records', records: records.map(shown) };
-      }
-      case 'index':
-        return { about: 'index', hasMore: await folder.reader(this.partName(question.part)).indexAhead() };
-      case 'key':
-        return { about: 'key', found: await folder.find(question.key) };
-      case 'boundaries':
-        return { about: 'boundaries', placed: required(this.axis).place(question.keys, question.mayRepeat) };
-      case 'merge':
-        return { about: 'merge', merge: required(this.report?.merges[question.part]) };
-      case 'log': {
-        const spans: number[] = [];
-        for (const [part, { steps }] of required(this.report).merges.entries()) {
-          steps.forEach(({ logLines: [from, to] }, step) => spans.push(from, to, part, step));
-        }
-        // Copied, since VS Code does not take a `Buffer` for a typed array.
-        const utf8 = new Uint8Array(await readStart(folder.read(LOG_FILE), MAX_LOG_SHOWN));
-        return { about: 'log', utf8, spans: Uint32Array.from(spans) };
-      }
+  async records(part: number, from: number, count: number): Promise<string[]> {
+    const records = await this.folder.reader(this.partName(part)).records(from, count, MAX_RECORD_SHOWN + 1);
+    return records.map((record) =>
+      record.length > MAX_RECORD_SHOWN ? `${record.toString().slice(0, -1)}…` : record.toString(),
+    );
+  }
+
+  indexAhead(part: number): Promise<boolean> {
+    return this.folder.reader(this.partName(part)).indexAhead();
+  }
+
+  placeBoundaries(keys: PlacedKey['key'][], mayRepeat: boolean): PlacedKey[] {
+    return required(this.axis).place(keys, mayRepeat);
+  }
+
+  merge(part: number): MergeReport {
+    return required(this.report?.merges[part]);
+  }
+
+  async log(): Promise<LogView> {
+    const spans: number[] = [];
+    for (const [part, { steps }] of required(this.report).merges.entries()) {
+      steps.forEach(({ logLines: [from, to] }, step) => spans.push(from, to, part, step));
     }
+    // Copied, since VS Code does not take a `Buffer` for a typed array.
+    const utf8 = new Uint8Array(await readStart(this.folder.read(LOG_FILE), MAX_LOG_SHOWN));
+    return { utf8, spans: Uint32Array.from(spans) };
   }
 }
 
@@ -104,4 +102,16 @@ function summarizeMerges({ merges }: Report): JobView['merged'] {
 function required<Value>(value: Value | undefined): Value {
   if (value === undefined) throw new SortError('bad-input', "The job's report does not tell.");
   return value;
+}
+
+/** Gathers chunks until there are `maxBytes`, and reads no further. */
+export async function readStart(chunks: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
+  const gathered: Uint8Array[] = [];
+  let bytes = 0;
+  for await (const chunk of chunks) {
+    gathered.push(chunk);
+    bytes += chunk.length;
+    if (bytes >= maxBytes) break;
+  }
+  return Buffer.concat(gathered, Math.min(bytes, maxBytes));
 }

@@ -1,6 +1,6 @@
-import { SortError, toFailure } from '../../engine/errors';
-import type { Activity } from '../../protocol';
-import { failureMessage, showFailure } from '../failure';
+import { SortError, toFailure } from '../../../engine/errors';
+import type { Activity } from '../../../protocol';
+import { failureMessage, showFailure } from '../../failure';
 import type { Panel } from './panel';
 
 type Progress = Partial<Omit<Extract<Activity, { state: 'running' }>, 'state' | 'title'>>;

@@ -1,16 +1,14 @@
 import { createReadStream, existsSync } from 'node:fs';
 import * as vscode from 'vscode';
-import { joinedText } from '../../engine/browse/joined-text';
-import { loadIconv } from '../../engine/input/encoding';
-import { firstFilledPart } from '../../protocol';
-import { activeUri, uriOf } from '../inputs';
-import type { Served } from './file-system';
-import type { History } from './history';
-import { SCHEME } from './names';
-import type { OpenJob } from './open-job';
-import type { Panel } from './panel';
-import { readStart } from './read-start';
-import { isOneTextAlready, saveAsOneFile, sortedName, sortToFile } from './save';
+import { joinedText } from '../../../engine/browse/joined-text';
+import { loadIconv } from '../../../engine/input/encoding';
+import { firstFilledPart } from '../../../protocol';
+import { activeUri, uriOf } from '../../inputs';
+import { type ResultFile, SCHEME } from './file-system';
+import type { History } from '../history/history';
+import { type OpenJob, readStart } from '../history/open-job';
+import type { Panel } from '../panel/panel';
+import { isOneTextAlready, saveAsOneFile, sortedName, sortToFile } from '../saving/save';
 
 /** A file system provider must hand a file over whole, through the extension host. A larger part opens from disk. */
 const MAX_SERVED_PART_BYTES = 4 * 2 ** 20;
@@ -42,7 +40,7 @@ export class Editors {
     return uri && uri.toString() === activeUri()?.toString() ? jobIdOf(uri) : undefined;
   }
 
-  async serve(uri: vscode.Uri): Promise<Served> {
+  async serve(uri: vscode.Uri): Promise<ResultFile> {
     const job = await this.jobOf(jobIdOf(uri) ?? '');
     const query = new URLSearchParams(uri.query);
     const name = query.get('file') ?? '';
@@ -50,7 +48,7 @@ export class Editors {
     const limit = query.has('start') ? START_BYTES : Infinity;
     const { encoding } = job.folder.reading;
     const read = async (): Promise<Uint8Array> => {
-      const stored = await readStart(this.piecesOf(job, name), limit);
+      const stored = await readStart(this.chunksOf(job, name), limit);
       // The editor is given UTF-8, since it cannot be told an encoding. Only the log is in that already.
       const isEncoded = encoding !== undefined && !name.endsWith('.log');
       const text = isEncoded ? Buffer.from((await loadIconv(encoding)).decode(stored, encoding)) : stored;
@@ -114,7 +112,7 @@ export class Editors {
     await this.openUri(resultUri(job, name, onlyStart), { preserveFocus });
   }
 
-  private piecesOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
+  private chunksOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
     if (name !== WHOLE) return job.folder.read(name);
     return isOneTextAlready(job) ? joinedText(job.folder) : createReadStream(this.history.pathOf(job.entry.id, WHOLE));
   }

@@ -1,7 +1,10 @@
 import * as vscode from 'vscode';
 
+/** The manifest's activation events name this too. */
+export const SCHEME = 'total-sort';
+
 /** A file as an editor gets it. */
-export interface Served {
+export interface ResultFile {
   /** Roughly, for VS Code's guards against large files. */
   bytes: number;
   read(): Promise<Uint8Array>;
@@ -15,7 +18,7 @@ export class ResultFileSystem implements vscode.FileSystemProvider {
   readonly delete = refuse;
   readonly rename = refuse;
 
-  constructor(private readonly serve: (uri: vscode.Uri) => Promise<Served>) {}
+  constructor(private readonly serve: (uri: vscode.Uri) => Promise<ResultFile>) {}
 
   async stat(uri: vscode.Uri): Promise<vscode.FileStat> {
     return { type: vscode.FileType.File, ctime: 0, mtime: 0, size: (await this.find(uri)).bytes };
@@ -33,7 +36,7 @@ export class ResultFileSystem implements vscode.FileSystemProvider {
     return vscode.Disposable.from();
   }
 
-  private find(uri: vscode.Uri): Promise<Served> {
+  private find(uri: vscode.Uri): Promise<ResultFile> {
     return this.serve(uri).catch(() => Promise.reject(vscode.FileSystemError.FileNotFound(uri)));
   }
 }

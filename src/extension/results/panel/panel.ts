@@ -1,8 +1,22 @@
 import { readFileSync } from 'node:fs';
 import path from 'node:path';
+import { createBirpc } from 'birpc';
 import * as vscode from 'vscode';
-import { type Activity, type FromPanel, fromPanel, type JobView, type Tab, type ToPanel } from '../../protocol';
-import { PANEL_TYPE } from './names';
+import { toFailure } from '../../../engine/errors';
+import {
+  type Activity,
+  checked,
+  type HistoryItem,
+  type HostActions,
+  hostActions,
+  type HostQueries,
+  hostQueries,
+  type JobView,
+  type PanelCalls,
+  panelCalls,
+  type Tab,
+} from '../../../protocol';
+import { showFailure } from '../../failure';
 
 /** The webview, and what it shows. A page that loads or reloads says `ready`, and is then told all of it. */
 export class Panel {
@@ -10,11 +24,14 @@ export class Panel {
   private activity?: Activity;
   private wantedTab?: Tab;
   private view?: vscode.WebviewPanel;
-  private isReady = false;
+  /** Set while a page is listening. */
+  private page?: PanelCalls;
 
   constructor(
     private readonly extensionUri: vscode.Uri,
-    private readonly onMessage: (message: FromPanel) => void,
+    private readonly viewType: string,
+    private readonly actions: HostActions<unknown>,
+    private readonly queries: HostQueries,
   ) {}
 
   get isVisible(): boolean {
@@ -39,7 +56,7 @@ export class Panel {
     const { viewColumn, tabs } = vscode.window.tabGroups.activeTabGroup;
     const where = { viewColumn: tabs.length > 0 ? viewColumn + 1 : viewColumn, preserveFocus: !focus };
     // Kept alive while hidden, so that half-moved boundaries survive a look at another tab.
-    this.adopt(vscode.window.createWebviewPanel(PANEL_TYPE, 'Total Sort', where, { retainContextWhenHidden: true }));
+    this.adopt(vscode.window.createWebviewPanel(this.viewType, 'Total Sort', where, { retainContextWhenHidden: true }));
   }
 
   /** Takes over a new panel, or one that VS Code restored. False if there is one already. */
@@ -53,44 +70,54 @@ export class Panel {
     view.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     view.webview.options = { enableScripts: true, localResourceRoots: [] };
     view.webview.html = pageFor(this.extensionUri);
-    view.webview.onDidReceiveMessage((raw) => this.receive(raw));
+    this.connect(view.webview);
     view.onDidDispose(() => {
       this.view = undefined;
-      this.isReady = false;
+      this.page = undefined;
     });
     return true;
   }
 
   showJob(job: JobView | undefined): void {
     this.job = job;
-    this.post({ kind: 'job', job });
+    this.page?.showJob(job ?? null);
   }
 
   showActivity(activity: Activity | undefined): void {
     this.activity = activity;
-    this.post({ kind: 'activity', activity });
+    this.page?.showActivity(activity ?? null);
+  }
+
+  showHistory(items: HistoryItem[], limitBytes: number): void {
+    this.page?.showHistory(items, limitBytes);
   }
 
   showTab(tab: Tab): void {
-    if (this.isReady) this.post({ kind: 'tab', tab });
+    if (this.page) this.page.showTab(tab);
     else this.wantedTab = tab;
   }
 
-  post(message: ToPanel): void {
-    if (this.isReady) void this.view?.webview.postMessage(message);
-  }
-
-  private receive(raw: unknown): void {
-    const { data: message } = fromPanel.safeParse(raw);
-    if (!message) return;
-    if (message.kind === 'panel' && message.action === 'ready') {
-      this.isReady = true;
+  private connect(webview: vscode.Webview): void {
+    const ready = (): unknown => {
+      this.page = page;
       if (this.wantedTab) this.showTab(this.wantedTab);
       this.wantedTab = undefined;
       this.showActivity(this.activity);
       this.showJob(this.job);
-    }
-    this.onMessage(message);
+      return this.actions.ready();
+    };
+    const functions = {
+      ...checked(hostActions, { ...this.actions, ready }, showFailure),
+      ...checked(hostQueries, this.queries, (error) => {
+        // JSON leaves out the message of an `Error`, unless it is assigned.
+        throw Object.assign(new Error(), { message: toFailure(error).message });
+      }),
+    };
+    const page: PanelCalls = createBirpc<PanelCalls, typeof functions>(functions, {
+      eventNames: Object.keys(panelCalls) as (keyof PanelCalls)[],
+      on: (receive) => webview.onDidReceiveMessage(receive),
+      post: (message) => void webview.postMessage(message),
+    });
   }
 }
 
