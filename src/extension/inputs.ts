@@ -43,6 +43,20 @@ export function documentOf(uri: vscode.Uri): vscode.TextDocument | undefined {
   return vscode.workspace.textDocuments.find((document) => document.uri.toString() === wanted);
 }
 
+const untitledIds = new WeakMap<vscode.TextDocument, string>();
+
+/** An id for each untitled document, since VS Code gives its name to another once it is closed, and in other windows. */
+export function untitledIdsOf(uris: readonly vscode.Uri[]): string[] {
+  return uris
+    .filter(({ scheme }) => scheme === 'untitled')
+    .map((uri) => {
+      const document = documentOf(uri);
+      const id = (document && untitledIds.get(document)) ?? crypto.randomUUID();
+      if (document) untitledIds.set(document, id);
+      return id;
+    });
+}
+
 function unsavedUris(): vscode.Uri[] {
   const tabs = vscode.window.tabGroups.all.flatMap((group) => group.tabs).filter((tab) => tab.isDirty);
   const documents = vscode.workspace.textDocuments.filter((document) => document.isDirty);

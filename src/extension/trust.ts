@@ -4,6 +4,20 @@ import * as vscode from 'vscode';
 import { SortError } from '../engine/errors';
 import type { JobOptions } from '../engine/options';
 
+/** The settings that choose a program to run, or a place to write to or delete from. */
+type GuardedSetting = 'spark.master' | 'spark.home' | 'spark.submitArgs' | 'tempDir' | 'historyLimit';
+
+/**
+ * In Restricted Mode this is the user's own value. The manifest's list of restricted settings is not enough: VS Code
+ * holds back `"totalSort.spark.home"`, but may let `"totalSort.spark": { "home": … }` through.
+ */
+export function guardedSetting(name: GuardedSetting): unknown {
+  const settings = vscode.workspace.getConfiguration('totalSort');
+  if (vscode.workspace.isTrusted) return settings.get(name);
+  const { globalValue, defaultValue } = settings.inspect(name) ?? {};
+  return globalValue ?? defaultValue;
+}
+
 /**
  * In Restricted Mode no script runs, and spills go only where the user's own settings put them. This holds wherever
  * the options came from: settings, a command's argument or an earlier job. The manifest does not list these two among
@@ -19,8 +33,8 @@ export function withoutUntrusted(options: JobOptions): JobOptions {
     delete allowed.partitioner;
   }
 
-  const saved = vscode.workspace.getConfiguration('totalSort').inspect<string>('tempDir')?.globalValue;
-  const ownTempDir = saved && path.isAbsolute(saved) ? saved : undefined;
+  const saved = guardedSetting('tempDir');
+  const ownTempDir = typeof saved === 'string' && path.isAbsolute(saved) ? saved : undefined;
   if (tempDir !== undefined && tempDir !== (ownTempDir ?? os.tmpdir())) {
     ignored.push('the temporary folder (totalSort.tempDir)');
   }

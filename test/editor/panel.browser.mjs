@@ -38,6 +38,7 @@ test('the panel, on the sample', (t) =>
       await vs.run('Total Sort: Show Panel');
       await panel.button('Run the Sample').click();
       await becomes(counts, ['36', '58', '54', '52']);
+      await vs.screenshot('panel');
       await panel.text('Totally ordered').waitFor();
       assert.deepEqual(await panel.view.getByRole('slider').allTextContents(), ['50', '100', '150']);
       const ends = partsAt(50, 100, 150).flatMap((part) => [part[0], part.at(-1)].map(String));
@@ -186,6 +187,7 @@ test('the panel, on the sample', (t) =>
 
       await panel.showTab('History');
       await panel.button('Clear History').click();
+      await vs.dialogButton('Clear').click();
       await panel.text('No jobs yet.').waitFor();
       await becomes(() => vs.tab('sorted-numbers.txt').count(), 0);
       assert.ok(fs.existsSync(vs.path('parts/_SUCCESS')));

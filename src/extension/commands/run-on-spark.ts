@@ -14,7 +14,7 @@ import { runTask } from '../job/run';
 import { withoutLinks } from '../plain-text';
 import type { Results } from '../results/results';
 import { folderOf, jobOptions } from '../settings';
-import { withoutUntrusted } from '../trust';
+import { guardedSetting, withoutUntrusted } from '../trust';
 
 const LAST_ANSWERS = 'spark.answers';
 const TITLE = 'Run on Spark';
@@ -32,7 +32,15 @@ const settingsSchema = z.object({ master: z.string(), home: z.string(), submitAr
 type Places = z.infer<typeof placesSchema>;
 
 /** Submits the job that the settings describe, and opens its output folder, or a copy of its report. */
-export async function runOnSpark(
+export function runOnSpark(
+  results: Results,
+  context: vscode.ExtensionContext,
+  invocation: Invocation,
+): Promise<Report | undefined> {
+  return results.attempt(() => submit(results, context, invocation));
+}
+
+async function submit(
   results: Results,
   { workspaceState, logUri }: vscode.ExtensionContext,
   { uris, argument = {}, interactive }: Invocation,
@@ -63,6 +71,7 @@ export async function runOnSpark(
       return report;
     } catch (error) {
       if (!interactive) throw error;
+      (await results.session).noteFailure();
       const changes =
         toFailure(error).code === 'spark' ? void showSparkFailure(error, logFile) : await showFailure(error);
       if (!changes) return undefined;
@@ -71,9 +80,12 @@ export async function runOnSpark(
   }
 }
 
-/** The manifest lists these as restricted, so in Restricted Mode VS Code gives only the user's own values. */
 function sparkSettings(): z.infer<typeof settingsSchema> {
-  const { data } = settingsSchema.safeParse(vscode.workspace.getConfiguration('totalSort').get('spark'));
+  const { data } = settingsSchema.safeParse({
+    master: guardedSetting('spark.master'),
+    home: guardedSetting('spark.home'),
+    submitArgs: guardedSetting('spark.submitArgs'),
+  });
   if (data) return data;
   throw new SortError(
     'bad-option',

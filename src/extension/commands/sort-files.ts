@@ -5,20 +5,22 @@ import type { Results } from '../results/results';
 import { jobOptions } from '../settings';
 
 /** Sorts the files and folders that were named, or else the active tab's. */
-export async function sortFiles(
+export function sortFiles(
   results: Results,
   { uris: named, argument, interactive }: Invocation,
   title?: string,
 ): Promise<Report | undefined> {
-  const uris = named.length > 0 ? named : [requireActiveUri()];
-  const [first] = uris;
-  const options = jobOptions(documentOf(first) ?? first, argument);
-  return results.run({
-    title: title ?? (uris.length === 1 ? baseName(first) : `${baseName(first)} and ${uris.length - 1} more`),
-    inputs: await inputsOf(uris),
-    options,
-    sources: uris,
-    open: 'first',
-    interactive,
+  return results.attempt(async () => {
+    const uris = named.length > 0 ? named : [requireActiveUri()];
+    const [first] = uris;
+    const options = jobOptions(documentOf(first) ?? first, argument);
+    return results.run({
+      title: title ?? (uris.length === 1 ? baseName(first) : `${baseName(first)} and ${uris.length - 1} more`),
+      inputs: await inputsOf(uris),
+      options,
+      sources: uris,
+      open: 'first',
+      interactive,
+    });
   });
 }

@@ -1,70 +1,27 @@
-import type * as vscode from 'vscode';
-import type { Input } from '../../engine/job';
-import type { JobOptions } from '../../engine/options';
 import type { Report } from '../../engine/report';
-import { editorOf, headOf, passagesOf } from '../document';
-import { cutInlineList } from '../in-place/inline-list';
-import { type Passage, readTable, withHeader } from '../in-place/table';
-import { baseName, inputName, inputsOf, itemsName } from '../inputs';
+import { editorOf } from '../document';
+import { baseName } from '../inputs';
 import type { Invocation } from '../invocation';
 import type { Results } from '../results/results';
+import { gatherSelection } from '../selection';
 import { jobOptions } from '../settings';
 import { sortFiles } from './sort-files';
 
-/** A longer line is data, not a list that someone typed, and cutting it would hold up the extension host. */
-const MAX_LIST_CHARACTERS = 200_000;
-
-interface Gathered {
-  inputs: Input[];
-  options: JobOptions;
-}
-
-export async function sortSelection(results: Results, invocation: Invocation): Promise<Report | undefined> {
+export function sortSelection(results: Results, invocation: Invocation): Promise<Report | undefined> {
   const editor = invocation.uris.length <= 1 ? editorOf(invocation.uris[0]) : undefined;
   if (!editor) return sortFiles(results, invocation);
 
   const { document } = editor;
-  const { uri } = document;
-  const options = jobOptions(document, invocation.argument);
   const selected = editor.selections.filter(({ isEmpty }) => !isEmpty).sort((a, b) => a.start.compareTo(b.start));
-  const isOneLine = document.lineCount === 1 || (document.lineCount === 2 && document.lineAt(1).text === '');
-  const ranges = selected.length > 0 ? selected : isOneLine ? [document.lineAt(0).range] : [];
-  const passages = await passagesOf(document, ranges);
-
-  const gathered =
-    passages.length === 0 ? { inputs: await inputsOf([uri]), options } : await gather(document, passages, options);
-  return results.run({
-    title: selected.length > 0 ? `Selection in ${baseName(uri)}` : baseName(uri),
-    ...gathered,
-    sources: [uri],
-    open: 'whole',
-    interactive: invocation.interactive,
-  });
-}
-
-async function gather(document: vscode.TextDocument, passages: Passage[], options: JobOptions): Promise<Gathered> {
-  const name = inputName(document.uri);
-  const table = await readTable(name, headOf(document), options);
-  const areRows = table?.isCertain && passages.every(({ wholeLines }) => wholeLines);
-  const areInline = passages.every(({ text }) => text.length <= MAX_LIST_CHARACTERS && !text.trimEnd().includes('\n'));
-  const { format = 'auto' } = options;
-
-  if (areInline && !areRows && (format === 'auto' || format === 'lines' || format === 'numbers')) {
-    const lists = passages.map(({ text }) => cutInlineList(text.trimEnd()));
-    const items = passages.flatMap(({ text }, index) => {
-      const list = lists[index];
-      const isFragment = !list || (list.kind !== 'marks' && passages.length > 1);
-      return isFragment ? text.trimEnd() : list.items.map(([start, end]) => text.slice(start, end));
-    });
-    const text = items.join('\n');
-    // Single words are left to the guess, which may make them numbers. Any other item must stay whole.
-    const pinned = format === 'auto' && /[^\S\n]|[,;|]/.test(text) ? ({ format: 'lines' } as const) : {};
-    return { inputs: [{ kind: 'text', name: itemsName(document.uri), text }], options: { ...options, ...pinned } };
-  }
-
-  const texts = passages.map((passage) => withHeader(passage, table));
-  return {
-    inputs: texts.map(({ text, firstLine }) => ({ kind: 'text', name, text, firstLine })),
-    options: { ...options, ...texts.at(-1)?.pinned },
-  };
+  const isSelection = selected.length > 0;
+  return results.attempt(async () =>
+    results.run({
+      title: isSelection ? `Selection in ${baseName(document.uri)}` : baseName(document.uri),
+      ...(await gatherSelection(document, selected, jobOptions(document, invocation.argument))),
+      sources: [document.uri],
+      isSelection,
+      open: 'whole',
+      interactive: invocation.interactive,
+    }),
+  );
 }

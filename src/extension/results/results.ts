@@ -1,5 +1,6 @@
 import * as vscode from 'vscode';
 import type { Report } from '../../engine/report';
+import { untitledIdsOf } from '../inputs';
 import { ResultFileSystem, SCHEME } from './editors/file-system';
 import type { JobRequest } from './history/history';
 import type { Session } from './session';
@@ -7,7 +8,7 @@ import type { Session } from './session';
 /** The manifest's activation events name this too. */
 const PANEL_TYPE = 'totalSort.panel';
 
-export interface RunRequest extends Omit<JobRequest, 'sources'> {
+export interface RunRequest extends Omit<JobRequest, 'sources' | 'untitledIds'> {
   sources: vscode.Uri[];
   /** False when a program started the job: a failure then rejects, besides showing in the panel. */
   interactive: boolean;
@@ -36,9 +37,19 @@ export class Results implements vscode.Disposable {
   /** Sorts into the extension's storage, and opens the panel and the result. Resolves to undefined after a failure. */
   async run({ sources, interactive, ...request }: RunRequest): Promise<Report | undefined> {
     return (await this.session).runner.run(
-      { ...request, sources: sources.map(String) },
+      { ...request, sources: sources.map(String), untitledIds: untitledIdsOf(sources) },
       interactive ? 'user' : 'caller',
     );
+  }
+
+  /** Runs a command that leads up to a job. If it fails, no Save command takes an earlier result for this job's. */
+  async attempt<Result>(command: () => Promise<Result>): Promise<Result> {
+    try {
+      return await command();
+    } catch (error) {
+      (await this.loaded)?.noteFailure();
+      throw error;
+    }
   }
 
   /** What was sorted, if the active tab is the panel or the result that opened by itself. */

@@ -18,10 +18,8 @@ import type { OpenJob } from './history/open-job';
 import { Panel } from './panel/panel';
 import { revealPlace } from './editors/places';
 import { Runner } from './running/runner';
-import { exportBoundaries, pathOnDisk, saveAsOneFile, saveParts } from './saving/save';
+import { pathOnDisk, Saver } from './saving/save';
 import { verifyFolder } from './running/verify';
-
-const SAVERS = { saveParts, saveAsOneFile, exportBoundaries };
 
 /** This window's panel, history and editors, and what the commands and the panel's calls do with them. */
 export class Session {
@@ -31,13 +29,15 @@ export class Session {
   private readonly history: History;
   private readonly jobs: Jobs;
   private readonly foreground: Foreground;
+  private readonly saver: Saver;
 
   constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext, panelType: string) {
     this.history = new History(path.join(globalStorageUri.fsPath, 'jobs'));
     this.jobs = new Jobs(this.history);
     this.panel = new Panel(extensionUri, panelType, this.panelActions(), this.panelQueries());
     this.foreground = new Foreground(this.panel);
-    this.editors = new Editors(this.panel, this.history, (id) => this.jobs.get(id));
+    this.saver = new Saver(this.history);
+    this.editors = new Editors(this.panel, this.history, this.saver, (id) => this.jobs.get(id));
     this.runner = new Runner(this.history, this.jobs, this.foreground, this.editors);
   }
 
@@ -68,7 +68,11 @@ export class Session {
     await this.runner.refreshHistory();
   }
 
-  async clearHistory(): Promise<void> {
+  /** A program that passed an argument is not asked. */
+  async clearHistory({ interactive } = { interactive: true }): Promise<void> {
+    const detail = 'This deletes the results of all finished jobs, in every window. What you have saved stays.';
+    const question = 'Clear the history of Total Sort?';
+    if (interactive && !(await vscode.window.showWarningMessage(question, { modal: true, detail }, 'Clear'))) return;
     await this.history.clear();
     await this.runner.refreshHistory();
   }
@@ -96,11 +100,19 @@ export class Session {
     return dir ? verifyFolder(dir, path.basename(dir), this.editors) : undefined;
   }
 
-  /** `uri` is one of a job's results, or else the destination for the job in the panel or the newest. */
-  async save(what: keyof typeof SAVERS, uri?: vscode.Uri): Promise<void> {
-    const id = (uri && jobIdOf(uri)) ?? this.panel.job?.id ?? (await this.history.list()).at(0)?.id;
-    if (!id) throw new SortError('bad-input', 'There is no result yet. Sort something, or open an output folder.');
-    await SAVERS[what](await this.jobs.get(id), uri?.scheme === SCHEME ? undefined : uri);
+  /** Notes a job that failed before the panel heard of it. */
+  noteFailure(): void {
+    this.foreground.hasResult = false;
+  }
+
+  /** `uri` is one of a job's results, or else the destination for the job in the panel. */
+  async save(what: 'saveParts' | 'saveAsOneFile' | 'exportBoundaries', uri?: vscode.Uri): Promise<void> {
+    const id = (uri && jobIdOf(uri)) ?? (this.foreground.hasResult ? this.panel.job?.id : undefined);
+    if (!id) {
+      const remedy = 'Run a job to its end, or pick an earlier one with Total Sort: Show History.';
+      throw new SortError('bad-input', `There is no result to save. ${remedy}`);
+    }
+    await this.saver[what](await this.jobs.get(id), uri?.scheme === SCHEME ? undefined : uri);
   }
 
   private panelActions(): HostActions<unknown> {
@@ -148,7 +160,9 @@ export class Session {
       return this.runner.refreshHistory();
     }
     const actions: Record<typeof action, (job: OpenJob) => Promise<unknown>> = {
-      ...SAVERS,
+      saveParts: (job) => this.saver.saveParts(job),
+      saveAsOneFile: (job) => this.saver.saveAsOneFile(job),
+      exportBoundaries: (job) => this.saver.exportBoundaries(job),
       openAllParts: (job) => this.editors.openAllParts(job),
       openWhole: (job) => this.editors.open(job, WHOLE),
       openLog: (job) => this.editors.open(job, LOG_FILE),

@@ -52,12 +52,7 @@ export function VirtualList({ label, count, cursor, onCursor, onRange, renderRow
   }, [cursor, height > 0]);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = Math.max(1, to - from - 2);
-    const moves: Partial<Record<string, number>> = {
-      ...{ ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page },
-      ...{ Home: -Infinity, End: Infinity },
-    };
-    const move = moves[event.key];
+    const move = rowsMovedBy(event.key, Math.max(1, to - from - 2));
     if (move === undefined || count === 0) return;
     event.preventDefault();
     onCursor({ row: Math.max(0, Math.min(count - 1, (cursor?.row ?? from - 1) + move)) });
@@ -104,4 +99,8 @@ export function VirtualList({ label, count, cursor, onCursor, onRange, renderRow
       </div>
     </div>
   );
+}
+
+function rowsMovedBy(key: string, page: number): number | undefined {
+  return { ArrowUp: -1, ArrowDown: 1, PageUp: -page, PageDown: page, Home: -Infinity, End: Infinity }[key];
 }

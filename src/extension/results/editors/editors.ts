@@ -1,4 +1,5 @@
-import { createReadStream, existsSync } from 'node:fs';
+import { createReadStream } from 'node:fs';
+import { rename } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { joinedText } from '../../../engine/browse/joined-text';
 import { loadIconv } from '../../../engine/input/encoding';
@@ -8,7 +9,8 @@ import { type ResultFile, SCHEME } from './file-system';
 import type { History } from '../history/history';
 import { type OpenJob, readStart } from '../history/open-job';
 import type { Panel } from '../panel/panel';
-import { isOneTextAlready, saveAsOneFile, sortedName, sortToFile } from '../saving/save';
+import { isOneTextAlready } from '../saving/one-text';
+import { type Saver, sortedName } from '../saving/save';
 
 /** A file system provider must hand a file over whole, through the extension host. A larger part opens from disk. */
 const MAX_SERVED_PART_BYTES = 4 * 2 ** 20;
@@ -27,10 +29,13 @@ export const WHOLE = 'whole';
 export class Editors {
   /** The result that opened by itself. The next one takes its place. */
   private shownUnasked?: vscode.Uri;
+  /** The jobs whose whole result has been sorted into their storage. A folder that is read afresh is not among them. */
+  private readonly stored = new WeakSet<OpenJob>();
 
   constructor(
     private readonly panel: Panel,
     private readonly history: History,
+    private readonly saver: Saver,
     private readonly jobOf: (id: string) => Promise<OpenJob>,
   ) {}
 
@@ -74,7 +79,7 @@ export class Editors {
     if (sizeOf(job, name) <= limit && !isBinary) return this.show(job, name);
     if (name === WHOLE) {
       const message = 'The whole result is too large to open without saving it.';
-      if (await vscode.window.showInformationMessage(message, 'Save as One File…')) await saveAsOneFile(job);
+      if (await vscode.window.showInformationMessage(message, 'Save as One File…')) await this.saver.saveAsOneFile(job);
       return;
     }
     // VS Code reads a file on disk itself, with its own guards, so the extension never holds it.
@@ -104,9 +109,9 @@ export class Editors {
   }
 
   private async show(job: OpenJob, name: string, { onlyStart = false, preserveFocus = false } = {}): Promise<void> {
-    const sorted = this.history.pathOf(job.entry.id, WHOLE);
-    if (name === WHOLE && !isOneTextAlready(job) && !existsSync(sorted)) {
-      await sortToFile(job, sorted);
+    if (name === WHOLE && !isOneTextAlready(job) && !this.stored.has(job)) {
+      await this.saver.withOneText(job, (file) => rename(file, this.history.pathOf(job.entry.id, WHOLE)));
+      this.stored.add(job);
       await this.history.write(job.entry);
     }
     await this.openUri(resultUri(job, name, onlyStart), { preserveFocus });

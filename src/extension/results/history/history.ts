@@ -12,6 +12,10 @@ export interface JobRequest {
   options: JobOptions;
   /** The URIs of the documents, files and folders that the user chose. */
   sources: string[];
+  /** Only a part of the source was sorted. */
+  isSelection?: boolean;
+  /** Which untitled documents the sources meant. */
+  untitledIds?: string[];
   open: 'whole' | 'first';
 }
 
@@ -84,7 +88,9 @@ export class History {
 
   async request(id: string): Promise<JobRequest> {
     const request = JSON.parse(await fs.readFile(this.pathOf(id, REQUEST_FILE), 'utf8')) as JobRequest;
-    return { ...request, options: parseOptions(request.options) };
+    // In requests of the first release, only the title tells.
+    const { isSelection = request.open === 'whole' && request.title.startsWith('Selection in ') } = request;
+    return { ...request, isSelection, options: parseOptions(request.options) };
   }
 
   /** Newest first. */

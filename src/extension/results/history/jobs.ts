@@ -8,6 +8,7 @@ import { REPORT_FILE } from '../../../engine/output/names';
 import type { Report } from '../../../engine/report';
 import { runTask } from '../../job/run';
 import { jobOptions } from '../../settings';
+import { guardedSetting } from '../../trust';
 import type { Entry, History } from './history';
 import { OpenJob } from './open-job';
 
@@ -23,7 +24,7 @@ export function readingSettings(): JobOptions {
 
 export function historyLimit(): number {
   const settings = vscode.workspace.getConfiguration('totalSort');
-  const { data: limit } = OPTIONS.memory.schema.safeParse(settings.get('historyLimit'));
+  const { data: limit } = OPTIONS.memory.schema.safeParse(guardedSetting('historyLimit'));
   return sizeInBytes(limit ?? String(settings.inspect('historyLimit')?.defaultValue));
 }
 

@@ -43,6 +43,7 @@ export class Attempt {
   }
 
   succeed(): void {
+    if (this.isCurrent) this.foreground.hasResult = true;
     this.show(undefined);
   }
 
@@ -77,10 +78,13 @@ export class Attempt {
 /** Several jobs may run at once. The panel follows the one that began last. */
 export class Foreground {
   current?: Attempt;
+  /** False while the latest work runs, and after it has failed. The job on show is then an earlier one. */
+  hasResult = false;
 
   constructor(readonly panel: Panel) {}
 
   begin(title: string, { clearsJob = false } = {}): Attempt {
+    this.hasResult = false;
     this.current = new Attempt(this, title, clearsJob);
     if (this.panel.job) this.current.report({});
     else this.current.paint();

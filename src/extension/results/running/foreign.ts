@@ -11,8 +11,8 @@ const MAX_LISTED_INPUTS = 10;
 
 /** The job that a foreign report describes, if the user agrees to everything that it would read and run. */
 export async function confirmForeignJob({ report, entry }: OpenJob): Promise<JobRequest | undefined> {
-  const paths = report?.inputs.map(({ name }) => name) ?? [];
-  if (!report || paths.length === 0 || !paths.every((input) => path.isAbsolute(input))) {
+  const paths = inputPathsOf(report);
+  if (!report || !paths) {
     throw new SortError(
       'bad-input',
       'This folder names no input files, so its job cannot run again. Sort the input itself.',
@@ -23,10 +23,7 @@ export async function confirmForeignJob({ report, entry }: OpenJob): Promise<Job
   const detail = [
     ...(options.script === undefined ? [] : [`It runs the script ${oneLine(options.script)}`]),
     'It reads:',
-    ...paths.slice(0, MAX_LISTED_INPUTS).map(oneLine),
-    ...(paths.length > MAX_LISTED_INPUTS
-      ? [`and ${paths.length - MAX_LISTED_INPUTS} more, listed in _report.json`]
-      : []),
+    ...listed(paths),
   ];
   if (!(await confirm('Run the job that this report describes?', detail.join('\n'), 'Run'))) return undefined;
   const inputs = paths.map((input) => ({ kind: 'file', path: input }) as const);
@@ -34,8 +31,32 @@ export async function confirmForeignJob({ report, entry }: OpenJob): Promise<Job
   return { title: entry.title, inputs, sources, options, open: 'first' };
 }
 
+/** The inputs that a foreign report names, if it names files and the user agrees that they are read. */
+export async function confirmForeignInputs({
+  report,
+}: OpenJob): Promise<Pick<JobRequest, 'inputs' | 'options'> | undefined> {
+  const paths = inputPathsOf(report);
+  if (!report || !paths) return undefined;
+  const detail = ['Equal keys lie in several parts, and only the input shows their order:', ...listed(paths)];
+  if (!(await confirm('Read the files that this report names?', detail.join('\n'), 'Read'))) {
+    throw new SortError('cancelled', 'Cancelled.');
+  }
+  return { inputs: paths.map((input) => ({ kind: 'file', path: input })), options: report.options };
+}
+
 export function confirmForeignPath(file: string): Promise<boolean> {
   return confirm('Open the file that this report names?', oneLine(file), 'Open');
+}
+
+function inputPathsOf(report: OpenJob['report']): string[] | undefined {
+  const paths = report?.inputs.map(({ name }) => name) ?? [];
+  return paths.length > 0 && paths.every((input) => path.isAbsolute(input)) ? paths : undefined;
+}
+
+function listed(paths: string[]): string[] {
+  const more = paths.length - MAX_LISTED_INPUTS;
+  const lines = paths.slice(0, MAX_LISTED_INPUTS).map(oneLine);
+  return more > 0 ? [...lines, `and ${more} more, listed in _report.json`] : lines;
 }
 
 async function confirm(question: string, detail: string, action: string): Promise<boolean> {

@@ -11,6 +11,7 @@ import { withScript } from '../../script';
 import { openSetting } from '../../settings';
 import type { Editors } from '../editors/editors';
 import type { Attempt, Foreground, Remedies } from '../panel/foreground';
+import { withCurrentInputs } from './current-inputs';
 import { confirmForeignJob } from './foreign';
 import type { Entry, History, JobRequest } from '../history/history';
 import { historyLimit, type Jobs } from '../history/jobs';
@@ -45,7 +46,7 @@ export class Runner {
     }
     let job: OpenJob;
     try {
-      job = await this.sort(request, attempt);
+      job = await this.sort(origin === 'panel' ? await withCurrentInputs(request) : request, attempt);
     } catch (error) {
       attempt.fail(error, this.remediesFor(toFailure(error), request), { notify: origin !== 'caller' });
       if (origin === 'caller') throw error;

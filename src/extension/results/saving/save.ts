@@ -7,18 +7,17 @@ import { joinedText } from '../../../engine/browse/joined-text';
 import { nodeDisk } from '../../../engine/disk';
 import { diskError } from '../../../engine/disk-io';
 import { SortError } from '../../../engine/errors';
-import { readingOptions } from '../../../engine/input/describe';
 import type { Output } from '../../../engine/job';
-import { parseOptions } from '../../../engine/options';
 import { LOG_FILE, REPORT_FILE, SKIPPED_FILE } from '../../../engine/output/names';
 import { stageOutput } from '../../../engine/output/stage';
 import { type BoundaryFileKind, exportBoundaries as encodeBoundaries } from '../../../engine/partition/partition-file';
-import { runWithProgress } from '../../job/run';
 import { withoutLinks } from '../../plain-text';
 import { folderOf } from '../../settings';
+import type { History, JobRequest } from '../history/history';
 import type { OpenJob } from '../history/open-job';
+import { isOneTextAlready, sortToOneText } from './one-text';
 
-type Pieces = AsyncIterable<Uint8Array>;
+type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
 
 const BOUNDARY_FILES: (vscode.QuickPickItem & { format: BoundaryFileKind; file: string })[] = [
   { label: 'JSON', detail: 'For totalSort.boundaries and --boundaries-file', format: 'json', file: 'boundaries.json' },
@@ -31,94 +30,118 @@ const BOUNDARY_FILES: (vscode.QuickPickItem & { format: BoundaryFileKind; file: 
   { label: 'Hadoop partition file, LongWritable keys', format: 'hadoop-long', file: '_partition.lst' },
 ];
 
-/** Whether the parts, one after another, are known to be the whole result in order. */
-export function isOneTextAlready(job: OpenJob): boolean {
-  return job.report?.totallyOrdered === true;
-}
-
 /** `prices.csv` gives `sorted-prices.csv`, whose ending gives the editor its language. */
 export function sortedName({ report, entry }: OpenJob): string {
   const name = path.win32.basename(report?.inputs[0]?.name ?? entry.title).replace(/\.gz$/i, '');
   return `sorted-${name.replace(/[:*?"<>|]/g, '_')}`;
 }
 
-/** Sorts parts that overlap, as a hash partitioner's do, into one order. */
-export async function sortToFile({ folder, report, entry }: OpenJob, file: string): Promise<void> {
-  const inputs = folder.recordFiles().map((name) => ({ kind: 'file', path: folder.pathOf(name) }) as const);
-  const options = parseOptions({ ...readingOptions(folder.reading), hashField: null, locale: report?.options.locale });
-  await runWithProgress({ inputs, options, output: { kind: 'file', path: file } }, { title: `Merging ${entry.title}` });
-}
+/** The Save commands. What they write is synced to disk, and no more readable than what the job read. */
+export class Saver {
+  constructor(private readonly history: History) {}
 
-export async function saveAsOneFile(job: OpenJob, destination?: vscode.Uri): Promise<void> {
-  const target = destination ?? (await vscode.window.showSaveDialog({ defaultUri: suggest(sortedName(job)) }));
-  if (!target) return;
-  const file = pathOnDisk(target);
-  if (isOneTextAlready(job)) await publish(job, { kind: 'file', path: file }, [[file, joinedText(job.folder)]]);
-  else await sortToFile(job, file);
-  announce(`Saved ${file}.`);
-}
-
-/** Copies the output folder. A chosen folder that already holds something gets a new one inside it. */
-export async function saveParts(job: OpenJob, destination?: vscode.Uri): Promise<void> {
-  const dialog = {
-    canSelectFiles: false,
-    canSelectFolders: true,
-    openLabel: 'Save Parts Here',
-    defaultUri: suggest(''),
-  };
-  const target = destination ?? (await vscode.window.showOpenDialog(dialog))?.[0];
-  if (!target) return;
-  const { folder, view } = job;
-  const chosen = pathOnDisk(target);
-  let dir = chosen;
-  for (let attempt = 1; fs.existsSync(dir) && (dir !== chosen || fs.readdirSync(dir).length > 0); attempt++) {
-    dir = path.join(chosen, path.parse(sortedName(job)).name + (attempt > 1 ? `-${attempt}` : ''));
+  async saveAsOneFile(job: OpenJob, destination?: vscode.Uri): Promise<void> {
+    const target = destination ?? (await vscode.window.showSaveDialog({ defaultUri: suggest(sortedName(job)) }));
+    if (!target) return;
+    const file = pathOnDisk(target);
+    const output = { kind: 'file', path: file } as const;
+    if (isOneTextAlready(job)) await this.publish(job, output, [[file, joinedText(job.folder)]]);
+    else await this.withOneText(job, (sorted) => this.publish(job, output, [[file, chunksOf(sorted)]]));
+    announce(`Saved the result of ${job.entry.title} as ${file}.`);
   }
-  const extras = [SKIPPED_FILE, LOG_FILE, REPORT_FILE].filter((name) => folder.contents.files.has(name));
-  const names = [...view.parts.map(({ name }) => name), ...extras];
-  const files = names.map((name): [string, Pieces] => [name, folder.read(name)]);
-  await publish(job, { kind: 'parts', dir, overwrite: fs.existsSync(dir) }, files);
-  announce(`Saved the parts to ${dir}.`);
-}
 
-/** A destination that ends in `.lst` gets Hadoop's format, and any other JSON. */
-export async function exportBoundaries(job: OpenJob, destination?: vscode.Uri): Promise<void> {
-  if (!job.report) throw new SortError('bad-input', 'This folder has no report, so its boundaries are not known.');
-  const choice = destination
-    ? BOUNDARY_FILES[destination.path.endsWith('.lst') ? 1 : 0]
-    : await vscode.window.showQuickPick(BOUNDARY_FILES, { title: 'Export Boundaries' });
-  if (!choice) return;
-  const bytes = encodeBoundaries(job.report, choice.format);
-  const target = destination ?? (await vscode.window.showSaveDialog({ defaultUri: suggest(choice.file) }));
-  if (!target) return;
-  await vscode.workspace.fs.writeFile(target, bytes);
-  announce(`Exported the boundaries to ${target.fsPath}.`);
-}
-
-/** Writes files with progress and Cancel. They appear at the destination complete, or not at all. */
-async function publish(job: OpenJob, output: Output, files: [name: string, pieces: Pieces][]): Promise<void> {
-  const totalBytes = job.view.parts.reduce((sum, { bytes }) => sum + bytes, 1);
-  const options = { location: vscode.ProgressLocation.Notification, title: 'Saving the result', cancellable: true };
-  await vscode.window.withProgress(options, async (progress, token) => {
-    const staged = stageOutput(output, [job.folder.dir], nodeDisk);
+  /** Sorts parts that overlap into a file in the job's storage, which lasts until `use` is done with it. */
+  async withOneText(job: OpenJob, use: (file: string) => Promise<void>): Promise<void> {
+    const file = this.history.pathOf(job.entry.id, `one-text-${crypto.randomUUID()}`);
     try {
-      for (const [name, pieces] of files) {
-        const file = staged.create(name);
-        const failed = (cause: unknown): Promise<never> => Promise.reject(diskError(cause, file));
-        for await (const piece of pieces) {
-          if (token.isCancellationRequested) throw new SortError('cancelled', 'Cancelled.');
-          await promisify(fs.writeFile)(file.fd, piece).catch(failed);
-          progress.report({ increment: (100 * piece.length) / totalBytes });
-        }
-        // Closing may sync, and would hold up the extension host if there were anything left to flush.
-        await promisify(fs.fsync)(file.fd).catch(failed);
-        staged.close(file);
-      }
-      staged.commit();
+      await sortToOneText(job, await this.requestOf(job), file);
+      await use(file);
     } finally {
-      staged.discard();
+      await fs.promises.rm(file, { force: true });
     }
-  });
+  }
+
+  /** Copies the output folder. A chosen folder that already holds something gets a new one inside it. */
+  async saveParts(job: OpenJob, destination?: vscode.Uri): Promise<void> {
+    const dialog = {
+      canSelectFiles: false,
+      canSelectFolders: true,
+      openLabel: 'Save Parts Here',
+      defaultUri: suggest(''),
+    };
+    const target = destination ?? (await vscode.window.showOpenDialog(dialog))?.[0];
+    if (!target) return;
+    const { folder, view } = job;
+    const chosen = pathOnDisk(target);
+    let dir = chosen;
+    for (let attempt = 1; fs.existsSync(dir) && (dir !== chosen || fs.readdirSync(dir).length > 0); attempt++) {
+      dir = path.join(chosen, path.parse(sortedName(job)).name + (attempt > 1 ? `-${attempt}` : ''));
+    }
+    const extras = [SKIPPED_FILE, LOG_FILE, REPORT_FILE].filter((name) => folder.contents.files.has(name));
+    const names = [...view.parts.map(({ name }) => name), ...extras];
+    const files = names.map((name): [string, Chunks] => [name, folder.read(name)]);
+    await this.publish(job, { kind: 'parts', dir, overwrite: fs.existsSync(dir) }, files);
+    announce(`Saved the parts of ${job.entry.title} to ${dir}.`);
+  }
+
+  /** A destination that ends in `.lst` gets Hadoop's format, and any other JSON. */
+  async exportBoundaries(job: OpenJob, destination?: vscode.Uri): Promise<void> {
+    if (!job.report) throw new SortError('bad-input', 'This folder has no report, so its boundaries are not known.');
+    const choice = destination
+      ? BOUNDARY_FILES[destination.path.endsWith('.lst') ? 1 : 0]
+      : await vscode.window.showQuickPick(BOUNDARY_FILES, { title: 'Export Boundaries' });
+    if (!choice) return;
+    const bytes = encodeBoundaries(job.report, choice.format);
+    const target = destination ?? (await vscode.window.showSaveDialog({ defaultUri: suggest(choice.file) }));
+    if (!target) return;
+    if (target.scheme !== 'file') await vscode.workspace.fs.writeFile(target, bytes);
+    else await this.publish(job, { kind: 'file', path: target.fsPath }, [[target.fsPath, [bytes]]]);
+    announce(`Exported the boundaries to ${target.fsPath}.`);
+  }
+
+  /** Writes files with progress and Cancel. They appear at the destination complete, or not at all. */
+  private async publish(job: OpenJob, output: Output, files: [name: string, chunks: Chunks][]): Promise<void> {
+    const totalBytes = job.view.parts.reduce((sum, { bytes }) => sum + bytes, 1);
+    const options = { location: vscode.ProgressLocation.Notification, title: 'Saving the result', cancellable: true };
+    const sources = await sourceFilesOf(await this.requestOf(job));
+    await vscode.window.withProgress(options, async (progress, token) => {
+      const staged = stageOutput(output, [job.folder.dir, ...sources], nodeDisk, { durable: true });
+      try {
+        for (const [name, chunks] of files) {
+          const file = staged.create(name);
+          const failed = (cause: unknown): Promise<never> => Promise.reject(diskError(cause, file));
+          for await (const chunk of chunks) {
+            if (token.isCancellationRequested) throw new SortError('cancelled', 'Cancelled.');
+            await promisify(fs.writeFile)(file.fd, chunk).catch(failed);
+            progress.report({ increment: (100 * chunk.length) / totalBytes });
+          }
+          // Closing syncs, and would hold up the extension host if there were anything left to flush.
+          await promisify(fs.fsync)(file.fd).catch(failed);
+          staged.close(file);
+        }
+        staged.commit();
+      } finally {
+        staged.discard();
+      }
+    });
+  }
+
+  private async requestOf({ entry }: OpenJob): Promise<JobRequest | undefined> {
+    return entry.folder ? undefined : this.history.request(entry.id);
+  }
+}
+
+/** The files that a job's text came from, where they are still there. A selection's parts do not carry their modes. */
+async function sourceFilesOf(request: JobRequest | undefined): Promise<string[]> {
+  const uris = request?.sources.map((source) => vscode.Uri.parse(source)) ?? [];
+  const paths = uris.filter(({ scheme }) => scheme === 'file').map(({ fsPath }) => fsPath);
+  const stats = await Promise.all(paths.map((file) => fs.promises.stat(file).catch(() => undefined)));
+  return paths.filter((_, index) => stats[index]?.isFile());
+}
+
+/** Opens the file only once it is read from. */
+async function* chunksOf(file: string): AsyncGenerator<Uint8Array> {
+  yield* fs.createReadStream(file, { highWaterMark: 2 ** 20 });
 }
 
 export function pathOnDisk(uri: vscode.Uri): string {

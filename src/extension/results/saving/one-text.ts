@@ -1,0 +1,90 @@
+// A job's result as one text: one total order, with equal keys in the order of the input.
+import { createHash } from 'node:crypto';
+import { createReadStream } from 'node:fs';
+import fs from 'node:fs/promises';
+import { encodeFound } from '../../../engine/browse/spelled-keys';
+import { SortError, toFailure } from '../../../engine/errors';
+import { readingOptions } from '../../../engine/input/describe';
+import type { Input } from '../../../engine/job';
+import { type JobOptions, parseOptions } from '../../../engine/options';
+import { runTask, runWithProgress } from '../../job/run';
+import type { JobRequest } from '../history/history';
+import type { OpenJob } from '../history/open-job';
+import { confirmForeignInputs } from '../running/foreign';
+
+/** Whether the parts, one after another, are known to be that text. */
+export function isOneTextAlready(job: OpenJob): boolean {
+  const { report, folder, view } = job;
+  if (!report?.totallyOrdered) return false;
+  if (!scattersTies(job)) return true;
+  const { keyer } = folder;
+  const ends = view.parts.flatMap(({ firstKey, lastKey }) =>
+    firstKey === null || lastKey === null ? [] : [[firstKey, lastKey].map((key) => encodeFound(keyer, key))],
+  );
+  return ends.every(([first], index) => index === 0 || keyer.compare(ends[index - 1][1], first) < 0);
+}
+
+/** Writes that text to `file`, or fails and leaves none. `request` is absent for a folder that the user opened. */
+export async function sortToOneText(job: OpenJob, request: JobRequest | undefined, file: string): Promise<void> {
+  if (!scattersTies(job)) return sortInto(file, job, partsOf(job));
+  let isSorted = false;
+  try {
+    // The inputs that a report from elsewhere names come last, because reading them takes the user's consent.
+    isSorted =
+      (request && (await sortSameRecords(file, job, request))) ||
+      (await sortIfNoTieIsSplit(file, job)) ||
+      (!request && (await sortSameRecords(file, job, await confirmForeignInputs(job))));
+  } finally {
+    if (!isSorted) await fs.rm(file, { force: true });
+  }
+  if (isSorted) return;
+  throw new SortError(
+    'bad-input',
+    `Equal keys lie in several parts of ${job.entry.title}. Only its input shows their order, and that has changed or cannot be read. Run the job again, or save the parts.`,
+  );
+}
+
+/** These partitioners look at more than the key, so the parts do not show which of two equal keys came first. */
+function scattersTies({ report }: OpenJob): boolean {
+  return report?.options.partitioner === 'script' || report?.reading.hashField !== undefined;
+}
+
+/** Sorts the job's inputs afresh. False unless they still hold exactly the records of its parts. */
+async function sortSameRecords(
+  file: string,
+  job: OpenJob,
+  source?: Pick<JobRequest, 'inputs' | 'options'>,
+): Promise<boolean> {
+  if (!source) return false;
+  const { inputs, options } = source;
+  try {
+    await sortInto(file, job, inputs, { encoding: options.encoding });
+    const check = { dir: job.folder.dir, inputs, options: {} };
+    return !(await runTask('verify', check, { title: `Checking the input of ${job.entry.title}` })).fault;
+  } catch (error) {
+    if (toFailure(error).code !== 'bad-input' && toFailure(error).code !== 'bad-option') throw error;
+    return false;
+  }
+}
+
+/** A stable sort gives the same text for the parts in either order, unless it had to choose between two of them. */
+async function sortIfNoTieIsSplit(file: string, job: OpenJob): Promise<boolean> {
+  const digestOf = async (inputs: Input[]): Promise<string> => {
+    await sortInto(file, job, inputs);
+    const hash = createHash('sha256');
+    for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
+    return hash.digest('hex');
+  };
+  return (await digestOf(partsOf(job).reverse())) === (await digestOf(partsOf(job)));
+}
+
+function partsOf({ folder }: OpenJob): Input[] {
+  return folder.recordFiles().map((name) => ({ kind: 'file', path: folder.pathOf(name) }));
+}
+
+async function sortInto(file: string, job: OpenJob, inputs: Input[], changes?: JobOptions): Promise<void> {
+  const { folder, report, entry } = job;
+  const locale = report?.options.locale;
+  const options = parseOptions({ ...readingOptions(folder.reading), hashField: null, locale, ...changes });
+  await runWithProgress({ inputs, options, output: { kind: 'file', path: file } }, { title: `Merging ${entry.title}` });
+}
