@@ -3,6 +3,7 @@ import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { SortError } from '../engine/errors';
 import type { Input } from '../engine/job';
+import { isPassedOver } from '../engine/output/names';
 import { textOf } from './document';
 
 /** Between so many, the extension host gets to answer others. */
@@ -100,7 +101,7 @@ function encodingSetting(uri: vscode.Uri): string | undefined {
 
 /** The files that the engine would take from the folder, were it to read them from disk. */
 async function filesIn(folder: vscode.Uri): Promise<vscode.Uri[]> {
-  const entries = (await vscode.workspace.fs.readDirectory(folder)).filter(([name]) => !/^[_.]/.test(name));
+  const entries = (await vscode.workspace.fs.readDirectory(folder)).filter(([name]) => !isPassedOver(name));
   const [stray] = entries.find(([, type]) => !(type & vscode.FileType.File)) ?? [];
   if (stray) {
     throw new SortError(

@@ -70,7 +70,7 @@ test('rows selected below a header are sorted by its columns', async () => {
 test('unsaved and untitled text is sorted as the user sees it', async () => {
   const editor = await open('unsaved/a.txt', '3\n');
   write('unsaved/b.txt', '2\n');
-  write('unsaved/_ignored', '0\n');
+  for (const name of ['_ignored', 'desktop.ini']) write(`unsaved/${name}`, '0\n');
   await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), '1\n'));
   assert.equal((await execute('sortFile', {})).records.written, 2);
   await execute('sortFile', vscode.Uri.file(path.join(workspace, 'unsaved')), { partitions: 1 });
