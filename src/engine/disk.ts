@@ -8,6 +8,10 @@ export interface Disk {
   sync(fd: number): void;
   close(fd: number): void;
   rename(from: string, to: string): void;
+  /** The names in a folder. */
+  list(dir: string): string[];
+  /** Of a symbolic link, its own. Undefined if nothing is there. */
+  status(path: string): { size: number; isFile(): boolean } | undefined;
 }
 
 export const nodeDisk: Disk = {
@@ -17,6 +21,8 @@ export const nodeDisk: Disk = {
   sync: fs.fsyncSync,
   close: fs.closeSync,
   rename: fs.renameSync,
+  list: (dir) => fs.readdirSync(dir),
+  status: (path) => fs.lstatSync(path, { throwIfNoEntry: false }),
 };
 
 /** An open file as plain data. Descriptors belong to the process, so any thread can use it. */

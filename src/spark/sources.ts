@@ -69,7 +69,7 @@ async function listRemote(pattern: string, driver: Driver): Promise<SourceFile[]
 
 /** Makes every guess, as a job on this machine would, and refuses a reading that Spark cannot follow. */
 export async function guess(inputs: readonly Input[], options: JobOptions): Promise<Guessed> {
-  const opened = await openInputs(inputs, options, nodeDisk);
+  const opened = await openInputs(inputs, options, nodeDisk, { inParts: true });
   opened.close();
   const { reading, preamble } = opened;
   await checkReading(reading);

@@ -15,12 +15,14 @@ const FORMAT_LABELS: Record<FormatName, string> = {
 const DATE_ORDER_LABELS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** Every guess in one line: "Read as CSV, `;`, header, key `price` as number". */
-export function describeReading({ format, delimiter, header, encoding, keys }: Reading): string {
+export function describeReading({ format, delimiter, header, encoding, keys, keyless }: Reading): string {
   const facts = [FORMAT_LABELS[format]];
   if (delimiter !== undefined) facts.push(delimiter === '\t' ? 'tab' : `\`${delimiter}\``);
   if (header !== undefined) facts.push(header ? 'header' : 'no header');
   if (encoding !== undefined) facts.push(encoding);
-  return `Read as ${facts.join(', ')}, ${keys.map(describeKey).join(', then ')}`;
+  const isRowOfNumbers = keyless && keys.length > 1 && keys.every(({ type }) => type === 'number');
+  facts.push(isRowOfNumbers ? `by their first ${keys.length} numbers` : keys.map(describeKey).join(', then '));
+  return `Read as ${facts.join(', ')}`;
 }
 
 function describeKey({ field, type, descending, spelling }: Key): string {

@@ -8,15 +8,15 @@ import { Csv } from './formats/csv';
 import { jsonl } from './formats/jsonl';
 import { lines } from './formats/lines';
 import { log } from './formats/log';
-import { numbers } from './formats/numbers';
+import { numbers, tentativeNumbers } from './formats/numbers';
 import { paragraphs } from './formats/paragraphs';
 
-export type Layout = Pick<Reading, 'format' | 'delimiter'>;
+export type Layout = Pick<Reading, 'format' | 'delimiter' | 'tentative' | 'blankRows'>;
 
 const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
-  numbers: () => numbers,
+  numbers: ({ tentative }) => (tentative ? tentativeNumbers : numbers),
   lines: () => lines,
-  csv: ({ delimiter }) => new Csv(delimiter),
+  csv: ({ delimiter, blankRows }) => new Csv(delimiter, blankRows),
   jsonl: () => jsonl,
   log: () => log,
   paragraphs: () => paragraphs,

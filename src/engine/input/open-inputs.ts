@@ -3,7 +3,8 @@ import { SortError } from '../errors';
 import type { Input } from '../job';
 import type { JobOptions } from '../options';
 import type { Reading } from '../reading';
-import { withEarlierLayout } from './guess/earlier-job';
+import { checkEarlierOutputs, withEarlierLayout } from './guess/earlier-job';
+import { givenFormat } from './guess/layout';
 import { guessReading } from './guess/reading';
 import type { InputSet } from './input-set';
 import { InputQueue } from './read/input-queue';
@@ -28,12 +29,14 @@ export async function openInputs(
   inputs: readonly Input[],
   options: JobOptions,
   disk: Disk,
-  { replacing, reading, signal, listed = listInputs(inputs) }: OpenOptions = {},
+  { replacing, inParts, reading, signal, listed = listInputs(inputs) }: OpenOptions = {},
 ): Promise<InputSet> {
   const encoding = reading ? reading.encoding : options.encoding;
-  const queue = new InputQueue(listed, { disk, encoding, signal, replacing });
+  const formatGiven = Boolean(reading ?? givenFormat(options));
+  if (!reading) await checkEarlierOutputs(inputs);
+  const queue = new InputQueue(listed, { disk, encoding, signal, replacing, formatGiven });
   try {
-    reading ??= (await guessReading(queue, await withEarlierLayout(inputs, options), replacing)).reading;
+    reading ??= (await guessReading(queue, await withEarlierLayout(inputs, options), { replacing, inParts })).reading;
     return await SplitReader.open(reading, queue);
   } catch (error) {
     queue.close();

@@ -31,7 +31,7 @@ export async function previewColumns(
     const { reading, records, fields } = await guessReading(
       queue,
       { ...(await withEarlierLayout(inputs, options)), keys: undefined, hashField: undefined },
-      true,
+      { replacing: true },
     );
     const preview = (field: Field): ColumnPreview => {
       const values = records.values(field, 100);

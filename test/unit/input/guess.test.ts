@@ -12,7 +12,12 @@ const STAMP = '2025-05-01 08:00:03';
 test.each<[string, string, JobOptions, string]>([
   ['a', '3 1 2\n-4.5\n', {}, 'numbers, whole record as number'],
   ['a', '1,5\n2,25\n3,75\n', {}, 'numbers, whole record as number (decimal comma)'],
-  ['a', 'x y 3\n', { boundaries: [5] }, 'numbers, whole record as number'],
+  ['a', 'x y 3\n', { boundaries: [5] }, 'lines, whole record as text'],
+  ['a', '3 1\n2 4\n', {}, 'lines, by their first 2 numbers'],
+  ['a', '3 1 2 4\n', {}, 'numbers, whole record as number'],
+  ['a', '<li>b</li>\n<li>a</li>\n', {}, 'lines, whole record as text'],
+  ['a', '<bob>\n<ann>\n', {}, 'lines, whole record as text'],
+  ['a', '[b] one [\n[a] two\n', {}, 'lines, whole record as text'],
   ['a', '3 1\n2 4\n', { keys: ['2:desc'] }, 'lines, key `2` as number (descending)'],
   ['a', 'pear\nlime\n', {}, 'lines, whole record as text'],
   ['a', '', {}, 'lines, whole record as text'],

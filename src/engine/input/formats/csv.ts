@@ -4,17 +4,20 @@ import type { Field } from '../../reading';
 import type { FieldLocator, Format, Newline } from '../format';
 import { afterLastLine, findByte, findEither, isBlank, QUOTE, SPACE, textEnd } from '../search';
 import { prepareValues, wholeRecord } from './fields';
-import { scanFilledLines } from './lines';
+import { lines, scanFilledLines } from './lines';
 
 /**
  * RFC 4180, as loosely as people keep to it: cells may be padded, rows may be ragged, and a quote opens a quoted cell
- * only as the first thing in it. Blank lines are not rows.
+ * only as the first thing in it. Blank lines are rows only with `blankRows`, for a table of one column.
  */
 export class Csv implements Format {
   readonly blankLineBetween = false;
   private readonly delimiter: number;
 
-  constructor(delimiter = ',') {
+  constructor(
+    delimiter = ',',
+    private readonly blankRows = false,
+  ) {
     this.delimiter = delimiter.charCodeAt(0);
   }
 
@@ -38,6 +41,7 @@ export class Csv implements Format {
   scan(records: Column, from: number, to: number, newline: Newline): number {
     const hasQuotes = records.bytes.buffer.subarray(from, to).includes(QUOTE);
     if (hasQuotes) return this.scanQuoted(records, from, to, newline);
+    if (this.blankRows) return lines.scan(records, from, to, newline);
     return scanFilledLines(records, from, to, newline, this.delimiter);
   }
 
@@ -63,7 +67,7 @@ export class Csv implements Format {
         }
         at = findEither(view, at + 1, to, QUOTE, newline);
       }
-      if (this.skipPadding(buffer, start, at) < at) records.push(start, textEnd(buffer, start, at));
+      if (this.blankRows || this.skipPadding(buffer, start, at) < at) records.push(start, textEnd(buffer, start, at));
       if (at < to) lineEnds++;
       start = at + 1;
     }

@@ -1,40 +1,57 @@
 import { SortError } from '../../errors';
-import { fitsType, guessType } from '../../keys/guess';
+import { guessType } from '../../keys/guess';
 import type { FormatName, JobOptions } from '../../options';
 import type { Reading } from '../../reading';
-import { numbers } from '../formats/numbers';
 import type { InputFile } from '../input-set';
 import type { Head } from '../read/head';
 import { findSepLine, wordsOf } from '../read/preamble';
 import { commasAreInNumbers, guessDelimiter, parseDelimiter, readRows, type Rows } from './delimiter';
-import { foldName, isPosition, WHOLE_RECORD } from './fields';
+import { refuseDocument } from './documents';
+import { foldName, isPosition } from './fields';
 import { guessHeaderRow } from './header';
-import { type Sample, SampleRecords } from './sample';
+import { areLooseNumbers, numbersPerRow, rowsOrNumbers } from './number-layout';
+import type { Sample } from './sample';
 import { guessStamps } from './stamps';
 
-export interface GuessedLayout extends Pick<Reading, 'format' | 'delimiter' | 'header' | 'columns'> {
+export interface GuessedLayout extends Pick<
+  Reading,
+  'format' | 'delimiter' | 'header' | 'columns' | 'tentative' | 'blankRows'
+> {
   /** The most cells in a table's first rows. */
   width?: number;
+  /** Of lines that are even rows of numbers: how many each holds. */
+  rowNumbers?: number;
 }
 
-export interface LayoutHints {
+/** What the result is for. */
+export interface Purpose {
+  /** Forbids guessing `numbers`, which would rewrite the lines of the text that it replaces. */
+  replacing?: boolean;
+  /** One text keeps even rows of numbers whole. Parts may be meant to hold the rows or the numbers. */
+  inParts?: boolean;
+}
+
+export interface LayoutHints extends Purpose {
   options: JobOptions;
   /** What the keys and `hashField` ask for, the whole record aside. */
   fields: string[];
   listed: readonly InputFile[];
-  /** Forbids guessing `numbers`, which would rewrite the lines of the text that it replaces. */
-  replacing?: boolean;
 }
 
 const TABLE_ENDING = /\.(?:csv|tsv|tab)(?:\.gz)?$/i;
 const TABBED_ENDING = /\.(?:tsv|tab)(?:\.gz)?$/i;
 const JSON_LINES_ENDING = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
 
+export function givenFormat({ format }: JobOptions): FormatName | undefined {
+  return format === 'auto' ? undefined : format;
+}
+
 /** What a record is and, for a table, its delimiter and header. */
 export function guessLayout(sample: Sample, hints: LayoutHints): GuessedLayout {
   const { options, fields } = hints;
   const head = sample.telling();
-  const format = options.format === undefined || options.format === 'auto' ? formatByName(hints) : options.format;
+  const format = givenFormat(options) ?? formatByName(hints);
+  if (!format) sample.heads.forEach(refuseDocument);
   if (format === 'csv') return guessTable(head, sample, hints);
   if (format === 'lines' || format === 'numbers') return wordsLayout(format, sample, hints);
   if (format) return { format };
@@ -45,8 +62,6 @@ export function guessLayout(sample: Sample, hints: LayoutHints): GuessedLayout {
   if (lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line))) {
     return { format: fields.length > 0 ? 'jsonl' : 'lines' };
   }
-  // A key for a JSON document is better answered by the line that is not whole than by a list of columns.
-  if (!fields.every(isPosition) && /^\s*[[{]\s*(?:$|\{)/.test(lines.at(0) ?? '')) return { format: 'jsonl' };
   const stamps = options.header ? undefined : guessStamps(lines, head.input.listed.name);
   // A table whose rows start with a stamp is told from a log by its header, or by a key that asks for one of its cells.
   const wantsCell = stamps?.fillsCell && fields.some(isPosition);
@@ -75,7 +90,7 @@ function sortsBetterWhole({ header }: GuessedLayout, { delimiter, cells }: Rows,
 
 /** For a text that is neither a log nor clearly a table. */
 function guessPlain(sample: Sample, hints: LayoutHints, head?: Head): GuessedLayout {
-  const { options, fields, replacing } = hints;
+  const { options, fields, replacing, inParts } = hints;
   if (options.header || !fields.every(isPosition)) {
     // Columns set apart by blanks, as `ps` prints them, are lines. Anything else with a header is a table.
     const first = sample.lines.at(0) ?? '';
@@ -84,15 +99,20 @@ function guessPlain(sample: Sample, hints: LayoutHints, head?: Head): GuessedLay
     const spaced = !/[,;\t|]/.test(first) && fields.every(fits);
     return spaced ? wordsLayout('lines', sample, hints) : guessTable(head, sample, hints);
   }
-  return { format: !replacing && fields.length === 0 && areNumbers(sample, options) ? 'numbers' : 'lines' };
+  const rowNumbers = numbersPerRow(sample);
+  if (rowNumbers && inParts && fields.length === 0 && !options.keys?.length) throw rowsOrNumbers(rowNumbers);
+  if (rowNumbers || replacing || fields.length > 0 || !areLooseNumbers(sample)) return { format: 'lines', rowNumbers };
+  return { format: 'numbers', ...(!sample.whole && { tentative: true }) };
 }
 
 /** The first line is a header only if the user says so, or names one of its words. */
-function wordsLayout(format: 'lines' | 'numbers', { lines }: Sample, { options, fields }: LayoutHints): GuessedLayout {
+function wordsLayout(format: 'lines' | 'numbers', sample: Sample, { options, fields }: LayoutHints): GuessedLayout {
+  const { lines } = sample;
   if (lines.length === 0) return { format };
   const columns = wordsOf(lines[0]);
   const named = fields.some((field) => !isPosition(field) && columns.map(foldName).includes(foldName(field)));
-  return (options.header ?? named) ? { format, header: true, columns } : { format };
+  if (options.header ?? named) return { format, header: true, columns };
+  return format === 'lines' ? { format, rowNumbers: numbersPerRow(sample) } : { format };
 }
 
 function formatByName({ listed }: LayoutHints): FormatName | undefined {
@@ -130,15 +150,7 @@ function tableOf(rows: Rows, { options, fields, listed }: LayoutHints): GuessedL
     names: fields.filter((field) => !isPosition(field)),
   });
   const { delimiter, cells } = rows;
-  const table = { format: 'csv', delimiter, width: Math.max(0, ...cells.map(({ length }) => length)) } as const;
+  const width = Math.max(0, ...cells.map(({ length }) => length));
+  const table = { format: 'csv', delimiter, width, ...(width === 1 && { blankRows: true }) } as const;
   return row === undefined ? { ...table, header: false } : { ...table, header: true, columns: cells[row] };
-}
-
-function areNumbers(sample: Sample, { boundaries = [] }: JobOptions): boolean {
-  const isNumber = (word: unknown): boolean => !Array.isArray(word) && fitsType(String(word), 'number');
-  if (boundaries.length > 0 && boundaries.every(isNumber)) return true;
-  if (!sample.lines.some((line) => /\d/.test(line))) return false;
-  const words = new SampleRecords(sample, numbers).values(WHOLE_RECORD, 200);
-  let allowed = words.length / 10;
-  return words.length > 0 && words.every((word) => isNumber(word) || --allowed >= 0);
 }

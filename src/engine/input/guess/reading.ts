@@ -12,7 +12,7 @@ import { countLines } from '../search';
 import { type Fields, resolveField, tableFields, WHOLE_RECORD } from './fields';
 import { isUnitsRow } from './header';
 import { JsonFields } from './json-fields';
-import { type GuessedLayout, guessLayout } from './layout';
+import { type GuessedLayout, guessLayout, type Purpose } from './layout';
 import { Sample, SampleRecords } from './sample';
 
 /** Every job pays for the first sample. The second is for when the first leaves a key in doubt. */
@@ -20,6 +20,9 @@ const FIRST_LOOK = { bytes: 32 * 1024, records: 500 };
 const CLOSER_LOOK = { bytes: 4 * 2 ** 20, records: Infinity };
 /** Each value that is looked at becomes a string, so very short lines shorten the closer look. */
 const CLOSER_LOOK_LINES = 2 ** 18;
+
+/** Finding a row's nth word takes n steps, so only so many of its numbers become keys. */
+const MAX_ROW_KEYS = 100;
 
 /** A reading, and what it was guessed from. */
 export interface Guess {
@@ -31,13 +34,13 @@ export interface Guess {
   inDoubt: boolean;
 }
 
-export async function guessReading(queue: InputQueue, options: JobOptions, replacing?: boolean): Promise<Guess> {
+export async function guessReading(queue: InputQueue, options: JobOptions, purpose: Purpose): Promise<Guess> {
   const look = async (sample: Sample, most: number): Promise<Guess> => {
-    const guess = guessFrom(sample, most, queue, options, replacing);
+    const guess = guessFrom(sample, most, queue, options, purpose);
     if (guess.reading.format !== 'log' || sample.whole || queue.listed.length === 1) return guess;
     // Logs that are merged come from different programs and months, so the first does not speak for the others.
     const wider = await sample.withLaterInputs(queue);
-    return guessFrom(wider, most, queue, { ...options, format: 'log' }, replacing);
+    return guessFrom(wider, most, queue, { ...options, format: 'log' }, purpose);
   };
   const sample = await Sample.take(queue, FIRST_LOOK.bytes);
   try {
@@ -52,11 +55,15 @@ export async function guessReading(queue: InputQueue, options: JobOptions, repla
   return look(await Sample.take(queue, bytes), CLOSER_LOOK.records);
 }
 
-function guessFrom(sample: Sample, most: number, queue: InputQueue, options: JobOptions, replacing?: boolean): Guess {
+function guessFrom(sample: Sample, most: number, queue: InputQueue, options: JobOptions, purpose: Purpose): Guess {
   const specs = options.keys?.map(parseKeySpec) ?? [];
   const hashField = options.hashField?.toString();
   const named = [...specs.map(({ field }) => field), hashField ?? '0'].filter((field) => !/^0+$/.test(field));
-  const { width = 0, ...layout } = guessLayout(sample, { options, fields: named, listed: queue.listed, replacing });
+  const {
+    width = 0,
+    rowNumbers,
+    ...layout
+  } = guessLayout(sample, { options, fields: named, listed: queue.listed, ...purpose });
   const { format, delimiter, columns } = layout;
 
   const starts = sample.heads.map((head) =>
@@ -72,21 +79,23 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
   if (json && known.length === 0) records.values(WHOLE_RECORD, most);
 
   let inDoubt = records.count < 2 && !sample.whole;
-  const keys = (specs.length > 0 ? specs : [defaultKey(layout)]).map((spec): Key => {
-    const field = resolveField(spec.field, fields, 'keys', columns);
-    const values = records.values(field, most).filter((value) => !isMissing(value));
-    if (field === TIMESTAMP && values.length === 0 && sample.lines.length > 0) throw noStamps();
-    const implied: Hints['type'] = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
-    const type = spec.type === 'auto' ? implied : spec.type;
-    const common = { field, descending: spec.descending, ...(spec.type === 'auto' && { guessed: true }) };
-    if ((type === 'auto' || type === 'number') && json?.areNumbers(field, values)) {
-      return { ...common, type: 'number', spelling: { decimal: '.' } };
-    }
-    const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
-    const key = { ...common, ...guessKey(values, hints) };
-    inDoubt ||= isInDoubt(key, type, values);
-    return key;
-  });
+  const keys = (specs.length > 0 ? specs : [defaultKey(layout)])
+    .flatMap((spec) => spreadOverRow(spec, rowNumbers))
+    .map((spec): Key => {
+      const field = resolveField(spec.field, fields, 'keys', columns);
+      const values = records.values(field, most).filter((value) => !isMissing(value));
+      if (field === TIMESTAMP && values.length === 0 && sample.lines.length > 0) throw noStamps();
+      const implied: Hints['type'] = format === 'numbers' ? 'number' : field === TIMESTAMP ? 'date' : 'auto';
+      const type = spec.type === 'auto' ? implied : spec.type;
+      const common = { field, descending: spec.descending, ...(spec.type === 'auto' && { guessed: true }) };
+      if ((type === 'auto' || type === 'number') && json?.areNumbers(field, values)) {
+        return { ...common, type: 'number', spelling: { decimal: '.' } };
+      }
+      const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
+      const key = { ...common, ...guessKey(values, hints) };
+      inDoubt ||= isInDoubt(key, type, values);
+      return key;
+    });
 
   const first = sample.heads.at(0);
   const preamble = first?.bytes.subarray(0, starts[0]);
@@ -107,6 +116,12 @@ function guessFrom(sample: Sample, most: number, queue: InputQueue, options: Job
 function defaultKey({ format }: GuessedLayout): KeySpec {
   const field = format === 'csv' ? '1' : format === 'log' ? TIMESTAMP.name : '0';
   return { field, type: 'auto', descending: false };
+}
+
+/** The whole of a row of `count` numbers, unless the user gave it a type, is its numbers from the left. */
+function spreadOverRow(spec: KeySpec, count?: number): KeySpec[] {
+  if (!count || spec.type !== 'auto' || !/^0+$/.test(spec.field)) return [spec];
+  return Array.from({ length: Math.min(count, MAX_ROW_KEYS) }, (_, index) => ({ ...spec, field: String(index + 1) }));
 }
 
 /** A key with no values yet, or with only values such as `1,234` and `01/02/2026`, which read two ways. */

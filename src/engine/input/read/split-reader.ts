@@ -8,7 +8,7 @@ import type { InputFile, InputSet, Piece } from '../input-set';
 import { countLines, LF } from '../search';
 import type { InputQueue } from './input-queue';
 import { findSepLine, hasPreamble, takePreamble } from './preamble';
-import type { TextInput } from './text-input';
+import { checkLineEnds, type TextInput } from './text-input';
 
 /** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
 const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
@@ -64,6 +64,7 @@ export class SplitReader implements InputSet {
       const { index } = this.queue.ahead[0];
       const ended = await this.readRecords(input, into, size - from);
       if (into.length > from) {
+        checkLineEnds(input, into.buffer.subarray(from, into.length));
         pieces.push({ input: index, from, to: into.length, newline: input.newline, firstLine: this.firstLine });
         this.firstLine = undefined;
       }

@@ -5,6 +5,7 @@ import type { Reading } from '../../reading';
 import { canonicalEncoding, findBom, UTF8 } from '../encoding';
 import type { Newline } from '../format';
 import { CR, LF } from '../search';
+import { looksBinary, refuseBinary } from './binary';
 import { decode } from './decode';
 import { gunzip, isGzip } from './gunzip';
 import type { Listed } from './list';
@@ -18,6 +19,8 @@ export interface OpenSettings {
   signal?: AbortSignal;
   /** The output replaces an input. */
   replacing?: boolean;
+  /** False if the format is to be guessed, for which the input must look like text. */
+  formatGiven?: boolean;
 }
 
 /** One open input as UTF-8 (or as bytes that pass through), just past its byte order mark. */
@@ -37,6 +40,8 @@ export interface TextInput {
 }
 
 const HEAD_BYTES = 4000;
+/** So many bytes without an LF show that CR ends an input's lines. */
+const CR_LOOK_BYTES = 2 ** 20;
 
 export async function openText(listed: Listed, settings: OpenSettings): Promise<TextInput> {
   const { disk, encoding: chosen, signal, replacing } = settings;
@@ -54,7 +59,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
     const head = await text.peek(HEAD_BYTES);
     const bom = findBom(head);
     const encoding = listed.kind === 'text' ? UTF8 : encodingOf(listed, chosen, bom?.encoding);
-    if (encoding === UTF8 && listed.kind !== 'text') refuseNonText(head, name);
+    if (encoding === UTF8 && listed.kind !== 'text') refuseBinary(head, name, settings.formatGiven ?? true);
     text.skip(bom?.length ?? 0);
     if (encoding !== UTF8) text = new Lookahead(await decode(text, encoding, name));
     const eol = await findLineEnd(text);
@@ -78,7 +83,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
 /** Where the text starts in a file not named as gzip, if its head shows that `openText` would pass it on with LF line ends. */
 export function plainTextStart(listed: Listed, content: Buffer, { encoding }: OpenSettings): number | undefined {
   const head = content.subarray(0, HEAD_BYTES);
-  if (isGzip(head) || head.includes(0)) return undefined;
+  if (isGzip(head) || looksBinary(head)) return undefined;
   const bom = findBom(head);
   if (encodingOf(listed, encoding, bom?.encoding) !== UTF8) return undefined;
   const start = bom?.length ?? 0;
@@ -99,23 +104,6 @@ function encodingOf(listed: Listed, chosen?: string, marked?: string): string {
   throw new SortError('bad-input', message, { option: 'encoding' });
 }
 
-/** Cutting these at line feeds would wreck them without a word. */
-function refuseNonText(head: Buffer, name: string): void {
-  if (!head.includes(0)) return;
-  const start = head.toString('latin1');
-  if (start.startsWith('PK\x03\x04')) {
-    throw new SortError('bad-input', `${name} is a zip archive or a workbook. Unpack it, or save it as CSV.`);
-  }
-  if (/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start) && /\n\0|\0\n/.test(start)) {
-    throw new SortError('ambiguous', `${name} looks like UTF-16 without a byte order mark.`, {
-      option: 'encoding',
-      choices: [
-        head[0] === 0 ? { value: 'utf16be', label: 'big-endian' } : { value: 'utf16le', label: 'little-endian' },
-      ],
-    });
-  }
-}
-
 const QUOTED_CELL = /(?<=^|[\r\n\t,;|]) *(?:"[^"]*(?:"|$))+/g;
 
 /** The first line's ending. CR alone ends lines only where LF never does, outside a spreadsheet's quoted cells. */
@@ -124,10 +112,20 @@ async function findLineEnd(text: Lookahead): Promise<Reading['eol'] | undefined>
     const head = await text.peek(Math.min(length, MAX_RECORD_BYTES + HEAD_BYTES));
     const cr = head.indexOf(CR);
     // A stray CR in a long first line would pass for a line end, so it takes a good look past it to say so.
-    const seenEnough = text.seesEnd || length > MAX_RECORD_BYTES || (cr >= 0 && head.length - cr > 32 * HEAD_BYTES);
+    const seenEnough = text.seesEnd || length > MAX_RECORD_BYTES || (cr >= 0 && head.length - cr > CR_LOOK_BYTES);
     const eol = lineEndIn(head, seenEnough);
     if (eol || seenEnough) return eol;
   }
+}
+
+/** Throws if some records of an input whose lines seemed to end with CR show that they do not. */
+export function checkLineEnds({ newline, listed }: TextInput, records: Buffer): void {
+  if (newline !== CR || !records.includes(LF)) return;
+  if (!records.toString('latin1').replace(QUOTED_CELL, '').includes('\n')) return;
+  throw new SortError(
+    'bad-input',
+    `${listed.name} starts with lines that end with CR, and has an LF further on. Give it one kind of line end.`,
+  );
 }
 
 /** Unless this head is `enough`, only an ending with LF is an answer. */
