@@ -13,7 +13,7 @@ import { isCollated, KEY_TYPES } from './types';
 /** Goes before the text of an unreadable value. It is never inverted, so it sorts last in either direction. */
 export const UNREADABLE = 0xff;
 /** Marks an unreadable value in a boundary, where it could be taken for a mistake. */
-const UNREADABLE_MARK = '?';
+export const UNREADABLE_MARK = '?';
 /** Goes between a key and the row that breaks its ties. */
 export const BEFORE_ROW = 0;
 
