@@ -59,8 +59,8 @@ test('the history', (t) =>
         await panel.button('Verify').click();
         await vs.notification(`Verified ${title}: ${records} records`).waitFor();
         await vs.run('Notifications: Clear All Notifications');
-        await runAgain();
         await panel.showTab('Overview');
+        await runAgain();
         assert.deepEqual(await keys(), afresh ?? shown);
       }
       await showOldest('visits.csv');

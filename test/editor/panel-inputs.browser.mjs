@@ -12,6 +12,7 @@ const MARKUP = '<img src=x class=injected><a href=command:workbench.action.quit>
 const files = {
   'markup.csv': `${MARKUP},n\n${MARKUP}b,1\n${MARKUP}a,N/A\n${MARKUP}c,10\n${MARKUP}d,9\n`,
   'hot.txt': `${'7\n'.repeat(90)}1 2 3 4 5 6 8 9 10 11\n`,
+  'pairs.txt': '3 4\n10 2\n3 1\n',
   'medium.txt': '',
   'large.txt': '',
   'endless.js': 'exports.getPartition = () => { for (;;); };',
@@ -69,6 +70,13 @@ test('the panel, on awkward jobs', (t) =>
       await panel.button('Apply and Run Again').click();
       await becomes(counts, ['25', '25', '25', '25']);
       await vs.run('Notifications: Clear All Notifications');
+    });
+
+    await step('rows of numbers that read two ways get a button for each', async () => {
+      await vs.open('pairs.txt');
+      await vs.run('Total Sort File');
+      await panel.role('region', 'Failure').getByRole('button', { name: '(numbers)' }).click();
+      await panel.text(/^6 records/).waitFor();
     });
 
     await step('Cancel ends a job that would never end', async () => {

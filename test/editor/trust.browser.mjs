@@ -100,8 +100,11 @@ test('Restricted Mode starts the Spark that the user named, however the workspac
         writeFiles(vs.workspace, { '.vscode/settings.json': JSON.stringify(workspaceSettings) });
         await vs.load();
         await vs.open('numbers.txt');
-        await vs.page.keyboard.press('F6');
-        await eventually(() => assert.match(fs.readFileSync(started, 'utf8'), /local\[1\]/));
+        // The window may start on the user's settings as it had cached them.
+        await eventually(async () => {
+          await vs.page.keyboard.press('F6');
+          await eventually(() => assert.match(fs.readFileSync(started, 'utf8'), /local\[1\]/), 5000);
+        });
         assert.doesNotMatch(fs.readFileSync(started, 'utf8'), /--from-workspace/);
         assert.equal(fs.existsSync(path.join(theirs, 'started')), false);
       });

@@ -35,7 +35,7 @@ test('a script runs outside the extension host, and the host survives its proces
 });
 
 test('two jobs run at once', async () => {
-  const uris = [3, 5].map((count) => write(`at-once-${count}.txt`, '2 1\n'.repeat(10_000 * count)));
+  const uris = [3, 5].map((count) => write(`at-once-${count}.txt`, '2\n1\n'.repeat(10_000 * count)));
   const reports = await Promise.all(uris.map((uri) => execute('sortFile', uri, { partitions: 2 })));
   assert.deepEqual(reports.map(counts), [
     [30_000, 30_000],

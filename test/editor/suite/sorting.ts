@@ -34,14 +34,14 @@ test("the sample gives Hadoop's parts, through spills, a keep and passes, whatev
 });
 
 test('only the selection is sorted, and the document is left alone', async () => {
-  const { document } = await open('selection.txt', 'before\n30 4\n100 -2\nafter\n', [1, 0, 3, 0]);
+  const { document } = await open('selection.txt', 'before\n30 4 7\n100 -2\nafter\n', [1, 0, 3, 0]);
   await execute('sortSelection', {});
-  await showsResult('-2\n4\n30\n100\n');
+  await showsResult('-2\n4\n7\n30\n100\n');
   assert.equal(document.isDirty, false);
 });
 
 test('a command that is repeated in its result sorts the same input, under the present settings', async () => {
-  await open('repeated.txt', '0\n4 3\n2 1\n9\n', [1, 0, 3, 0]);
+  await open('repeated.txt', '0\n4 3 2\n1\n9\n', [1, 0, 3, 0]);
   assert.deepEqual(counts(await execute('sortSelection', {})), [1, 1, 1, 1]);
   await set('totalSort.boundaries', [2]);
   assert.deepEqual(counts(await execute('sortSelection', {})), [1, 3]);

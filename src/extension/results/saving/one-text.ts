@@ -59,12 +59,12 @@ async function sortSameRecords(
   const { inputs, options } = source;
   try {
     await sortInto(file, job, inputs, { encoding: options.encoding });
-    const check = { dir: job.folder.dir, inputs, options: {} };
-    return !(await runTask('verify', check, { title: `Checking the input of ${job.entry.title}` })).fault;
   } catch (error) {
     if (toFailure(error).code !== 'bad-input' && toFailure(error).code !== 'bad-option') throw error;
     return false;
   }
+  const check = { dir: job.folder.dir, inputs, options: {} };
+  return !(await runTask('verify', check, { title: `Checking the input of ${job.entry.title}` })).fault;
 }
 
 /** A stable sort gives the same text for the parts in either order, unless it had to choose between two of them. */
@@ -85,6 +85,9 @@ function partsOf({ folder }: OpenJob): Input[] {
 async function sortInto(file: string, job: OpenJob, inputs: Input[], changes?: JobOptions): Promise<void> {
   const { folder, report, entry } = job;
   const locale = report?.options.locale;
-  const options = parseOptions({ ...readingOptions(folder.reading), hashField: null, locale, ...changes });
+  const pinned = readingOptions(folder.reading);
+  // To name the first column as the key would leave the rest of the row out of the order.
+  const keys = folder.reading.keyless && !folder.reading.version1 ? null : pinned.keys;
+  const options = parseOptions({ ...pinned, keys, hashField: null, locale, ...changes });
   await runWithProgress({ inputs, options, output: { kind: 'file', path: file } }, { title: `Merging ${entry.title}` });
 }
