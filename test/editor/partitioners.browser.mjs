@@ -5,7 +5,7 @@ import { becomes, Panel } from './panel-steps.mjs';
 import { withVSCode } from './rig/with-vscode.mjs';
 
 const files = {
-  'numbers.txt': '8 1 7 2\n6 3 5 4\n',
+  'numbers.txt': '8 1 7\n2 6 3 5 4\n',
   'hot.txt': `${'1\n'.repeat(40)}${Array.from({ length: 60 }, (_, i) => i + 2).join('\n')}\n`,
   'rule.cjs': '// Not written yet.\nexports.getPartition = () => { throw new Error("no rule"); };\n',
 };

@@ -86,8 +86,8 @@ async function sortInto(file: string, job: OpenJob, inputs: Input[], changes?: J
   const { folder, report, entry } = job;
   const locale = report?.options.locale;
   const pinned = readingOptions(folder.reading);
-  // To name the first column as the key would leave the rest of the row out of the order.
-  const keys = folder.reading.keyless && !folder.reading.version1 ? null : pinned.keys;
+  // A report names no key for a table that had none, which keeps the rest of the row in the order.
+  const keys = report ? report.options.keys : pinned.keys;
   const options = parseOptions({ ...pinned, keys, hashField: null, locale, ...changes });
   await runWithProgress({ inputs, options, output: { kind: 'file', path: file } }, { title: `Merging ${entry.title}` });
 }
