@@ -34,6 +34,14 @@ const SIGNS = new Map([
   ['(#)', true],
 ]);
 
+const INFINITY = new RegExp(`^\\s*(${SIGN})?(?:inf|infinity|∞)\\s*$`, 'i');
+
+/** `Infinity` or `-Infinity`, if the text spells one. */
+export function infinityIn(text: string): number | undefined {
+  const match = INFINITY.exec(text);
+  return match ? (!match[1] || match[1] === '+' ? Infinity : -Infinity) : undefined;
+}
+
 export function splitAmount(text: string): Amount | undefined {
   // Right-to-left locales put direction marks around a sign.
   const parts = text.length <= MAX_LENGTH && AMOUNT.exec(text.replace(/[\u200e\u200f]/g, '').trim())?.groups;

@@ -1,4 +1,4 @@
-import { type Column, SLACK } from '../bytes';
+import { type Bytes, type Column, SLACK } from '../bytes';
 import { bytesBefore } from '../sort/compare';
 import { keyPairs, leadingDigits } from '../sort/digits';
 import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from './ascii';
@@ -11,6 +11,8 @@ export const NAUGHT = 0x80;
 export const TINY = 0x81;
 export const HUGE = 0xfe;
 export const EXPONENT_ZERO = 0xbe;
+/** After `HUGE`, in the place of an exponent, and above the first byte of any. */
+export const INFINITE = 0xff;
 
 /** Past this, a sum of exponents would not be exact in a double. */
 const MAX_EXPONENT = 1e15;
@@ -90,6 +92,13 @@ function writeDecimals(values: Column, from: number, keys: Column, point: number
   }
   keys.bytes.length = head;
   return index;
+}
+
+export function writeInfinity(negative: boolean, key: Bytes): true {
+  key.reserve(2);
+  key.buffer[key.length++] = negative ? -HUGE : HUGE;
+  key.buffer[key.length++] = negative ? ~INFINITE : INFINITE;
+  return true;
 }
 
 /** The value of `e-12`, or NaN. */

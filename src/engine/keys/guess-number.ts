@@ -1,5 +1,5 @@
 import type { Spelling } from '../reading';
-import { splitAmount } from './amount';
+import { infinityIn, splitAmount } from './amount';
 import type { Hints } from './guess';
 import { decimalMarkOf } from './language';
 import { type Mark, markShown } from './numeral';
@@ -23,7 +23,9 @@ function markIn(value: string): ReturnType<typeof markShown> {
 }
 
 export function isNumber(value: string): boolean {
-  return PLAIN.test(value) || (!CLEARLY_NOT.test(value) && markIn(value) !== undefined);
+  return (
+    PLAIN.test(value) || (!CLEARLY_NOT.test(value) && markIn(value) !== undefined) || infinityIn(value) !== undefined
+  );
 }
 
 function markShownBy(values: string[]): Mark | undefined {
@@ -63,7 +65,7 @@ export function guessDecimal(values: string[], { locale, delimiter }: Hints): Sp
  */
 function arePlain(words: string[]): boolean {
   const unusual = words.filter((word) => !PLAIN.test(word) || /\..*\./.test(word));
-  const dressed = unusual.filter((word) => isNumber(word) && !splitAmount(word)?.plain);
+  const dressed = unusual.filter((word) => isNumber(word) && !infinityIn(word) && !splitAmount(word)?.plain);
   if (dressed.length === 0) return true;
   if (dressed.length >= (words.length - unusual.length) / 9) return false;
   const separated = dressed.filter((word) => /\d\D\d/.test(word));

@@ -18,7 +18,8 @@ export interface Hints {
 
 /** So many values settle a clear case. Guessing runs before any code is warm, at several microseconds a value. */
 const GLANCE = 90;
-const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|[-+]?inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
+/** `inf` without a sign is a number beside others, but no evidence of one: it is also a word, and a log's level. */
+const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
 /** `2.4.15` could be a day in April, but is far more often a version. */
 const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
 

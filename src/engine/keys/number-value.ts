@@ -1,4 +1,4 @@
-import { EXPONENT_ZERO, HUGE, NAUGHT, TINY } from './decimal';
+import { EXPONENT_ZERO, HUGE, INFINITE, NAUGHT, TINY } from './decimal';
 
 /** Longer whole numbers are given as doubles, so that `1e999999999` is never written out. */
 const MAX_BIGINT_DIGITS = 400;
@@ -27,6 +27,7 @@ export function numberValue(key: Uint8Array, start: number): number | bigint {
 }
 
 function decodeAtLength(key: Uint8Array, at: number, lead: number, flip: number): number | bigint {
+  if (lead === HUGE && (key[at] ^ flip) === INFINITE) return flip ? -Infinity : Infinity;
   let exponent = lead - EXPONENT_ZERO;
   if (lead === TINY || lead === HUGE) {
     const mask = lead === TINY ? ~flip : flip;

@@ -1,10 +1,10 @@
 import type { Spelling } from '../reading';
 import { COMMA, DOT, skipDigits, SPACE, TAB } from './ascii';
-import { decimalsWith, NO_POINT } from './decimal';
+import { decimalsWith, NO_POINT, writeInfinity } from './decimal';
 import type { KeyEncoder, KeyType } from './key-type';
 import { oneAtATime } from './one-at-a-time';
 import { ignoringPadding } from './padding';
-import { Respeller } from './respeller';
+import { MINUS_INFINITY, PLUS_INFINITY, Respeller } from './respeller';
 
 export const number: KeyType = (spelling) => {
   const encodeRun = decimalsWith(pointOf(spelling));
@@ -14,6 +14,7 @@ export const number: KeyType = (spelling) => {
   const writeAnySpelling: KeyEncoder = (source, start, end, key) => {
     if (writePlain(source, start, end, key)) return true;
     const plain = respeller.respell(source.buffer, start, end);
+    if (plain === PLUS_INFINITY || plain === MINUS_INFINITY) return writeInfinity(plain === MINUS_INFINITY, key);
     return plain !== undefined && writeRespelled(plain, 0, plain.length, key);
   };
   const writeUnusual = ignoringPadding(spelling.labelled ? ignoringLabel(writeAnySpelling) : writeAnySpelling);

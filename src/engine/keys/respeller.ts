@@ -1,7 +1,7 @@
 import { isUtf8 } from 'node:buffer';
 import { Bytes } from '../bytes';
 import type { Spelling } from '../reading';
-import { splitAmount } from './amount';
+import { infinityIn, splitAmount } from './amount';
 import { isDigit, ZERO } from './ascii';
 import { readNumeral } from './numeral';
 
@@ -9,6 +9,10 @@ const ONE = ZERO + 1;
 /** A longer value is not worth remembering. */
 const MAX_SHAPE_BYTES = 64;
 const MAX_NODES = 1024;
+
+/** The plain forms of the two numbers that have no digits. */
+export const PLUS_INFINITY = Bytes.from('inf');
+export const MINUS_INFINITY = Bytes.from('-inf');
 
 /**
  * Turns a number in any spelling into a plain one, such as `-1234.5e2`.
@@ -65,7 +69,10 @@ export class Respeller {
 
   /** The plain form starts with the value's own digits, all of them and in order. */
   private judge(value: Buffer): Bytes | null {
-    const amount = splitAmount(value.toString(isUtf8(value) ? 'utf8' : 'latin1'));
+    const text = value.toString(isUtf8(value) ? 'utf8' : 'latin1');
+    const infinity = this.spelling.finite ? undefined : infinityIn(text);
+    if (infinity) return infinity > 0 ? PLUS_INFINITY : MINUS_INFINITY;
+    const amount = splitAmount(text);
     if (!amount || (this.spelling.plain && !amount.plain)) return null;
     const digits = readNumeral(amount.numeral, this.spelling.decimal);
     return digits === undefined ? null : Bytes.from(`${amount.negative ? '-' : ''}${digits}${amount.exponent}`);

@@ -1,7 +1,40 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
+import { numberValue } from '../../../src/engine/keys/number-value';
 import { keyOf } from '../../fuzz/key-contract';
 import { failureOf, resorted, sortColumn } from './column';
+
+describe('infinities', () => {
+  test('lie beyond every other number', () => {
+    const values = ['-Inf', '-9e99999999999999', '-7', '0', '2.5', '9e99999999999999', 'inf'];
+    expect(resorted(values)).toEqual(values);
+  });
+
+  test.each([
+    [Infinity, ['inf', '+Inf', 'INFINITY', ' ∞ ', '+∞']],
+    [-Infinity, ['-inf', '-Infinity', '−∞']],
+  ])('%d has several spellings', (value, spellings) => {
+    for (const spelled of spellings) {
+      expect(numberValue(keyOf('number', spelled), 0), spelled).toBe(value);
+      expect(keyOf('number', spelled, { plain: true })).toEqual(keyOf('number', spellings[0]));
+      expect(keyOf('number', spelled, { finite: true })).toBeUndefined();
+    }
+  });
+
+  test('are no words that start like them, and no sizes', () => {
+    for (const word of ['info', 'infinite', '--inf', '∞∞']) expect(keyOf('number', word), word).toBeUndefined();
+    expect(keyOf('size', '∞')).toBeUndefined();
+  });
+
+  test("make a column numbers, but a log's levels stay text", () => {
+    expect(sortColumn(['+Inf', '-Inf']).type).toBe('number');
+    expect(sortColumn([...Array(30).fill('INF'), 'WRN']).type).toBe('text');
+  });
+
+  test('do not let a stray bracket count among loose words', () => {
+    expect(sortColumn(['1', '-inf', '∞', '(4)', ...'23456789012'], { words: true }).unreadable).toEqual(['(4)']);
+  });
+});
 
 describe('spellings', () => {
   test.each([

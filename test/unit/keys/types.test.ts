@@ -37,3 +37,15 @@ test.each(['nocase', 'locale'])('%s refuses invalid UTF-8 and names the encoding
 test('length counts the bytes of a one-byte encoding', () => {
   expect(keyOf('length', Buffer.from('\xa35 caf\xe9s', 'latin1'))).toEqual(keyOf('length', '£5 cafés'));
 });
+
+test.each(['nocase', 'locale'])(
+  '%s orders marks in runs of 30, so that a long run costs no more than its length',
+  (type) => {
+    const [above, below] = ['\u0301', '\u0316'];
+    const key = (marks) => keyOf(type, `x${marks}`);
+    expect(key(above.repeat(29) + below)).toEqual(key(below + above.repeat(29)));
+    expect(String(key((above + below).repeat(100_000)))).toContain(
+      `${below.repeat(15)}${above.repeat(15)}\u034f${below}`,
+    );
+  },
+);
