@@ -4,7 +4,7 @@ import type { Keyer } from '../keys/keyer';
 import { numberValue } from '../keys/number-value';
 import type { KeyText } from '../reading';
 import { firstNot } from './bisect';
-import { encodeFound, isReadable, isText } from './spelled-keys';
+import { encodeBoundary, encodeFound, isReadable, isText } from './spelled-keys';
 
 interface Point {
   key: KeyText;
@@ -35,13 +35,13 @@ export class Axis {
     keys: readonly KeyText[],
     boundaries: readonly KeyText[],
   ) {
-    const found = (key: KeyText): Point => ({
+    const pointAt = (key: KeyText, encode: typeof encodeFound): Point => ({
       key,
-      encoded: encodeFound(keyer, key),
+      encoded: encode(keyer, key),
       isReadable: isReadable(keyer, key),
     });
-    this.points = keys.map(found);
-    const cuts = boundaries.map(found);
+    this.points = keys.map((key) => pointAt(key, encodeFound));
+    const cuts = boundaries.map((key) => pointAt(key, encodeBoundary));
     const readable = this.points.filter((point) => point.isReadable);
     // The axis reaches out to boundaries that lie beyond the data.
     const all = [...readable, ...cuts.filter((point) => point.isReadable)];

@@ -1,12 +1,10 @@
-import fs from 'node:fs/promises';
-import path from 'node:path';
 import type { PartView } from '../../protocol';
-import { SortError } from '../errors';
 import { Keyer } from '../keys/keyer';
 import { SKIPPED_FILE } from '../output/names';
 import type { KeyText, Reading } from '../reading';
 import type { Report } from '../report';
 import { firstNot } from './bisect';
+import { Folder, type Listing } from './folder';
 import { PartReader } from './part-reader';
 import { encodeFound } from './spelled-keys';
 
@@ -22,19 +20,19 @@ export interface Contents extends Pick<Report, 'summary' | 'reading' | 'overlap'
   parts: PartView[];
   totallyOrdered?: boolean;
   report?: Report;
-  /** The size of each plain file in the folder. Nothing else is ever read: no link, and no path from a report. */
-  files: ReadonlyMap<string, number>;
+  files: Listing['files'];
 }
 
 /** Reads a folder of parts without ever holding one. */
-export class OutputFolder {
+export class OutputFolder extends Folder {
   readonly keyer: Keyer;
   private readonly readers = new Map<string, PartReader>();
 
   constructor(
-    readonly dir: string,
+    listing: Listing,
     readonly contents: Contents,
   ) {
+    super(listing);
     this.keyer = new Keyer(contents.reading);
   }
 
@@ -42,20 +40,8 @@ export class OutputFolder {
     return this.contents.reading;
   }
 
-  sizeOf(name: string): number {
-    const bytes = this.contents.files.get(name);
-    if (bytes !== undefined) return bytes;
-    throw new SortError('bad-input', `${name} is not in ${this.dir}. Copy it there, and open the folder again.`);
-  }
-
-  /** Refuses a name that is not one of the folder's files. */
-  pathOf(name: string): string {
-    this.sizeOf(name);
-    return path.join(this.dir, name);
-  }
-
   reader(name: string): PartReader {
-    const reader = this.readers.get(name) ?? new PartReader(this.pathOf(name), this.sizeOf(name), this.reading);
+    const reader = this.readers.get(name) ?? new PartReader(this, name, this.reading);
     this.readers.set(name, reader);
     return reader;
   }
@@ -88,11 +74,5 @@ export class OutputFolder {
     const { parts, files } = this.contents;
     const names = parts.map(({ name }) => name);
     return this.reading.format === 'numbers' && files.has(SKIPPED_FILE) ? [...names, SKIPPED_FILE] : names;
-  }
-
-  /** A file's bytes from `start` on, a piece at a time. */
-  async *read(name: string, start = 0): AsyncGenerator<Buffer> {
-    const file = await fs.open(this.pathOf(name));
-    yield* file.createReadStream({ start, highWaterMark: 2 ** 20 });
   }
 }

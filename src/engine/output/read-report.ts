@@ -1,6 +1,6 @@
-import fs from 'node:fs';
 import path from 'node:path';
-import { onDisk } from '../disk-io';
+import { type Disk, nodeDisk } from '../disk';
+import { onDisk, readFully } from '../disk-io';
 import { SortError } from '../errors';
 import { migrateReport, type Report, reportSchema } from '../report';
 import { partName, REPORT_FILE } from './names';
@@ -8,20 +8,27 @@ import { partName, REPORT_FILE } from './names';
 const MAX_REPORT_BYTES = 256 * 2 ** 20;
 
 /** The report in an output folder, if it has one. It may come from anywhere, so it can name no file outside the folder. */
-export function readReport(dir: string): Report | undefined {
+export function readReport(dir: string, disk: Disk = nodeDisk): Report | undefined {
   const name = path.join(dir, REPORT_FILE);
   const broken = (problem: string): SortError =>
     new SortError('bad-input', `${name} is not a usable report: ${problem}. Run the job again, or remove this file.`);
 
-  const status = onDisk({ name, role: 'input' }, () => fs.statSync(name, { throwIfNoEntry: false }));
+  const file = { name, role: 'input' } as const;
+  const status = onDisk(file, () => disk.status(name));
   if (!status) return undefined;
-  if (!status.isFile()) throw broken('it is not a file');
+  if (!status.isFile()) throw broken('it is not a regular file');
   if (status.size > MAX_REPORT_BYTES) throw broken(`it is larger than ${MAX_REPORT_BYTES / 2 ** 20} MiB`);
-  const text = new TextDecoder().decode(onDisk({ name, role: 'input' }, () => fs.readFileSync(name)));
+  const bytes = new Uint8Array(status.size);
+  const fd = onDisk(file, () => disk.open(name, 'r'));
+  try {
+    readFully(disk, { ...file, fd }, bytes, 0, bytes.length, 0);
+  } finally {
+    onDisk(file, () => disk.close(fd));
+  }
 
   let json: unknown;
   try {
-    json = JSON.parse(text);
+    json = JSON.parse(new TextDecoder().decode(bytes));
   } catch {
     throw broken('it is cut off, or is not JSON');
   }

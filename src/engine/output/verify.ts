@@ -1,4 +1,5 @@
-import path from 'node:path';
+import { Folder, listFolder, noParts } from '../browse/folder';
+import { nodeDisk } from '../disk';
 import { type Place, SortError } from '../errors';
 import { describeReading } from '../input/describe';
 import { storedBytes } from '../input/open-inputs';
@@ -9,13 +10,12 @@ import { checkAgainstHadoop, checkAgainstReport } from './checks/checksums';
 import { checkContent } from './checks/content';
 import { Fault } from './checks/fault';
 import { guessReadings, type Readings } from './checks/foreign';
-import { checkListing, type Listing, listFolder } from './checks/listing';
-import { type Identity, OrderCheck } from './checks/order';
-import { fileInputs, Reader } from './checks/reader';
+import { checkListing } from './checks/listing';
+import { OrderCheck } from './checks/order';
+import { Reader } from './checks/reader';
 import { checkTies } from './checks/ties';
 import { counted } from './counted';
 import { SUCCESS_FILE } from './names';
-import { readReport } from './read-report';
 
 export interface Verification {
   /** The outcome in a sentence or two, with the fault's place. */
@@ -44,7 +44,7 @@ export async function verifyOutput(
 ): Promise<Verification> {
   const findings: Findings = { notes: [], records: 0, parts: 0 };
   try {
-    const check = new FolderCheck(listFolder(dir), readReport(dir), new Reader(context), findings);
+    const check = new FolderCheck(new Reader(new Folder(listFolder(dir, context.disk ?? nodeDisk)), context), findings);
     return { summary: await check.run(inputs, options), ...findings };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
@@ -56,46 +56,48 @@ export async function verifyOutput(
 
 class FolderCheck {
   constructor(
-    private readonly listing: Listing,
-    private readonly report: Report | undefined,
     private readonly reader: Reader,
     private readonly findings: Findings,
   ) {}
 
   /** Returns the summary of a pass, or throws a `Fault`. */
   async run(inputs: Input[], options: JobOptions): Promise<string> {
-    const { listing, report, reader, findings } = this;
+    const { reader, findings } = this;
+    const { folder } = reader;
+    const { report, parts } = folder.listing;
+    checkListing(folder.listing);
     const hasInputs = inputs.length > 0;
     const inputBytes = storedBytes(inputs);
     const passesOverParts = 1 + Number(report !== undefined) + Number(hasInputs);
-    const partBytes = storedBytes(fileInputs(listing.parts)) ?? 0;
+    const partBytes = parts.reduce((sum, name) => sum + folder.sizeOf(name), 0);
     reader.expectedBytes = inputBytes === undefined ? undefined : inputBytes + passesOverParts * partBytes;
 
     const readings = report ? this.reported(report, options) : await this.guessed(inputs, options);
-    const unique = identityOf(report?.options ?? options);
-    const orderCheck = new OrderCheck(readings.ofParts, unique, report ? possibleBanners(report) : 0);
+    const unique = (report?.options ?? options).unique === true;
+    const orderCheck = new OrderCheck(reader, readings.ofParts, unique, report ? possibleBanners(report) : 0);
     await this.checkParts(orderCheck);
     if (hasInputs) {
-      await checkContent(
-        { ...listing, ...readings, inputs, unique, records: findings.records, foreign: !report },
-        reader,
-      );
+      // A log's banners take a reading of their own, which a pipe does not allow.
+      if (readings.ofInputs.format === 'log') {
+        if (inputBytes === undefined) findings.notes.push('Traces are matched to their entries only against files.');
+        else reader.expectedBytes &&= reader.expectedBytes + inputBytes;
+      }
+      await checkContent({ ...readings, inputs, unique, records: findings.records }, reader);
     }
     // Only our own jobs promise an order of ties.
     if (hasInputs && report && orderCheck.sawTies && !unique) {
       reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
-      const note = await checkTies(listing.parts, inputs, report, reader);
+      const note = await checkTies(inputs, report, reader);
       if (note) findings.notes.push(note);
     }
 
     const order = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
     const against = [report && 'the report', hasInputs && 'the inputs'].filter(Boolean).join(' and ');
     const counts = `${counted(findings.records, 'record')} in ${counted(findings.parts, 'part')}`;
-    return `Verified ${listing.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
+    return `Verified ${folder.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
   }
 
   private reported(report: Report, options: JobOptions): Readings {
-    checkListing(this.listing, report);
     if (options.keys?.length || (options.format ?? 'auto') !== 'auto') {
       this.findings.notes.push('The folder is read as its report says; the given format and keys are not used.');
     }
@@ -103,24 +105,25 @@ class FolderCheck {
   }
 
   private async guessed(inputs: Input[], options: JobOptions): Promise<Readings> {
-    const { dir, parts, finished } = this.listing;
+    const { folder } = this.reader;
+    const { parts, names, disk } = folder.listing;
     const { notes } = this.findings;
-    if (parts.length === 0) {
-      throw new SortError('bad-input', `${dir} holds no part files. Name the folder that a job wrote.`);
-    }
-    if (!finished) notes.push(`There is no ${SUCCESS_FILE}, so the job may not have finished.`);
-    const readings = await guessReadings(fileInputs(parts), inputs, options, this.reader.disk);
+    if (parts.length === 0) throw noParts(folder.dir);
+    if (!names.includes(SUCCESS_FILE)) notes.push(`There is no ${SUCCESS_FILE}, so the job may not have finished.`);
+    const files = parts.map((name): Input => ({ kind: 'file', path: folder.pathOf(name) }));
+    const readings = await guessReadings(files, inputs, options, disk);
     notes.push(`There is no report. ${describeReading(readings.ofParts)}.`);
     return readings;
   }
 
   private async checkParts(order: OrderCheck): Promise<void> {
+    const { parts, report } = this.reader.folder.listing;
     const empty: string[] = [];
-    for (const [index, part] of this.listing.parts.entries()) {
-      const records = await (this.report
-        ? this.checkReportedPart(part, index, this.report, order)
+    for (const [index, part] of parts.entries()) {
+      const records = await (report
+        ? this.checkReportedPart(part, index, report, order)
         : this.checkForeignPart(part, order));
-      if (records === 0) empty.push(path.basename(part));
+      if (records === 0) empty.push(part);
       this.findings.records += records;
       this.findings.parts++;
     }
@@ -131,7 +134,7 @@ class FolderCheck {
   }
 
   private async checkReportedPart(part: string, index: number, report: Report, order: OrderCheck): Promise<number> {
-    const records = await order.checkPart(part, report.totallyOrdered, this.reader).catch((error: unknown) => {
+    const records = await order.checkPart(part, report.totallyOrdered).catch((error: unknown) => {
       // The job read these very records, so a part that no longer reads that way has been damaged.
       const isDamage = error instanceof SortError && ['bad-input', 'ambiguous'].includes(error.code);
       throw isDamage ? new Fault(error.message, error.failure.place) : error;
@@ -139,14 +142,16 @@ class FolderCheck {
     const expected = report.parts[index];
     // A log without a single stamp is one record, which in the output reads as the tail of the entry above.
     if (records > expected.records || records < expected.records - possibleBanners(report)) {
-      throw new Fault(`${part} has ${counted(records, 'record')}, but the report says ${expected.records}.`);
+      throw new Fault(
+        `${this.reader.folder.pathOf(part)} has ${counted(records, 'record')}, but the report says ${expected.records}.`,
+      );
     }
-    await checkAgainstReport(part, expected, this.reader);
+    await checkAgainstReport(expected, this.reader);
     return expected.records;
   }
 
   private async checkForeignPart(part: string, order: OrderCheck): Promise<number> {
-    const records = await order.checkPart(part, true, this.reader);
+    const records = await order.checkPart(part, true);
     await checkAgainstHadoop(part, this.reader);
     return records;
   }
@@ -155,9 +160,4 @@ class FolderCheck {
 /** Any log may start with lines that have no stamp. */
 function possibleBanners({ reading, inputs }: Report): number {
   return reading.format === 'log' ? inputs.length : 0;
-}
-
-function identityOf({ unique, keys }: JobOptions): Identity | undefined {
-  if (unique !== true) return undefined;
-  return keys?.length ? 'key' : 'record';
 }

@@ -2,6 +2,8 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
+import { Folder, listFolder } from '../../../src/engine/browse/folder';
+import { nodeDisk } from '../../../src/engine/disk';
 import type { Input } from '../../../src/engine/job';
 import type { JobOptions } from '../../../src/engine/options';
 import { checkContent } from '../../../src/engine/output/checks/content';
@@ -23,6 +25,8 @@ async function sorted(files: Record<string, string | Uint8Array>, options: JobOp
   const report = await runJob({ inputs, output, options: { threads: 1, ...options } }, { workerPath: WORKER });
   return { box, inputs, report, verify: (against = inputs) => verifyOutput(output.dir, against, {}) };
 }
+
+const readerOf = (box: Sandbox) => new Reader(new Folder(listFolder(box.at('out'), nodeDisk)), {});
 
 function editReport(box: Sandbox, edit: (report: ReturnType<typeof JSON.parse>) => unknown) {
   const report = JSON.parse(box.read('out/_report.json'));
@@ -125,10 +129,47 @@ test('a swap is found, on its line, wherever reading pauses', async () => {
   }
 });
 
+test('the rows of a table without a key go by the whole row, unless another program wrote them', async () => {
+  const { box, verify } = await sorted({ 'a.csv': 'id,n\n1,b\n1,a\n' }, { partitions: 1 });
+  box.write('out/part-r-00000', 'id,n\n1,b\n1,a\n');
+  expect((await verify()).summary).toMatch(/line 3: Out of order: "1,a" comes after "1,b"/);
+  fs.rmSync(box.at('out/_report.json'));
+  expect((await verify()).fault).toBeUndefined();
+});
+
 test('a part that no longer parses is a fault, not an error', async () => {
   const { box, verify } = await sorted({ 'a.csv': 'id,n\n1,"a"\n2,"b"\n' }, { partitions: 1 });
   box.write('out/part-r-00000', 'id,n\n1,"a"\n2,"b\n');
   expect((await verify()).fault?.place?.line).toBe(3);
+});
+
+test('a swap is found on its line in a part of many blocks, under a header', async () => {
+  const rows = Array.from({ length: 12 }, (_, i) => `${i + 10},"${'.'.repeat(2 ** 16)}\n"`);
+  const { box, verify } = await sorted({ 'a.csv': asLines(['id,note', ...rows]) }, { partitions: 1 });
+  for (let i = 1; i < rows.length; i++) {
+    box.write('out/part-r-00000', asLines(['id,note', ...rows.toSpliced(i - 1, 2, rows[i], rows[i - 1])]));
+    expect((await verify([])).fault?.place?.line).toBe(2 + 2 * i);
+  }
+});
+
+describe("a log's traces", () => {
+  const log = (one: string, other: string) => `banner\n${stamp(2)} b\n${one}${stamp(1)} a\n${other}`;
+
+  test.each([
+    ['under each other’s entries', log('  at z\n', '  at x\n  at y\n')],
+    ['under one entry', log('', '  at z\n  at x\n  at y\n')],
+    ['in another order', log('  at y\n  at x\n', '  at z\n')],
+  ])('are a fault %s', async (_, otherInput) => {
+    const { box, verify } = await sorted({ in: log('  at x\n  at y\n', '  at z\n') }, { format: 'log', partitions: 1 });
+    expect((await verify()).fault).toBeUndefined();
+    box.write('in', otherInput);
+    expect((await verify()).summary).toMatch(/line \d: The output (lacks|has) " {2}at ." in this entry/);
+  });
+
+  test('pass where a rotated file starts with the end of one', async () => {
+    const files = { a: `${stamp(1)} a\n  at x\n${stamp(3)} c\n  at w\n`, b: `  at x\n${stamp(2)} b\n  at x\n  at y\n` };
+    expect((await (await sorted(files, { format: 'log', partitions: 1 })).verify()).fault).toBeUndefined();
+  });
 });
 
 describe('the order of equal keys', () => {
@@ -159,8 +200,7 @@ describe('the order of equal keys', () => {
     const { box, inputs, report, verify } = await sorted({ a: '1 a\n2 b\n', b: '1 c\n2 d\n' }, options);
     const { fault, notes } = await verify(inputs.toReversed());
     expect([fault, notes]).toEqual([undefined, [expect.stringContaining("the job's own files")]]);
-    const parts = report.parts.map(({ name }) => box.at(`out/${name}`));
-    expect(await checkTies(parts, inputs, report, new Reader({}), 1)).toContain('only for the first 1 key');
+    expect(await checkTies(inputs, report, readerOf(box), 1)).toContain('only for the first 1 key');
   });
 });
 
@@ -175,22 +215,26 @@ describe('a unique job', () => {
     expect((await verify([])).summary).toMatch(/line 2: The key "1" repeats/);
   });
 
+  test('keeps each spelling of a guessed key once, though they need not be neighbours', async () => {
+    const { box, verify } = await sorted({ in: '3.1 a\n3.10 b\n3.1 c\n' }, { ...options, keys: ['1'] });
+    expect([box.parts('out'), (await verify()).fault]).toEqual([['3.1 a\n3.10 b\n'], undefined]);
+    box.write('out/part-r-00000', '3.1 a\n3.10 b\n3.1 c\n');
+    expect((await verify([])).summary).toMatch(/line 3: The key "3.1" repeats/);
+  });
+
   test('with more keys than fit in memory is checked a share at a time', async () => {
     const { input } = shuffledNumbers(100);
     const { box, inputs, report } = await sorted({ in: input + input }, options);
-    const parts = [box.at('out/part-r-00000')];
     const comparison = {
       inputs,
-      parts,
       ofParts: report.reading,
       ofInputs: report.reading,
-      unique: 'key',
+      unique: true,
       records: 100,
-      foreign: false,
     } as const;
-    await checkContent(comparison, new Reader({}), 15);
+    await checkContent(comparison, readerOf(box), 15);
     box.write('in', `${input}100\n${input}`);
-    await expect(checkContent(comparison, new Reader({}), 15)).rejects.toThrow(/lacks "100"/);
+    await expect(checkContent(comparison, readerOf(box), 15)).rejects.toThrow(/lacks "100"/);
   });
 });
 

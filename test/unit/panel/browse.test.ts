@@ -40,9 +40,9 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
   const content = iconv.encode(text.replaceAll('\n', eol), encoding, { addBOM });
 
   test('any page is the same records, wherever the blocks end', async () => {
-    const { dir, report } = await sorted(name, content, { ...options, partitions: 1 });
+    const { folder } = await sorted(name, content, { ...options, partitions: 1 });
     for (const blockBytes of [1, 7, 50, 333, 1 << 18]) {
-      const reader = new PartReader(path.join(dir, 'part-r-00000'), report.parts[0].bytes, report.reading, blockBytes);
+      const reader = new PartReader(folder, 'part-r-00000', folder.reading, blockBytes);
       for (const [from, count] of [
         [20, 5],
         [0, COUNT],
@@ -56,9 +56,16 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
     }
   });
 
+  test('pages that are asked for at once are the same records', async () => {
+    const { folder } = await sorted(name, content, { ...options, partitions: 1 });
+    const reader = new PartReader(folder, 'part-r-00000', folder.reading, 7);
+    const [late, count, early] = await Promise.all([reader.records(40, 5), reader.count(), reader.records(10, 5)]);
+    expect([late.map(String), count, early.map(String)]).toEqual([records.slice(40, 45), COUNT, records.slice(10, 15)]);
+  });
+
   test('a search scans as far as it must, and indexing ahead comes to an end', async () => {
-    const { dir, report } = await sorted(name, content, { ...options, partitions: 1 });
-    const reader = new PartReader(path.join(dir, 'part-r-00000'), report.parts[0].bytes, report.reading, 7);
+    const { folder } = await sorted(name, content, { ...options, partitions: 1 });
+    const reader = new PartReader(folder, 'part-r-00000', folder.reading, 7);
     for (const wanted of [3, 1, 30, COUNT]) {
       expect(await reader.search((found) => records.indexOf(String(found)) < wanted)).toBe(wanted);
     }
@@ -94,6 +101,13 @@ test('the first of equal keys is found, in a descending sort with unreadable key
   expect(await folder.find('5')).toEqual({ part: 0, record: 1, exact: true });
   expect(await folder.find('0')).toEqual({ part: 0, record: 4, exact: false });
   await expect(folder.find('five')).rejects.toThrow('does not fit the key');
+});
+
+test('an unreadable key is found by its text, across parts', async () => {
+  const options = { keys: ['n:number'], boundaries: ['2', '?X', '?Y'] };
+  const { folder } = await sorted('a.csv', 'n\nY\n1\nX\n?Z\n2\n', options);
+  expect(await folder.find('?Y')).toEqual({ part: 3, record: 0, exact: true });
+  expect(await folder.find('?X')).toEqual({ part: 2, record: 0, exact: true });
 });
 
 test('parts that overlap are all searched', async () => {

@@ -1,41 +1,24 @@
-import path from 'node:path';
-import zlib from 'node:zlib';
-import type { OpenFile } from '../../disk';
-import { onDisk, readFully } from '../../disk-io';
+import { crc32 } from 'node:zlib';
+import { PIECE_BYTES } from '../../browse/folder';
+import { Bytes } from '../../bytes';
 import type { PartReport } from '../../report';
-import { statusOf } from '../places';
 import { Fault } from './fault';
-import { type Reader, STEP_BYTES } from './reader';
+import type { Reader } from './reader';
 
-const HADOOP_MAGIC = 'crc\0';
+/** `crc\0`. */
+const HADOOP_MAGIC = 0x63726300;
 const HADOOP_HEADER_BYTES = 8;
 
-type Read = (length: number) => Buffer;
-
-/** Lends `use` a function that reads on through a file. What it returns is valid until its next call. */
-async function withFile(name: string, { disk }: Reader, use: (read: Read) => Promise<void>): Promise<void> {
-  const named = { name, role: 'input' } as const;
-  const file: OpenFile = { ...named, fd: onDisk(named, () => disk.open(name, 'r')) };
-  const buffer = Buffer.allocUnsafe(4 * STEP_BYTES);
-  try {
-    await use((length) => buffer.subarray(0, readFully(disk, file, buffer, 0, length, null)));
-  } finally {
-    onDisk(named, () => disk.close(file.fd));
-  }
-}
-
-export async function checkAgainstReport(name: string, expected: PartReport, reader: Reader): Promise<void> {
-  let bytes = 0;
-  let crc = 0;
-  await withFile(name, reader, async (read) => {
-    for (let step = read(STEP_BYTES); step.length > 0; step = read(STEP_BYTES)) {
-      crc = zlib.crc32(step, crc);
-      bytes += step.length;
-      await reader.advance(step.length);
-    }
-  });
-  const checksum = crc.toString(16).padStart(8, '0');
+export async function checkAgainstReport(expected: PartReport, reader: Reader): Promise<void> {
+  const { folder } = reader;
+  const [name, bytes] = [folder.pathOf(expected.name), folder.sizeOf(expected.name)];
   if (bytes !== expected.bytes) throw new Fault(`${name} has ${bytes} bytes, but the report says ${expected.bytes}.`);
+  let crc = 0;
+  for (let position = 0, piece = new Bytes(); position < bytes; position += PIECE_BYTES) {
+    crc = crc32(folder.load(expected.name, position, PIECE_BYTES, piece).content(), crc);
+    await reader.advance(piece.length);
+  }
+  const checksum = crc.toString(16).padStart(8, '0');
   if (checksum !== expected.checksum) {
     throw new Fault(`${name} has the checksum ${checksum}, but the report says ${expected.checksum}.`);
   }
@@ -43,27 +26,26 @@ export async function checkAgainstReport(name: string, expected: PartReport, rea
 
 /** On a local disk Hadoop and Spark write `.NAME.crc` beside a file: a magic word, a block size, and each block's CRC-32. */
 export async function checkAgainstHadoop(name: string, reader: Reader): Promise<void> {
-  const sumsName = path.join(path.dirname(name), `.${path.basename(name)}.crc`);
-  if (!statusOf(sumsName)?.isFile()) return;
-  await withFile(sumsName, reader, async (readSums) => {
-    const header = readSums(HADOOP_HEADER_BYTES);
-    const isHadoop = header.length === HADOOP_HEADER_BYTES && header.toString('latin1', 0, 4) === HADOOP_MAGIC;
-    const blockBytes = isHadoop ? header.readInt32BE(4) : 0;
-    if (blockBytes < 1 || blockBytes > STEP_BYTES) throw new Fault(`${sumsName} is not a checksum file of Hadoop's.`);
-    const blocksPerStep = Math.floor(STEP_BYTES / blockBytes);
+  const { folder } = reader;
+  const sumsName = `.${name}.crc`;
+  if (!folder.listing.files.has(sumsName)) return;
+  const header = folder.load(sumsName, 0, HADOOP_HEADER_BYTES);
+  const isHadoop = header.length === HADOOP_HEADER_BYTES && header.view.getInt32(0) === HADOOP_MAGIC;
+  const blockBytes = isHadoop ? header.view.getInt32(4) : 0;
+  if (blockBytes < 1 || blockBytes > PIECE_BYTES) {
+    throw new Fault(`${folder.pathOf(sumsName)} is not a checksum file of Hadoop's.`);
+  }
 
-    await withFile(name, reader, async (read) => {
-      for (let position = 0; ; position += blocksPerStep * blockBytes) {
-        const step = read(blocksPerStep * blockBytes);
-        const sums = readSums(4 * blocksPerStep);
-        if (step.length === 0 && sums.length === 0) return;
-        for (let at = 0, sum = 0; at < step.length || sum < sums.length; at += blockBytes, sum += 4) {
-          const block = step.subarray(at, at + blockBytes);
-          if (block.length > 0 && sum + 4 <= sums.length && zlib.crc32(block) === sums.readUInt32BE(sum)) continue;
-          throw new Fault(`${name} does not match ${path.basename(sumsName)}, from byte ${position + at} on.`);
-        }
-        await reader.advance(step.length);
-      }
-    });
-  });
+  const blocksPerPiece = Math.floor(PIECE_BYTES / blockBytes);
+  for (let first = 0, piece = new Bytes(), sums = new Bytes(); ; first += blocksPerPiece) {
+    folder.load(name, first * blockBytes, blocksPerPiece * blockBytes, piece);
+    folder.load(sumsName, HADOOP_HEADER_BYTES + 4 * first, 4 * blocksPerPiece, sums);
+    if (piece.length === 0 && sums.length === 0) return;
+    for (let at = 0, sum = 0; at < piece.length || sum < sums.length; at += blockBytes, sum += 4) {
+      const block = piece.content().subarray(at, at + blockBytes);
+      if (block.length > 0 && sum + 4 <= sums.length && crc32(block) === sums.view.getUint32(sum)) continue;
+      throw new Fault(`${folder.pathOf(name)} does not match ${sumsName}, from byte ${first * blockBytes + at} on.`);
+    }
+    await reader.advance(piece.length);
+  }
 }

@@ -3,10 +3,10 @@ export class Fingerprint {
   high = 0;
   low = 0;
 
-  /** Reads up to three bytes past `end`. */
-  take(view: DataView, start: number, end: number): void {
+  /** Reads up to three bytes past `end`. The same bytes give another hash with another `seed`. */
+  take(view: DataView, start: number, end: number, seed = 0): void {
     let high = end - start;
-    let low = ~high;
+    let low = ~high ^ seed;
     for (let at = start; at < end; at += 4) {
       let word = view.getInt32(at, true);
       if (end - at < 4) word &= (1 << (8 * (end - at))) - 1;

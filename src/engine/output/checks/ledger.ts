@@ -1,9 +1,9 @@
+import type { Block } from '../../browse/block';
 import { type Place, quote } from '../../errors';
 import { CR, findEither, LF, TAB } from '../../input/search';
 import { counted } from '../counted';
 import { Fault } from './fault';
 import { Fingerprint } from './fingerprint';
-import type { Stretch } from './reader';
 
 const BUCKET_BITS = 16;
 
@@ -27,23 +27,25 @@ export class Ledger {
     private readonly watchedBucket = -1,
   ) {}
 
-  enter(stretch: Stretch, start: number, end: number, side: Side): void {
-    const { buffer, view } = stretch.batch.records.bytes;
+  /** Returns a hash, which a line that belongs under this one gives as `above`. */
+  enter(block: Block, start: number, end: number, side: Side, above = 0): number {
+    const { buffer, view } = block.batch.records.bytes;
     // Once a line end is written after it, a record's own last CR cannot be told from that.
     while (end > start && (buffer[end - 1] === CR || (this.ignoresLastTabs && buffer[end - 1] === TAB))) end--;
-    this.fingerprint.take(view, start, end);
+    this.fingerprint.take(view, start, end, above);
     const { high, low } = this.fingerprint;
     const bucket = high >>> (32 - BUCKET_BITS);
     this.counts[bucket] += side;
     this.sums[bucket] += side * low;
-    if (bucket === this.watchedBucket) this.watch(stretch, start, end, side);
+    if (bucket === this.watchedBucket) this.watch(block, start, end, side, above !== 0);
+    return low;
   }
 
   /** Enters each line that is not empty, for text whose lines may be grouped differently on the other side. */
-  enterLines(stretch: Stretch, start: number, end: number, side: Side): void {
+  enterLines(block: Block, start: number, end: number, side: Side): void {
     while (start < end) {
-      const lineEnd = findEither(stretch.batch.records.bytes.view, start, end, LF, CR);
-      if (lineEnd > start) this.enter(stretch, start, lineEnd, side);
+      const lineEnd = findEither(block.batch.records.bytes.view, start, end, LF, CR);
+      if (lineEnd > start) this.enter(block, start, lineEnd, side);
       start = lineEnd + 1;
     }
   }
@@ -63,14 +65,15 @@ export class Ledger {
     return undefined;
   }
 
-  private watch(stretch: Stretch, start: number, end: number, side: Side): void {
+  private watch(block: Block, start: number, end: number, side: Side, isTrace: boolean): void {
     const id = (this.fingerprint.high & 0xffff) * 2 ** 32 + (this.fingerprint.low >>> 0);
     const known = this.watchedRecords.get(id);
     if (known) {
       known.balance += side;
       return;
     }
-    const text = quote(stretch.batch.records.bytes.buffer.toString('utf8', start, Math.min(end, start + 256)));
-    this.watchedRecords.set(id, { balance: side, text, place: stretch.placeOf(start) });
+    const shown = block.batch.records.bytes.buffer.subarray(start, Math.min(end, start + 256));
+    const text = quote(new TextDecoder().decode(shown)) + (isTrace ? ' in this entry' : '');
+    this.watchedRecords.set(id, { balance: side, text, place: block.placeOf(start) });
   }
 }

@@ -1,13 +1,15 @@
+import type { Block } from '../../browse/block';
 import { type Place, quote } from '../../errors';
 import { Keyer } from '../../keys/keyer';
 import type { Reading } from '../../reading';
 import { Fault } from './fault';
-import { fileInputs, type Reader, type Stretch } from './reader';
+import type { Reader } from './reader';
+import { Repeats } from './repeats';
 
-/** What makes two records duplicates in a `unique` job. */
-export type Identity = 'key' | 'record';
+/** Repeats are looked for among so many records of one key. The check against the inputs finds any others. */
+const MAX_TIE = 2 ** 20;
 
-export function quoteKey(keyer: Keyer, record: Buffer): string {
+export function quoteKey(keyer: Keyer, record: Uint8Array): string {
   return [keyer.textOf(record)].flat().map(quote).join(', ');
 }
 
@@ -16,7 +18,11 @@ export class OrderCheck {
   /** Whether some neighbours had equal keys, and could have stood the other way round. */
   sawTies = false;
   private readonly keyer: Keyer;
-  private last?: { record: Buffer; key: Uint8Array; place: Place };
+  private readonly repeats?: Repeats;
+  /** In a `unique` job, the hashes of the last record and of those before it that have its key. */
+  private lastHash = 0;
+  private readonly tie = new Set<number>();
+  private last?: { record: Uint8Array; key: Uint8Array; place: Place };
   private pardons: number;
 
   /**
@@ -24,69 +30,79 @@ export class OrderCheck {
    * two records, though not their stamps, so where more than the stamp counts they may seem misplaced or repeated.
    */
   constructor(
+    private readonly reader: Reader,
     private readonly reading: Reading,
-    private readonly unique: Identity | undefined,
+    unique: boolean,
     banners: number,
   ) {
-    this.keyer = new Keyer(reading);
-    const onlyStampsCount = unique !== 'record' && reading.keys.every(({ field }) => field.path);
+    // Only our own jobs go on to the whole row.
+    this.keyer = new Keyer(reading, { flagged: unique, untied: reader.folder.listing.report !== undefined });
+    if (unique) this.repeats = new Repeats(this.keyer);
+    const onlyStampsCount = !(unique && reading.keyless) && reading.keys.every(({ field }) => field.path);
     this.pardons = onlyStampsCount ? 0 : 2 * banners;
   }
 
   /** Returns the number of records in the part. Unless it `followsOn`, it may start anywhere in the order. */
-  async checkPart(name: string, followsOn: boolean, reader: Reader): Promise<number> {
+  async checkPart(name: string, followsOn: boolean): Promise<number> {
     if (!followsOn) this.last = undefined;
     let records = 0;
-    await reader.read(fileInputs([name]), this.reading, (stretch) => {
-      this.checkStretch(stretch);
-      records += stretch.batch.records.count;
-    });
+    const visit = (block: Block): void => {
+      this.checkBlock(block);
+      records += block.batch.records.count;
+    };
+    await this.reader.readParts(this.reading, visit, [name]);
     return records;
   }
 
-  private checkStretch(stretch: Stretch): void {
-    const { batch } = stretch;
-    this.keyer.encode(batch);
+  private checkBlock(block: Block): void {
+    const { batch } = block;
+    const { keyer, repeats, last } = this;
+    keyer.encode(batch);
+    repeats?.load(batch);
     const { records, keys } = batch;
     const { start, end, count } = keys;
     const { view } = keys.bytes;
-    const { order } = this.keyer;
-    // Equal keys need a closer look only in a `unique` job.
-    const suspect = this.unique ? 0 : 1;
-    const unreadable = new Set(this.unique ? batch.unreadable : []);
+    const { order } = keyer;
     let tied = false;
-
-    if (this.last) {
-      const sign = this.keyer.compare(this.last.key, keys.at(0));
-      tied = sign === 0;
-      if (sign >= suspect) this.judge(sign, stretch, 0, unreadable);
-    }
-    for (let i = 1; i < count; i++) {
-      const sign = order.compare(view, start[i - 1], end[i - 1], view, start[i], end[i]);
+    let sign = last ? keyer.compare(last.key, keys.at(0)) : -1;
+    for (let i = 0; i < count; i++) {
+      if (i > 0) sign = order.compare(view, start[i - 1], end[i - 1], view, start[i], end[i]);
       tied ||= sign === 0;
-      if (sign >= suspect) this.judge(sign, stretch, i, unreadable);
+      if ((repeats && this.isRepeat(repeats, i, sign === 0)) || sign > 0) this.blame(sign, block, i);
     }
-    this.sawTies ||= tied && !this.keyer.recordIsKey;
+    this.sawTies ||= tied && !keyer.recordIsKey && !keyer.untied;
     this.last = {
-      record: Buffer.from(records.at(count - 1)),
-      key: Buffer.from(keys.at(count - 1)),
-      place: stretch.placeOf(records.start[count - 1]),
+      record: new Uint8Array(records.at(count - 1)),
+      key: new Uint8Array(keys.at(count - 1)),
+      place: block.placeOf(records.start[count - 1]),
     };
   }
 
-  /** Record `index` sorts before the one above it, or with `sign` 0, level with it. */
-  private judge(sign: number, stretch: Stretch, index: number, unreadable: Set<number>): void {
-    const { records } = stretch.batch;
-    const record = records.at(index);
+  private isRepeat(repeats: Repeats, index: number, tiesWithLast: boolean): boolean {
+    const { tie } = this;
+    if (!tiesWithLast && tie.size > 0) tie.clear();
+    if (tiesWithLast && tie.size < MAX_TIE) tie.add(this.lastHash);
+    const mayRepeat = repeats.take(index);
+    const { high, low } = repeats.fingerprint;
+    this.lastHash = (high >>> 11) * 2 ** 32 + (low >>> 0);
+    return tiesWithLast && mayRepeat && tie.has(this.lastHash);
+  }
+
+  /** Record `index` sorts before the one above it, or with `sign` 0, is a repeat. */
+  private blame(sign: number, block: Block, index: number): void {
+    if (this.pardons-- > 0) return;
+    const { records } = block.batch;
+    const shown = quoteKey(this.keyer, records.at(index));
+    const place = block.placeOf(records.start[index]);
+    if (sign === 0) throw new Fault(`The key ${shown} repeats, though the job is unique.`, place);
     const last = index === 0 ? this.last : undefined;
     const previous = last?.record ?? records.at(index - 1);
-    if (sign === 0 && (unreadable.has(index) || (this.unique === 'record' && !record.equals(previous)))) return;
-    if (this.pardons-- > 0) return;
-
-    const show = (bytes: Buffer): string => quoteKey(this.keyer, bytes);
-    const place = stretch.placeOf(records.start[index]);
-    if (sign === 0) throw new Fault(`The key ${show(record)} repeats, though the job is unique.`, place);
     const where = last && last.place.input !== place.input ? `, which ends ${last.place.input}` : '';
-    throw new Fault(`Out of order: ${show(record)} comes after ${show(previous)}${where}.`, place);
+    // Rows that have one key are told apart by the rest.
+    const [one, other] =
+      shown === quoteKey(this.keyer, previous)
+        ? [records.at(index), previous].map((row) => quote(new TextDecoder().decode(row)))
+        : [shown, quoteKey(this.keyer, previous)];
+    throw new Fault(`Out of order: ${one} comes after ${other}${where}.`, place);
   }
 }

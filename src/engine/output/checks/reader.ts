@@ -1,32 +1,28 @@
 import { setImmediate as nextTurn } from 'node:timers/promises';
-import { type Disk, nodeDisk } from '../../disk';
-import { type Place, SortError } from '../../errors';
+import { type Block, blockAt, placing } from '../../browse/block';
+import { type Folder, PIECE_BYTES } from '../../browse/folder';
+import { PartReader } from '../../browse/part-reader';
+import { SortError } from '../../errors';
 import { createFormat } from '../../input/formats';
 import type { InputSet } from '../../input/input-set';
 import { openInputs } from '../../input/open-inputs';
-import { countLines } from '../../input/search';
 import type { Input, JobContext } from '../../job';
 import type { Reading } from '../../reading';
 import { Batch } from '../../sort/batch';
 
-export const STEP_BYTES = 2 ** 20;
+export type Visitor = (block: Block) => void;
 
-/** Some whole records of one file. The batch is reused: copy what must outlive the visit. */
-export interface Stretch {
-  batch: Batch;
-  placeOf(offset: number): Place;
-}
-
-/** Reads for the checks a step at a time, telling progress and looking for a cancel between steps. */
+/** Reads for the checks a block at a time, telling progress and looking for a cancel between blocks. */
 export class Reader {
-  readonly disk: Disk;
   /** What the checks expect to read in all, if that is known. */
   expectedBytes?: number;
   private bytesRead = 0;
+  private readonly batch = new Batch();
 
-  constructor(private readonly context: JobContext) {
-    this.disk = context.disk ?? nodeDisk;
-  }
+  constructor(
+    readonly folder: Folder,
+    private readonly context: JobContext,
+  ) {}
 
   async advance(bytes: number): Promise<void> {
     const bytesRead = (this.bytesRead += bytes);
@@ -36,30 +32,40 @@ export class Reader {
     if (this.context.signal?.aborted) throw new SortError('cancelled', 'The check was cancelled.');
   }
 
-  /** Shows `visit` every record of `inputs`, and returns them closed. Errors with an offset get their place. */
-  async read(inputs: Input[], reading: Reading, visit: (stretch: Stretch) => void): Promise<InputSet> {
-    const source = await openInputs(inputs, {}, this.disk, { reading, signal: this.context.signal });
+  /** Shows `visit` every record in some of the folder's files. Where no report says how they are stored, each is an input. */
+  async readParts(reading: Reading, visit: Visitor, names = this.folder.listing.parts): Promise<void> {
+    const { folder } = this;
+    for (const name of names) {
+      if (!folder.listing.report) {
+        await this.readInputs([{ kind: 'file', path: folder.pathOf(name) }], reading, visit);
+        continue;
+      }
+      let told = 0;
+      for await (const block of new PartReader(folder, name, reading).blocks(this.batch)) {
+        placing(block, visit);
+        await this.advance(block.end - told);
+        told = block.end;
+      }
+    }
+  }
+
+  /** Shows `visit` every record of `inputs`, and returns them closed. */
+  async readInputs(inputs: Input[], reading: Reading, visit: Visitor): Promise<InputSet> {
+    const source = await openInputs(inputs, {}, this.folder.listing.disk, { reading, signal: this.context.signal });
     try {
       const format = createFormat(reading);
-      const batch = new Batch();
+      const { batch } = this;
       const { records } = batch;
       let line = 1;
       for (let told = 0; ; told = source.bytesRead) {
-        const pieces = await source.nextSplit(records.bytes, STEP_BYTES);
+        const pieces = await source.nextSplit(records.bytes, PIECE_BYTES);
         if (pieces.length === 0) return source;
         for (const { input, from, to, newline, firstLine = line } of pieces) {
-          const placeOf = (offset: number): Place => ({
-            input: source.files[input].name,
-            line: firstLine + countLines(records.bytes.buffer.subarray(from, Math.min(offset, to)), newline),
-          });
-          try {
+          placing(blockAt(batch, from, to, newline, { input: source.files[input].name, line: firstLine }), (block) => {
             records.count = 0;
             line = firstLine + format.scan(records, from, to, newline);
-            if (records.count > 0) visit({ batch, placeOf });
-          } catch (error) {
-            if (!(error instanceof SortError) || error.failure.offset === undefined) throw error;
-            throw SortError.from({ ...error.failure, offset: undefined, place: placeOf(error.failure.offset) });
-          }
+            if (records.count > 0) visit(block);
+          });
         }
         await this.advance(source.bytesRead - told);
       }
@@ -67,8 +73,4 @@ export class Reader {
       source.close();
     }
   }
-}
-
-export function fileInputs(paths: readonly string[]): Input[] {
-  return paths.map((path) => ({ kind: 'file', path }));
 }

@@ -1,4 +1,5 @@
 import path from 'node:path';
+import type { Block } from '../../browse/block';
 import { listInputs } from '../../input/read/list';
 import { CR, findEither, LF } from '../../input/search';
 import type { Input } from '../../job';
@@ -9,7 +10,7 @@ import { counted } from '../counted';
 import { Fault } from './fault';
 import { chained, Fingerprint, FingerprintSet, NOT_HELD } from './fingerprint';
 import { quoteKey } from './order';
-import { fileInputs, type Reader, type Stretch } from './reader';
+import type { Reader, Visitor } from './reader';
 
 /** As many as tables of 32 MiB hold. */
 const MAX_TIED_KEYS = 1_000_000;
@@ -19,7 +20,6 @@ const MAX_TIED_KEYS = 1_000_000;
  * inputs' records. Returns a note if some ties went unchecked.
  */
 export async function checkTies(
-  parts: string[],
   inputs: Input[],
   report: Report,
   reader: Reader,
@@ -28,8 +28,11 @@ export async function checkTies(
   const obstacle = findObstacle(inputs, report);
   if (obstacle) return `The order of equal keys is not checked ${obstacle}.`;
   const ties = new Ties(report, reader, Math.min(maxKeys, report.records.written));
-  await ties.gather(fileInputs(parts));
-  if (ties.count > 0 && !(await ties.match(inputs))) await ties.blame(fileInputs(parts));
+  await ties.gather();
+  if (ties.count > 0 && !(await ties.match(inputs))) {
+    if (ties.sawHiddenStamp) return 'The order of equal keys is not checked where a banner has other line ends.';
+    await ties.blame();
+  }
   return ties.count > maxKeys
     ? `The order of equal keys is checked only for the first ${counted(maxKeys, 'key')} with ties.`
     : undefined;
@@ -55,6 +58,8 @@ function findObstacle(inputs: Input[], { options, reading, inputs: sorted }: Rep
 class Ties {
   /** The keys met, held or not. */
   count = 0;
+  /** Whether a stamp follows a banner's line end that is none in the parts, and so starts no entry there. */
+  sawHiddenStamp = false;
   private readonly keyer: Keyer;
   private readonly keys: FingerprintSet;
   private readonly inParts: Int32Array;
@@ -66,13 +71,13 @@ class Ties {
     private readonly reader: Reader,
     private readonly maxKeys: number,
   ) {
-    this.keyer = new Keyer(report.reading);
+    this.keyer = new Keyer(report.reading, { untied: true });
     this.keys = new FingerprintSet(maxKeys);
     this.inParts = new Int32Array(this.keys.size);
     this.inInputs = new Int32Array(this.keys.size);
   }
 
-  async gather(parts: Input[]): Promise<void> {
+  async gather(): Promise<void> {
     const { key, keys } = this;
     const run = { key: new Fingerprint(), first: 0, chain: 0, differs: false };
     const endRun = (): void => {
@@ -80,7 +85,7 @@ class Ties {
       keys.add(run.key);
       this.inParts[keys.indexOf(run.key)] = run.chain;
     };
-    await this.visit(parts, (record) => {
+    await this.visit('parts', (record) => {
       if (key.high !== run.key.high || key.low !== run.key.low) {
         endRun();
         run.key.high = key.high;
@@ -105,42 +110,48 @@ class Ties {
   }
 
   /** Throws at the first record of the first key that does not match. */
-  async blame(parts: Input[]): Promise<void> {
-    await this.visit(parts, (_, stretch, index) => {
+  async blame(): Promise<void> {
+    await this.visit('parts', (_, block, index) => {
       const at = this.keys.indexOf(this.key);
       if (at === NOT_HELD || this.inParts[at] === this.inInputs[at]) return;
-      const { records } = stretch.batch;
+      const { records } = block.batch;
       const shown = quoteKey(this.keyer, records.at(index));
-      throw new Fault(
-        `The records with the key ${shown} are not in input order.`,
-        stretch.placeOf(records.start[index]),
-      );
+      throw new Fault(`The records with the key ${shown} are not in input order.`, block.placeOf(records.start[index]));
     });
   }
 
   /** Shows `visitor` each record's hash, with its key's in `this.key`. */
   private async visit(
-    inputs: Input[],
-    visitor: (record: number, stretch: Stretch, index: number) => void,
+    source: Input[] | 'parts',
+    visitor: (record: number, block: Block, index: number) => void,
   ): Promise<void> {
     const { keyer, key } = this;
     const { reading } = this.report;
     const record = new Fingerprint();
     // A log's banner changes entries in the output, so there only the rest of the stamp's line counts.
     const stamps = reading.format === 'log' ? keyer.values(0) : undefined;
-    await this.reader.read(inputs, reading, (stretch) => {
-      keyer.encode(stretch.batch);
-      const { records, keys } = stretch.batch;
+    const strayEnd = reading.eol === '\r' ? LF : CR;
+    const visit: Visitor = (block) => {
+      keyer.encode(block.batch);
+      const { records, keys } = block.batch;
       const { buffer, view } = records.bytes;
       for (let i = 0; i < records.count; i++) {
         const start = stamps ? stamps.start[i] : records.start[i];
         let end = stamps ? findEither(view, start, records.end[i], LF, CR) : records.end[i];
         if (stamps && start === end) continue;
+        if (source !== 'parts') this.sawHiddenStamp ||= lastLineEnd(buffer, records.start[i], start) === strayEnd;
         while (end > start && buffer[end - 1] === CR) end--;
         record.take(view, start, end);
         key.take(keys.bytes.view, keys.start[i], keys.end[i]);
-        visitor(record.low, stretch, i);
+        visitor(record.low, block, i);
       }
-    });
+    };
+    await (source === 'parts' ? this.reader.readParts(reading, visit) : this.reader.readInputs(source, reading, visit));
   }
+}
+
+/** The last CR or LF in the range, if it has one. */
+function lastLineEnd(bytes: Uint8Array, start: number, end: number): number | undefined {
+  while (end-- > start) if (bytes[end] === CR || bytes[end] === LF) return bytes[end];
+  return undefined;
 }
