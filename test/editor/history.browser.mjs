@@ -18,6 +18,8 @@ function installReleasedHistory(vs) {
     const text = fs
       .readFileSync(path.join(jobs, name), 'utf8')
       .replaceAll('"/workspace', JSON.stringify(vs.workspace).slice(0, -1))
+      // Older than the jobs of this test, whatever the clock says.
+      .replace(/"createdAt":\d+/, '"createdAt":0')
       .replaceAll('file:///workspace', pathToFileURL(vs.workspace).href);
     fs.writeFileSync(path.join(jobs, name), text);
   }

@@ -22,10 +22,10 @@ test('partitioners, between the panel, files and the settings', (t) =>
       await panel.choosePath(vs.path(name));
     };
 
-    await step('a hot key that costs a part is skew, and spreading it brings the part back', async () => {
+    await step('a hot key gets a part of its own, and spreading it evens the parts out', async () => {
       await vs.open('hot.txt');
       await vs.run('Total Sort File');
-      await becomes(counts, ['50', '25', '25']);
+      await becomes(counts, ['40', '20', '20', '20']);
       await panel.text(/^Skewed$/).waitFor();
       await panel.role('checkbox', 'Spread hot keys').check();
       await panel.button('Run Again').click();
