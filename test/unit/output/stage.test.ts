@@ -179,3 +179,15 @@ test('an output that a killed job had moved aside is put back in time to be the 
   await runJob({ inputs: [{ kind: 'file', path: box.at('out') }], output, options: {} });
   expect([box.list(), box.read('sorted')]).toEqual([['out', 'sorted'], 'old\nold\n']);
 });
+
+test.each(['file', 'parts'] as const)('a new %s output is synced before its rename only if it is durable', (kind) => {
+  const box = sandbox();
+  for (const durable of [false, true]) {
+    const { calls, disk } = recordingDisk();
+    const place = box.at(`out-${durable}`);
+    const staged = stageOutput(kind === 'file' ? { kind, path: place } : { kind, dir: place }, [], disk, { durable });
+    staged.create('part-r-00000');
+    staged.commit();
+    expect([...new Set(calls)]).toEqual(durable ? ['sync', 'rename'] : ['rename']);
+  }
+});
