@@ -1,15 +1,11 @@
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { type JobOptions, SortError } from '../engine';
+import { SortError } from '../engine';
 import type { Passage } from './in-place/table';
 
 /** Enough rows to guess a table from, and few enough to do so in the extension host. */
 const HEAD_CHARACTERS = 8 * 1024;
 const HEAD_MIN_LINES = 3;
 const LINES_AT_ONCE = 50_000;
-
-/** The languages whose documents may hold records of more than a line, or a header. */
-const DATA_LANGUAGE = /^(plaintext|log|jsonl)$|[ct]sv/;
 
 /** The editor of `uri`, or with none the active one. Undefined for a file whose text is hidden from extensions. */
 export function editorOf(uri: vscode.Uri | undefined): vscode.TextEditor | undefined {
@@ -40,7 +36,7 @@ export async function textOf(
     const to = new vscode.Position(from.line + LINES_AT_ONCE, 0);
     text += document.getText(new vscode.Range(from, to));
     from = to;
-    await nextTurn();
+    await new Promise((resolve) => setTimeout(resolve));
     if (document.version !== version) throw changedMeanwhile(document);
   }
   return text + document.getText(range.with({ start: from }));
@@ -62,12 +58,4 @@ async function passageOf(document: vscode.TextDocument, range: vscode.Range): Pr
     firstLine: range.start.line + 1,
     wholeLines: range.start.character === 0 && endsLine,
   };
-}
-
-/** Source code can look like a table or a log by chance. Unless the options say otherwise, it is lines. */
-export function withLanguageFormat(document: vscode.TextDocument, options: JobOptions): JobOptions {
-  const { format = 'auto', delimiter, header, keys = [] } = options;
-  const namesField = keys.some((key) => !/^0(:|$)/.test(key));
-  const isOpen = format === 'auto' && delimiter === undefined && header === undefined && !namesField;
-  return isOpen && !DATA_LANGUAGE.test(document.languageId) ? { ...options, format: 'lines' } : options;
 }

@@ -4,15 +4,19 @@ import { newPartitionerScript } from './commands/new-script';
 import { backToInput, backToSelection } from './commands/repeat';
 import { openSample, runSample } from './commands/samples';
 import { sortFiles } from './commands/sort-files';
-import { sortInPlace } from './commands/sort-in-place';
 import { sortWorkspace } from './commands/sort-workspace';
 import { failureMessage, showFailure } from './failure';
+import type { Action } from './in-place/request';
 import { type Invocation, readInvocation } from './invocation';
 import { cancelAll } from './job/run';
 import { withoutLinks } from './plain-text';
 import { Results } from './results/results';
 
 type Command = (invocation: Invocation, ...args: unknown[]) => unknown;
+
+function inPlace(action: Action & { unique?: boolean }): Command {
+  return async (invocation) => (await import('./commands/sort-in-place')).sortInPlace(invocation, action);
+}
 
 export function activate(context: vscode.ExtensionContext): void {
   const results = new Results(context);
@@ -24,7 +28,13 @@ export function activate(context: vscode.ExtensionContext): void {
       (await import('./commands/sort-selection')).sortSelection(results, await backToSelection(results, invocation)),
     sortFile: async (invocation) => sortFiles(results, await backToInput(results, invocation)),
     sortWorkspace: (invocation) => sortWorkspace(results, state, invocation),
-    sortInPlace: (invocation) => sortInPlace(invocation),
+    sortInPlace: inPlace({}),
+    sortDescending: inPlace({ order: 'descending' }),
+    sortUnique: inPlace({ unique: true }),
+    sortAllLevels: inPlace({ allLevels: true }),
+    removeDuplicates: inPlace({ order: 'keep', unique: true }),
+    reverse: inPlace({ order: 'reverse' }),
+    shuffle: inPlace({ order: 'shuffle' }),
     sortBy: async (invocation) =>
       (await import('./commands/sort-by')).sortBy(results, state, await backToSelection(results, invocation)),
     configurePartitioner: async () => (await import('./commands/configure-partitioner')).configurePartitioner(context),
@@ -35,7 +45,7 @@ export function activate(context: vscode.ExtensionContext): void {
     newPartitionerScript: () => newPartitionerScript(context),
     showPanel: async () => (await results.session).showPanel(),
     showHistory: async () => (await results.session).showHistory(),
-    clearHistory: async () => (await results.session).clearHistory(),
+    clearHistory: async (invocation) => (await results.session).clearHistory(invocation),
     openOutputFolder: async ({ uris }) => (await results.session).openOutputFolder(uris[0]),
     verifyOutput: async ({ uris }) => (await results.session).verifyOutput(uris[0]),
     exportBoundaries: async ({ uris }) => (await results.session).save('exportBoundaries', uris[0]),

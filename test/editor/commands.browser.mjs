@@ -6,6 +6,9 @@ import { eventually } from './rig/workbench.mjs';
 
 const files = {
   'dates.txt': '02/01/2026\n01/02/2026\n',
+  'enum.ts': 'enum E {\n  Up,\n  Down,\n}\n',
+  'imports.ts': "import { z, y } from 'c';\nimport b from 'a';\n",
+  'stock.md': '| item | qty |\n| - | - |\n| nut | 12 |\n| bolt | 3 |\n| axle | 40 |\n',
   'events.log': '{"user":{"age":30}}\n{"user":{"age":4}}\n',
   'fruit.txt': 'pear\nfig\nlime\n',
   '[run](command:x).txt': '02/01/2026\n01/02/2026\n',
@@ -86,6 +89,56 @@ test('the commands as a user finds them', (t) =>
       await vs.runFromMenu(vs.explorerItem('events.log'), 'Sort By…');
       for (const choice of ['user.age', 'Ascending', 'Sort in place']) await vs.pick(choice);
       await shows(['{"user":{"age":4}}', '{"user":{"age":30}}', '']);
+    });
+
+    await step('where order matters it says so, and sorts if the user insists', async () => {
+      await vs.open('enum.ts');
+      await page.keyboard.press('ArrowDown');
+      await vs.run('Total Sort in Place');
+      const message = vs.notification(/Line 2: Order matters here/);
+      await message.waitFor();
+      await vs.screenshot('order-matters');
+      await message.getByRole('button', { name: 'Sort Anyway' }).click();
+      await shows(['enum E {', '  Down,', '  Up,', '}', '']);
+      await page.keyboard.press('ControlOrMeta+z');
+    });
+
+    await step("Sort By names a Markdown table's rows, offers its columns, and shows the first results", async () => {
+      await vs.open('stock.md');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 3 rows by').waitFor();
+      assert.deepEqual(await rowLabels(), ['item', 'qty']);
+      const foresees = (pattern) =>
+        eventually(async () => assert.match(await vs.input.getAttribute('placeholder'), pattern));
+      await foresees(/axle.*bolt.*nut/);
+      await page.keyboard.press('ArrowDown');
+      await foresees(/bolt.*nut.*axle/);
+      await vs.screenshot('sort-by-markdown');
+      for (const choice of ['qty', 'Descending', 'Sort in place']) await vs.pick(choice);
+      await shows(['| item | qty |', '| - | - |', '| axle | 40 |', '| nut | 12 |', '| bolt | 3 |', '']);
+    });
+
+    await step('Sort By acts on a selection within a line, and on selected imports', async () => {
+      await vs.open('imports.ts');
+      await page.keyboard.press('Shift+End');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 2 names by').waitFor();
+      for (const choice of ['Name', 'Ascending']) await vs.pick(choice);
+      await shows(["import { y, z } from 'c';", "import b from 'a';", '']);
+      await page.keyboard.press('ControlOrMeta+a');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 2 imports by').waitFor();
+      await page.keyboard.press('Escape');
+    });
+
+    await step('Sort By takes a column of carets as the key of whole lines', async () => {
+      await vs.open('fruit.txt');
+      for (const key of ['ControlOrMeta+Home', 'ArrowRight']) await page.keyboard.press(key);
+      for (let line = 1; line < 3; line++) await vs.run('Add Cursor Below');
+      await vs.run('Total Sort: Sort By…');
+      for (const choice of ['by the selected column', 'Descending']) await vs.pick(choice);
+      await shows(['lime', 'fig', 'pear', '']);
+      await page.keyboard.press('ControlOrMeta+z');
     });
 
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {

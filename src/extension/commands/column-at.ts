@@ -4,9 +4,10 @@ import { type Field, type Reading, SortError } from '../../engine';
 /** The field of a line whose value the cursor is in, or else just before. Undefined if the line is no whole record. */
 export function fieldAt(line: string, character: number, reading: Reading, fields: Field[]): Field | undefined {
   const batch = new Batch();
-  const record = Buffer.from(line);
+  const utf8 = new TextEncoder();
+  const record = utf8.encode(line);
   batch.add(record);
-  const cursor = Buffer.byteLength(line.slice(0, character));
+  const cursor = utf8.encode(line.slice(0, character)).length;
   const format = createFormat(reading);
 
   let nearest: { field: Field; end: number } | undefined;

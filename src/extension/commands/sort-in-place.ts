@@ -1,43 +1,57 @@
 import * as vscode from 'vscode';
-import { counted, type JobOptions, PARTITION_OPTIONS, SortError } from '../../engine';
-import { changedMeanwhile, editorOf, headOf, passagesOf, withLanguageFormat } from '../document';
+import { counted, type JobOptions, SortError } from '../../engine';
+import { changedMeanwhile, editorOf } from '../document';
 import { showFailure } from '../failure';
-import type { InPlaceReport } from '../in-place/rearrange';
-import { stretchesToSort } from '../in-place/stretches';
-import { baseName, inputName, inputsOf, requireActiveUri } from '../inputs';
+import { howMany, type Way } from '../in-place/list';
+import type { Action, InPlaceReport, Rearranged, RearrangeRequest, Refused } from '../in-place/request';
+import { baseName, inputsOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
-import { HOST_BYTES } from '../job/fits-host';
 import { runTask, runWithProgress } from '../job/run';
-import { withoutIcons } from '../plain-text';
-import { jobOptions } from '../settings';
+import { withoutIcons, withoutLinks } from '../plain-text';
+import { fitsHost, inPlaceOptions, requestFor, whereSaved } from './in-place-request';
 
-/** Each passage is guessed and sorted by itself. */
-const HOST_PASSAGES = 16;
 /** VS Code hides longer texts from extensions. */
 const MAX_VISIBLE_CHARACTERS = 50 * 2 ** 20;
 
-/** With `linesOnly`, a selection within a line only points at a column, and counts as none. */
+const DONE = { descending: 'sorted', reverse: 'reversed', shuffle: 'shuffled', keep: 'kept' };
+
 export async function sortInPlace(
   { uris, argument, interactive }: Invocation,
-  { linesOnly = false } = {},
+  { unique, ...action }: Action & { unique?: boolean } = {},
 ): Promise<InPlaceReport | undefined> {
   if (uris.length > 1) throw new SortError('bad-input', 'Total Sort in Place takes one file at a time. Pick one.');
   const uri = uris[0] ?? vscode.window.activeTextEditor?.document.uri ?? requireActiveUri();
   if (vscode.workspace.fs.isWritableFileSystem(uri.scheme) === false) throw readOnly(uri);
   const editor = editorOf(uri) ?? (await showText(uri));
 
-  // A saved `unique` must not delete text, and one text has no parts.
-  const wanted = Object.entries(argument ?? {}).filter(
-    ([name]) => !PARTITION_OPTIONS.some((option) => option === name),
-  );
-  let options = jobOptions(editor?.document ?? uri, Object.fromEntries(wanted), ['unique', ...PARTITION_OPTIONS]);
-  if (!editor && !(await confirmReplacing(uri))) return undefined;
+  const { anyway, ...given } = argument ?? {};
+  const chosen = inPlaceOptions(editor?.document ?? uri, unique ? { ...given, unique } : given);
+  if (editor) {
+    const way = anyway === true ? 'anyway' : undefined;
+    const request = await requestFor(editor, { ...chosen, way, ...action });
+    return withChoices(request.options, interactive, (options) => sortInEditor(editor, { ...request, options }, interactive));
+  }
 
+  if (action.order ?? action.allLevels) {
+    throw new SortError('limit', `${baseName(uri)} is too large for this command. Use Sort By… or Total Sort in Place.`);
+  }
+  if (!(await confirmReplacing(uri))) return undefined;
+  return withChoices(chosen.options, interactive, async (options) => {
+    const report = await sortOnDisk(uri, options);
+    showOutcome({ report, noun: 'record' }, {});
+    return report;
+  });
+}
+
+/** Tries again with each choice that the user makes to settle a failure. */
+async function withChoices(
+  options: JobOptions,
+  interactive: boolean,
+  attempt: (options: JobOptions) => Promise<InPlaceReport | undefined>,
+): Promise<InPlaceReport | undefined> {
   for (;;) {
     try {
-      const report = await (editor ? sortInEditor(editor, options, linesOnly) : sortOnDisk(uri, options));
-      vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(describe(report))}`, 8000);
-      return report;
+      return await attempt(options);
     } catch (error) {
       if (!interactive) throw error;
       const choice = await showFailure(error);
@@ -62,46 +76,60 @@ async function showText(uri: vscode.Uri): Promise<vscode.TextEditor | undefined>
   );
 }
 
-function describe({ records, summary }: InPlaceReport): string {
-  if (records.read === 0) return 'nothing to sort here.';
-  const counts = [`${counted(records.written, 'record')} sorted`];
-  if (records.duplicates > 0) counts.push(`${counted(records.duplicates, 'duplicate')} removed`);
-  if (records.unreadableKeys > 0) counts.push(`${counted(records.unreadableKeys, 'unreadable key')} put last`);
-  return `${counts.join(', ')}. ${summary}`;
+function showOutcome({ report, noun, kept }: Pick<Rearranged, 'report' | 'noun' | 'kept'>, { order }: Action): void {
+  const { written, read, duplicates, unreadableKeys } = report.records;
+  const counts = [`${howMany(written, noun)} ${order ? DONE[order] : 'sorted'}`];
+  if (duplicates > 0) counts.push(`${counted(duplicates, 'duplicate')} removed`);
+  if (unreadableKeys > 0) counts.push(`${counted(unreadableKeys, 'unreadable key')} put last`);
+  const message = read === 0 ? 'nothing to sort here.' : `${counts.join(', ')}${kept ? `, but ${kept}` : ''}. ${report.summary}`;
+  vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(message.trim())}`, 8000);
 }
 
 async function sortInEditor(
   editor: vscode.TextEditor,
-  options: JobOptions,
-  linesOnly: boolean,
-): Promise<InPlaceReport> {
+  request: RearrangeRequest & { version: number },
+  interactive: boolean,
+): Promise<InPlaceReport | undefined> {
   const { document } = editor;
-  const { uri, version } = document;
-  const lines = { count: document.lineCount, lengthOf: (line: number) => document.lineAt(line).text.length };
-  const selections = editor.selections.filter(({ isSingleLine }) => !(linesOnly && isSingleLine));
-  const ranges = stretchesToSort(selections, lines).map(
-    ({ start, end }) => new vscode.Range(start.line, start.character, end.line, end.character),
-  );
-  const passages = await passagesOf(document, ranges);
-  const size = passages.reduce((sum, { text }) => sum + text.length, 0);
+  const { uri } = document;
+  const result = await runTask('rearrange', request, { title: `Sorting ${baseName(uri)}`, inHost: fitsHost(request) });
+  const hasChanged = (): boolean => document.isClosed || document.version !== request.version;
 
-  const request = {
-    name: inputName(uri),
-    head: headOf(document),
-    eol: document.eol === vscode.EndOfLine.CRLF ? '\r\n' : '\n',
-    passages,
-    options: withLanguageFormat(document, options),
-  };
-  const inHost = size <= HOST_BYTES && passages.length <= HOST_PASSAGES;
-  const { texts, report } = await runTask('rearrange', request, { title: `Sorting ${baseName(uri)}`, inHost });
-
-  const edits = texts.flatMap((text, index) => (text === null ? [] : new vscode.TextEdit(ranges[index], text)));
-  const hasChanged = (): boolean => document.isClosed || document.version !== version;
-  if (edits.length > 0 && (hasChanged() || !(await applyEdits(editor, edits)))) {
-    if (hasChanged()) throw changedMeanwhile(document);
-    throw readOnly(uri);
+  if ('refusal' in result) {
+    if (!interactive) throw refusalError(request, result);
+    void offerWay(request, result).then((way) => {
+      if (!way) return undefined;
+      return withChoices(request.options, true, (options) => sortInEditor(editor, { ...request, options, way }, true));
+    });
+    return undefined;
   }
-  return report;
+
+  if (result.edits.length > 0 && hasChanged()) throw changedMeanwhile(document);
+  const edits = result.edits.map(({ span: [start, end], text }) => {
+    return new vscode.TextEdit(new vscode.Range(document.positionAt(start), document.positionAt(end)), text);
+  });
+  if (edits.length > 0 && !(await applyEdits(editor, edits))) {
+    throw hasChanged() ? changedMeanwhile(document) : readOnly(uri);
+  }
+  showOutcome(result, request);
+  if (result.unfit.length === 0) return result.report;
+
+  const names = result.unfit.map((name) => `totalSort.${name} of ${whereSaved(document, name)}`).join(' and ');
+  const note = `Sorted without ${names}, which does not fit this text.`;
+  if (interactive) vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(note)}`, 8000);
+  return { ...result.report, summary: `${result.report.summary}. ${note}` };
+}
+
+function refusalError({ name }: RearrangeRequest, { refusal: { message, line, way } }: Refused): SortError {
+  const remedy = { anyway: ' Pass "anyway": true to go ahead.', lines: ' Pass "format": "lines" to sort bare lines.' };
+  return new SortError(way ? 'ambiguous' : 'bad-input', message + (way ? remedy[way] : ''), { place: { input: name, line } });
+}
+
+/** Says why nothing was done, and resolves to the way round it if the user takes one. */
+export async function offerWay({ order }: Action, { refusal: { message, line, way } }: Refused): Promise<Way | undefined> {
+  const verb = { descending: 'Sort', reverse: 'Reverse', shuffle: 'Shuffle', keep: 'Remove' }[order ?? 'descending'];
+  const offers = way ? [way === 'anyway' ? `${verb} Anyway` : `${verb} as Lines`] : [];
+  return (await vscode.window.showWarningMessage(withoutLinks(`Line ${line}: ${message}`), ...offers)) ? way : undefined;
 }
 
 /** One undo step. Either way VS Code refuses the edits if the document has changed since the host last heard. */

@@ -1,5 +1,4 @@
-/** `[start, end)` in a text. */
-export type Span = [start: number, end: number];
+import type { Span } from './list';
 
 /** A line as far as lists care, in any of the usual languages. */
 export interface Outline {

@@ -1,4 +1,5 @@
-import { outline, type Span } from './code';
+import { outline } from './code';
+import type { Span } from './list';
 
 /** The items of a list on one line. Everything between them is a gap, and stays where it is. */
 export interface InlineList {
@@ -9,6 +10,11 @@ export interface InlineList {
 
 /** In a list with blanks in it, the comma of `1,000` is part of the number. */
 const COMMA_BETWEEN_AMOUNTS = /(?<!\d),|,(?!\d{3}(?!\d))/g;
+
+/** One amount, and not a list of numbers that all have three digits. */
+const AMOUNT = /^\s*[-+]?\p{Sc}?(?!(?:[1-9]\d\d,)+[1-9]\d\d\s*$)\d{1,3}(?:,\d{3})+(?:\.\d+)?\s*$/u;
+/** What a line calls its list: `tags: web, api`. */
+const LABEL = /^\s*[^,;|:=]+(?::\s|=)\s*(?=[^:=]*$)/;
 
 function split(text: string, separator: RegExp): Span[] {
   const items: Span[] = [];
@@ -28,7 +34,7 @@ function split(text: string, separator: RegExp): Span[] {
 
 /** Tries the rarer marks first, since items parted by them may hold commas: `1,5; 0,25`. */
 function splitAtMarks(topLevel: string): Span[] | undefined {
-  const comma = /\S\s+\S/.test(topLevel) ? COMMA_BETWEEN_AMOUNTS : /,/g;
+  const comma = /\S\s+\S/.test(topLevel) || AMOUNT.test(topLevel) ? COMMA_BETWEEN_AMOUNTS : /,/g;
   for (const separator of [/;/g, /\|/g, comma, /\t/g]) {
     const items = split(topLevel, separator);
     if (items.length > 1) return items;
@@ -38,7 +44,9 @@ function splitAtMarks(topLevel: string): Span[] | undefined {
 
 /** Undefined if the line holds fewer than two items, or several bracketed lists and nothing says which is meant. */
 export function cutInlineList(line: string): InlineList | undefined {
-  const { topLevel, groups } = outline(line);
+  if (AMOUNT.test(line)) return undefined;
+  const { topLevel: labelled, groups } = outline(line);
+  const topLevel = labelled.replace(LABEL, (label) => ' '.repeat(label.length));
   const marked = splitAtMarks(topLevel);
   if (marked) return { items: marked, kind: 'marks' };
 

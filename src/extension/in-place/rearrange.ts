@@ -1,143 +1,159 @@
-import type { JobOptions, Report } from '../../engine';
-import { type OrderedRecords, orderItems, orderRecords } from '../../engine/text';
-import { platform } from '../platform';
-import { cutInlineList, type InlineList } from './inline-list';
-import { cutLineList, joinLineList, type LineList } from './line-list';
-import { type Passage, readTable, type Table, withHeader } from './table';
+import { type JobOptions, SortError } from '../../engine';
+import { type List, Refusal, type Span, spanOf } from './list';
+import { type Ordered, orderList, usesKeys } from './order';
+import type { Target } from './reader';
+import { rearrangeRecords } from './records';
+import { refill } from './refill';
+import type { Edit, InPlaceReport, Rearranged, RearrangeRequest, Refused } from './request';
+import { narrowed, type Reader, readerOf } from './targets';
+import { lineEnd, lineNumber, lineStart, sharedEnds } from './text';
 
-export interface RearrangeRequest {
-  /** The document's. Its ending counts like a file's. */
-  name: string;
-  /** The document's first lines, which tell whether it is a table. */
-  head: string;
-  eol: string;
-  passages: Passage[];
-  options: JobOptions;
+/** One target in its new order. */
+interface Moved extends Ordered, Edit {
+  count: number;
+  noun: string;
+  list?: List;
+  placed?: Span[];
 }
 
-/** What a report can say of a sort that writes no parts. */
-export type InPlaceReport = Pick<Report, 'version' | 'totallyOrdered' | 'boundaries' | 'parts' | 'records' | 'summary'>;
+/** The saved options that describe data, and so may describe other data than this. */
+const MAY_NOT_FIT: (keyof JobOptions)[] = ['keys', 'format', 'delimiter', 'header'];
 
-export interface Rearranged {
-  /** One for each passage. Null where it is in order already. */
-  texts: (string | null)[];
-  report: InPlaceReport;
+/** Finds the items that the selections mean, and gives the edits that put them in order, or the reason not to. */
+export async function rearrange(whole: RearrangeRequest): Promise<Rearranged | Refused> {
+  const [request, offset] = await narrowed(whole);
+  try {
+    const result = await rearrangeWithWhatFits(request);
+    const edits = result.edits.map(({ span, text }): Edit => ({ span: [offset + span[0], offset + span[1]], text }));
+    return { ...result, edits };
+  } catch (error) {
+    return refused(error, whole.text, offset);
+  }
 }
 
-interface Sorted {
-  texts: string[];
-  ordered?: OrderedRecords;
+async function rearrangeWithWhatFits(request: RearrangeRequest): Promise<Rearranged> {
+  const { options, saved = [] } = request;
+  const doubtful = MAY_NOT_FIT.filter((name) => saved.includes(name) && options[name] !== undefined);
+  let unfit: typeof doubtful;
+  try {
+    const result = await rearrangeAsAsked(request);
+    const { read, unreadableKeys } = result.report.records;
+    if (!doubtful.includes('keys') || 2 * unreadableKeys <= read) return result;
+    unfit = ['keys'];
+  } catch (error) {
+    if (!(error instanceof SortError) || !['bad-option', 'bad-input'].includes(error.code)) throw error;
+    unfit = doubtful.filter((name) => name === error.failure.option);
+    if (unfit.length === 0) unfit = doubtful;
+    if (unfit.length === 0) throw error;
+  }
+  const fitting = Object.fromEntries(Object.entries(options).filter(([name]) => !unfit.some((its) => its === name)));
+  const result = await rearrangeWithWhatFits({ ...request, options: fitting });
+  return { ...result, unfit: [...unfit, ...result.unfit] };
 }
 
-/** Cuts passages into items and gaps, and puts the items back between the same gaps in the engine's order. */
-export async function rearrange(request: RearrangeRequest): Promise<Rearranged> {
-  const { name, head, passages, options } = request;
-  const table = await readTable(name, head, options);
-  const sorted: Sorted[] = [];
-  if (areFragments(passages, table)) {
-    sorted.push(await tradePlaces(request));
+/** A refusal as plain data. Any other error is thrown again. */
+export function refused(error: unknown, text: string, offset: number): Refused {
+  if (!(error instanceof Refusal)) throw error;
+  return { refusal: { message: error.message, way: error.way, line: lineNumber(text, offset + error.at) } };
+}
+
+async function rearrangeAsAsked(request: RearrangeRequest): Promise<Rearranged> {
+  const reader = await readerOf(request);
+  const targets = await reader.targets();
+  const all: Moved[] = [];
+  let { text } = request;
+  let edits: Edit[];
+
+  if (request.allLevels && targets.every((target) => 'items' in target)) {
+    // A level at a time, from the inside out, since a list's key may be the text of the lists inside it.
+    let spans = targets.map(spanOf);
+    const deepest = (await reader.levels(text, spans)).length - 1;
+    for (let level = deepest; level >= 0; level--) {
+      const moved = await moveAll((await reader.levels(text, spans))[level] ?? [], { ...request, text });
+      spans = spans.map((span) => shifted(span, moved));
+      text = await applied(text, moved, reader);
+      for (const one of moved) all.push(one);
+    }
+    if (all.length === 0) throw new Refusal('Arrays keep their order here, and these hold no keys to sort.', spans[0][0]);
+    edits = text === request.text ? [] : [difference(request.text, text)];
   } else {
-    for (const passage of passages) sorted.push(await sortPassage(passage, table, request));
+    for (const one of await moveAll(targets, request)) all.push(one);
+    edits = all.filter((moved) => moved.text !== text.slice(...moved.span)).map(({ span, text }) => ({ span, text }));
+    if (edits.length > 0 && reader.checks) await applied(text, all, reader);
   }
-  return {
-    texts: sorted.flatMap(({ texts }) => texts).map((text, index) => (text === passages[index].text ? null : text)),
-    report: reportOn(sorted.flatMap(({ ordered }) => ordered ?? [])),
-  };
+
+  const noun = all.every((moved) => moved.noun === all[0].noun) ? all[0].noun : 'item';
+  return { edits, noun, report: reportOn(all, request), kept: all.find(({ kept }) => kept)?.kept, unfit: [] };
 }
 
-const isOneLine = ({ text }: Passage): boolean => !text.includes('\n');
-
-/** A table's row is no list: its cells belong to their columns. */
-function inlineListOf(passage: Passage, table: Table | undefined): InlineList | undefined {
-  return table?.isCertain && passage.wholeLines ? undefined : cutInlineList(passage.text);
-}
-
-/** Several one-line selections trade places, unless each is plainly a list of its own. */
-function areFragments(passages: Passage[], table: Table | undefined): boolean {
-  const isList = (passage: Passage): boolean => {
-    const kind = inlineListOf(passage, table)?.kind;
-    return kind === 'marks' || (kind === 'blanks' && /^[\d\s.+-]+$/.test(passage.text));
-  };
-  return passages.length > 1 && passages.every(isOneLine) && !passages.every(isList);
-}
-
-async function tradePlaces({ name, passages, options }: RearrangeRequest): Promise<Sorted> {
-  const fragments = passages.map(({ text }) => text);
-  const ordered = await orderItems(name, fragments, options, (index) => passages[index].firstLine, platform);
-  // The places that `unique` leaves over are emptied.
-  return { texts: fragments.map((_, place) => fragments[ordered.order[place]] ?? ''), ordered };
-}
-
-async function sortPassage(passage: Passage, table: Table | undefined, request: RearrangeRequest): Promise<Sorted> {
-  if (isOneLine(passage)) {
-    const list = inlineListOf(passage, table);
-    return list ? sortInlineList(passage, list, request) : { texts: [passage.text] };
+async function moveAll(targets: Target[], request: RearrangeRequest): Promise<Moved[]> {
+  const moved: Moved[] = [];
+  for (const target of targets) {
+    if ('items' in target) {
+      const ordered = await orderList(target, request);
+      const { noun, items } = target;
+      const refilled = refill(request.text, target, ordered.order);
+      moved.push({ ...ordered, ...refilled, span: spanOf(target), count: items.length, noun, list: target });
+    } else {
+      moved.push({ ...(await rearrangeRecords(target, request)), span: target.span });
+    }
   }
-  const { format = 'lines' } = request.options;
-  const mayBeList = (format === 'lines' || format === 'auto') && !table?.isCertain && /[,;]/.test(passage.text);
-  const list = mayBeList ? cutLineList(passage.text.split(request.eol)) : undefined;
-  return list ? sortLineList(passage, list, request) : sortRecords(passage, table, request);
+  return moved;
 }
 
-async function sortInlineList(
-  { text, firstLine }: Passage,
-  list: InlineList,
-  request: RearrangeRequest,
-): Promise<Sorted> {
-  const items = list.items.map(([start, end]) => text.slice(start, end));
-  const ordered = await orderItems(request.name, items, request.options, () => firstLine, platform);
-  const places = { start: list.items.map(([start]) => start), end: list.items.map(([, end]) => end) };
-  return { texts: [refill(text, places, ordered.order)], ordered };
+const growthOf = ({ span, text }: Edit): number => text.length - (span[1] - span[0]);
+
+/** Where a span lies after edits that are inside it or apart from it. */
+function shifted([start, end]: Span, edits: Edit[]): Span {
+  const growthBefore = (at: number): number =>
+    edits.reduce((sum, edit) => (edit.span[0] < at ? sum + growthOf(edit) : sum), 0);
+  return [start + growthBefore(start), end + growthBefore(end)];
 }
 
-async function sortLineList({ firstLine }: Passage, list: LineList, request: RearrangeRequest): Promise<Sorted> {
-  const { name, options, eol } = request;
-  // A comment would spoil a number, but elements whose comments differ are no duplicates.
-  const keys = list.elements.map(({ comments, lines, tail }) =>
-    options.unique ? [lines.join(' ') + tail, ...comments].join(' ') : lines.join(' '),
-  );
-  const ordered = await orderItems(
-    name,
-    keys,
-    options,
-    (index) => firstLine + list.elements[index].firstLine,
-    platform,
-  );
-  return { texts: [joinLineList(list, ordered.order).join(eol)], ordered };
-}
-
-async function sortRecords(passage: Passage, table: Table | undefined, request: RearrangeRequest): Promise<Sorted> {
-  const { name, options, eol } = request;
-  const { text, firstLine, pinned } = withHeader(passage, table);
-  const ordered = await orderRecords(
-    { kind: 'text', name, text: text + eol, firstLine },
-    { ...options, ...pinned },
-    platform,
-  );
-  return { texts: [refill(text, ordered, ordered.order).slice(text.length - passage.text.length)], ordered };
-}
-
-/** Fills the items' places in `order`. Places left over go, each with the gap before it. */
-function refill(text: string, { start, end }: Record<'start' | 'end', ArrayLike<number>>, order: Int32Array): string {
-  if (start.length === 0) return text;
-  const pieces: string[] = [];
-  order.forEach((item, place) => {
-    pieces.push(text.slice(place === 0 ? 0 : end[place - 1], start[place]), text.slice(start[item], end[item]));
+/** The text with its targets moved. It throws unless that text parses as well as before, and into the same items. */
+async function applied(before: string, all: Moved[], reader: Reader): Promise<string> {
+  let after = '';
+  let at = 0;
+  const starts = all.map(({ span, text }) => {
+    after += before.slice(at, span[0]) + text;
+    at = span[1];
+    return after.length - text.length;
   });
-  return pieces.join('') + text.slice(end[end.length - 1]);
+  after += before.slice(at);
+  if (after === before) return before;
+
+  if (await reader.checks?.(before, after)) {
+    throw new Refusal('The new order would be a syntax error, so nothing was changed.', all[0].span[0]);
+  }
+  for (const [index, { list, span, text, placed = [] }] of all.entries()) {
+    if (!list?.survives || text === before.slice(...span)) continue;
+    const bodies = placed.map(([start, end]): Span => [starts[index] + start, starts[index] + end]);
+    if (!(await list.survives(after, bodies))) {
+      throw new Refusal('In the new order, some items would run into each other, so nothing was changed.', span[0]);
+    }
+  }
+  return after;
 }
 
-function reportOn(sorts: OrderedRecords[]): InPlaceReport {
-  const sum = (count: (sort: OrderedRecords) => number): number => sorts.reduce((all, sort) => all + count(sort), 0);
-  const read = sum(({ start }) => start.length);
+/** One edit of whole lines. */
+function difference(before: string, after: string): Edit {
+  const [head, tail] = sharedEnds(before, after);
+  const start = lineStart(before, head);
+  const end = tail === 0 ? before.length : lineEnd(before, before.length - tail + 1);
+  return { span: [start, end], text: after.slice(start, after.length - (before.length - end)) };
+}
+
+function reportOn(all: Moved[], request: RearrangeRequest): InPlaceReport {
+  const sum = (count: (moved: Moved) => number): number => all.reduce((total, moved) => total + count(moved), 0);
+  const read = sum(({ count }) => count);
   const written = sum(({ order }) => order.length);
-  const unreadableKeys = sum((sort) => sort.unreadableKeys);
+  const unreadableKeys = sum((moved) => moved.unreadableKeys);
   return {
     version: 1,
-    totallyOrdered: true,
+    totallyOrdered: usesKeys(request) && !all.some(({ kept }) => kept),
     boundaries: [],
     parts: [],
     records: { read, written, skipped: 0, duplicates: read - written, unreadableKeys },
-    summary: [...new Set(sorts.map(({ summary }) => summary))].join(' '),
+    summary: [...new Set(all.map(({ summary }) => summary))].join('. '),
   };
 }

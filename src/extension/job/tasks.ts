@@ -2,7 +2,7 @@ import { type Failure, SortError } from '../../engine/errors';
 import type { Input, Job, JobContext, JobEvent } from '../../engine/job';
 import type { JobOptions } from '../../engine/options';
 import type { SparkRun } from '../../spark/submit';
-import type { RearrangeRequest } from '../in-place/rearrange';
+import type { RearrangeRequest } from '../in-place/request';
 
 /**
  * The work that may take long, and so may run in the job process. Requests and results are plain data. Each task loads
@@ -15,6 +15,8 @@ const TASKS = {
     (await import('../../spark/submit')).runOnSpark(job, spark, context),
 
   rearrange: async (request: RearrangeRequest) => (await import('../in-place/rearrange')).rearrange(request),
+
+  survey: async (request: RearrangeRequest) => (await import('../in-place/survey')).survey(request),
 
   report: async ({ dir }: { dir: string }) => {
     const report = (await import('../../engine/output/read-report')).readReport(dir);

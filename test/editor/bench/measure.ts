@@ -18,6 +18,7 @@ let seed = 1;
 const random = (below) => (seed = (seed * 48271) % 2147483647) % below;
 const linesOf = (count, lineAt) => `${Array.from({ length: count }, lineAt).join('\n')}\n`;
 const word = () => random(36 ** 5).toString(36) + random(36 ** 5).toString(36);
+const { compare } = new Intl.Collator('en', { numeric: true });
 const median = (values) => Math.round(values.toSorted((a, b) => a - b)[values.length >> 1]);
 
 /** The host's longest stall counts everything on its thread: VS Code's own work on the text, and a busy machine too. */
@@ -89,7 +90,26 @@ async function inPlace(count, times) {
   };
   await measure(rivals, times, selectAll);
   const sorted = document.getText().trimEnd().split('\n');
-  assert.ok(sorted.length === count && sorted.every((line, at) => at === 0 || sorted[at - 1] <= line));
+  assert.ok(sorted.length === count && sorted.every((line, at) => at === 0 || compare(sorted[at - 1], line) <= 0));
+  await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+}
+
+/** A list of 20 properties in the middle of 5,000 lines of TypeScript. */
+async function inSource() {
+  const block = (index) =>
+    `export function f${index}(list: number[]): number {\n  const found = list.filter((item) => item > ${index});\n` +
+    `  return found.length > 0 ? Math.max(...found) : f${index}([${random(100)}, 1]);\n}\n`;
+  const half = () => linesOf(500, () => block(random(1e6)));
+  const source = () => `${half()}const table = {\n${linesOf(20, () => `  k${word()}: 1,`)}};\n${half()}`;
+  let files = 0;
+  const openNew = async () => {
+    await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
+    await open(`source-${files++}.ts`, source(), [2502, 2, 2502, 2]);
+  };
+  const sort = async () => assert.equal((await execute('sortInPlace', {})).records.written, 20);
+  await measure({ 'A list in 5,000 lines, first use': sort }, 1, openNew);
+  await measure({ 'A list in 5,000 lines, first in its file': sort }, 5, openNew);
+  await measure({ 'A list in 5,000 lines': sort }, 9, () => execute('shuffle', {}));
   await vscode.commands.executeCommand('workbench.action.revertAndCloseActiveEditor');
 }
 
@@ -145,6 +165,7 @@ export async function run() {
     assert.equal(extension.isActive, false);
     await measure({ Activation: () => extension.activate() });
     await selection();
+    await inSource();
     await inPlace(1000, 15);
     await inPlace(500_000, 3);
     await file(2);

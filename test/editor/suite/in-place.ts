@@ -3,6 +3,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { eventually, execute, open, set, test, write } from './harness';
+import { unmark } from './marked';
 
 declare const FIXTURES: string;
 
@@ -12,7 +13,7 @@ const userCases = lines.map((line) => JSON.parse(line));
 // prettier-ignore
 const OPERATIONS = {
   'negative-prefix': { options: { keys: ['1:number'] } },
-  'byte-order': {},
+  'byte-order': { options: { keys: ['0:text'] } },
   'locale-romanian': { options: { keys: ['0:locale'], locale: 'ro' } },
   'final-newline': {},
   'no-final-newline': {},
@@ -36,6 +37,59 @@ for (const [id, { options = {}, selections = [] }] of Object.entries(OPERATIONS)
   });
 }
 
+async function openMarked(name, marked) {
+  const { text, selections } = unmark(marked);
+  const editor = await open(name, text);
+  const at = (offset) => editor.document.positionAt(offset);
+  editor.selections = selections.map(([start, end]) => new vscode.Selection(at(start), at(end)));
+  return editor.document;
+}
+
+for (const line of fs.readFileSync(path.join(FIXTURES, 'selections.jsonl'), 'utf8').trim().split('\n')) {
+  const { id, name, text, options = {}, expected, unchanged, keepsOrder } = JSON.parse(line);
+  test(`in place: ${id}`, async () => {
+    const document = await openMarked(`${id}/${name}`, text);
+    const sorting = execute('sortInPlace', options);
+    await (unchanged ? assert.rejects(sorting, /line 2: Order matters here/) : sorting);
+    const after = document.getText();
+    if (!keepsOrder) return assert.equal(after, expected ?? unmark(text).text);
+    assert.deepEqual(after.split('\n').filter((its) => keepsOrder.includes(its)), keepsOrder);
+  });
+}
+
+// prettier-ignore
+const COMMANDS = {
+  sortDescending: ['["b", "c", "a"]', '["c", "b", "a"]'],
+  sortUnique: ['["b", "a", "b"]', '["a", "b"]'],
+  removeDuplicates: ['["b", "a", "b"]', '["b", "a"]'],
+  reverse: ['["b", "c", "a"]', '["a", "c", "b"]'],
+  sortAllLevels: ['{"b": {"d": 1, "c": 2}, "a": 3}', '{"a": 3, "b": {"c": 2, "d": 1}}'],
+};
+
+for (const [command, [before, after]] of Object.entries(COMMANDS)) {
+  test(`in place: ${command} needs no argument`, async () => {
+    const { document } = await open(`${command}.json`, before);
+    await execute(command);
+    assert.equal(document.getText(), after);
+  });
+}
+
+test('in place: a large JSON file is shuffled and sorted by the job process', async () => {
+  const numbers = Array.from({ length: 100_000 }, (_, index) => index);
+  const { document } = await open('large.json', JSON.stringify(numbers, null, 1));
+  await execute('shuffle');
+  assert.notDeepEqual(JSON.parse(document.getText()), numbers);
+  await execute('sortInPlace', {});
+  assert.ok(document.getText() === JSON.stringify(numbers, null, 1));
+});
+
+test('in place: a saved key that does not fit is named and left out', async () => {
+  await set('totalSort.keys', ['price:number:desc']);
+  const { document } = await open('unfit.txt', 'b\na\n');
+  assert.match((await execute('sortInPlace', {})).summary, /without totalSort.keys of your settings/);
+  assert.equal(document.getText(), 'a\nb\n');
+});
+
 test('in place: several selections are one undo step', async () => {
   const text = 'b\r\na\r\n-\r\n20\r\n3\r\n';
   const { document } = await open('undo.txt', text, [0, 0, 1, 1], [3, 0, 4, 1]);
@@ -57,7 +111,7 @@ test('in place: saved settings delete nothing and cut no parts', async () => {
 });
 
 test('in place: source code is never taken for a table', async () => {
-  const { document } = await open('calls.js', 'log(x, y, z)\nadd(x, 2, 3)\nadd(x, 1, 4)\n');
+  const { document } = await open('calls.js', 'log(x, y, z)\nadd(x, 2, 3)\nadd(x, 1, 4)\n', [0, 0, 3, 0]);
   await execute('sortInPlace', {});
   assert.equal(document.getText(), 'add(x, 1, 4)\nadd(x, 2, 3)\nlog(x, y, z)\n');
 });

@@ -1,41 +1,6 @@
 import fc from 'fast-check';
-import { describe, expect, test } from 'vitest';
-import { rearrange } from '../../../src/extension/in-place/rearrange';
-import { stretchesToSort } from '../../../src/extension/in-place/stretches';
-
-/** Sorts a document in which « and » mark the selections, as the command does. */
-async function sort(marked, options = {}, name = 'a.txt') {
-  const text = marked.replace(/[«»]/g, '');
-  const eol = text.includes('\r\n') ? '\r\n' : '\n';
-  const lines = text.split(eol);
-  const points = [...marked.matchAll(/[«»]/g)].map(({ index }, nth) => {
-    const above = text.slice(0, index - nth).split(eol);
-    return { line: above.length - 1, character: above.at(-1).length };
-  });
-  const selections = points.flatMap((start, nth) => (nth % 2 === 0 ? { start, end: points[nth + 1] } : []));
-  const offsetOf = ({ line, character }) => lines.slice(0, line).join('').length + line * eol.length + character;
-
-  const stretches = stretchesToSort(selections, { count: lines.length, lengthOf: (line) => lines[line].length });
-  const passages = stretches.map(({ start, end }) => ({
-    text: text.slice(offsetOf(start), offsetOf(end)),
-    firstLine: start.line + 1,
-    wholeLines: start.character === 0 && end.character === lines[end.line].length,
-  }));
-  const { texts } = await rearrange({ name, head: text, eol, passages, options });
-  return stretches.reduceRight(
-    (all, { start, end }, nth) =>
-      all.slice(0, offsetOf(start)) + (texts[nth] ?? passages[nth].text) + all.slice(offsetOf(end)),
-    text,
-  );
-}
-
-function cases(title, rows) {
-  describe(title, () => {
-    for (const [what, before, after, options, name] of rows) {
-      test(what, async () => expect(await sort(before, options, name)).toBe(after));
-    }
-  });
-}
+import { expect, test } from 'vitest';
+import { cases, sort } from './marked';
 
 cases('lines', [
   ['an empty document stays empty', '', ''],
@@ -44,9 +9,9 @@ cases('lines', [
   ['a partly selected line counts whole', 'z\npe«ar\nfi»g\na', 'z\nfig\npear\na'],
   ['a line that only the caret touches stays put', 'z«\nc\nb\n»a\n', 'z\nb\nc\na\n'],
   ['selections that share a line sort together', '«d\nc»c«c\nb»\na', 'b\nccc\nd\na'],
-  ['a blank line is kept', 'b\n\na', '\na\nb'],
+  ['a blank line stays where it is', 'b\n\na', 'a\n\nb'],
   ['CRLF is kept', 'b\r\nc\r\na', 'a\r\nb\r\nc'],
-  ['characters of every width are moved intact', '😀\né\n€x\na\n', 'a\né\n€x\n😀\n'],
+  ['characters of every width are moved intact', '😀\né\n€x\na\n', 'a\né\n€x\n😀\n', { keys: ['0:text'] }],
   ['unique drops identical lines only', '1\n1.0\n1\n0\n', '0\n1\n1.0\n', { unique: true }],
   ['unique with a key keeps the first', 'b 1\na 2\nb 0', 'a 2\nb 1', { unique: true, keys: ['1'] }],
   ['unique spares unreadable keys', 'x\n1\nx\n', '1\nx\nx\n', { unique: true, keys: ['0:number'] }],
@@ -77,8 +42,8 @@ cases('lists with an element a line', [
   ['elements that open and close on their own lines', '{\n  id: 2\n},\n{\n  id: 1\n}', '{\n  id: 1\n},\n{\n  id: 2\n}'],
   [
     'an import of several lines',
-    "import {\n  z,\n} from 'z';\nimport a from 'a';",
-    "import a from 'a';\nimport {\n  z,\n} from 'z';",
+    "import z, {\n  y,\n} from 'z';\nimport a from 'a';",
+    "import a from 'a';\nimport z, {\n  y,\n} from 'z';",
   ],
   ['unique spares an element with a comment of its own', 'a,\n// why\na,\na', 'a,\n// why\na', { unique: true }],
   ['an address is no comment', '"http://b",\n"http://a"', '"http://a",\n"http://b"'],
@@ -89,19 +54,50 @@ cases('lists with an element a line', [
   ['rows with empty last cells are no list', 'c,1,\nb,2,\na,3,x', 'a,3,x\nb,2,\nc,1,'],
 ]);
 
+// prettier-ignore
+cases('indentation', [
+  ['children stay with their parents', 'b\n  z\n  y\na\n  x\n', 'a\n  x\nb\n  z\n  y\n'],
+  ['a caret among children means those', 'b\n  z‸\n  y\na\n', 'b\n  y\n  z\na\n'],
+  ['a selection takes the children below it along', '«b\na»\n  x\n', 'a\n  x\nb\n'],
+  ['and the parent above it', 'b\n  «x\na»\n', 'a\nb\n  x\n'],
+  ['all levels', 'b\n\tz\n\ty\na\n', 'a\nb\n\ty\n\tz\n', { allLevels: true }],
+  ['numbers that are lined up have no children', '100\n  9\n 10\n', '  9\n 10\n100\n'],
+  ['numbering stays', '1. b\n2. a\n', '1. a\n2. b\n'],
+  ['numbers out of order are no numbering', '2. a\n1. b\n', '1. b\n2. a\n'],
+  ['a block takes its end along', '«def b\n  1\nend\n\ndef a\n  2\nend»\n', 'def a\n  2\nend\n\ndef b\n  1\nend\n', {}, 'a.rb'],
+  ['a program needs a selection', 'b\na\n', /Select the lines/, {}, 'a.rb'],
+  ['a list in a program does not', 'x = [\n  ‸2,\n  1\n]\ny\n', 'x = [\n  1,\n  2\n]\ny\n', {}, 'a.rb'],
+  ['nor one on a line', 'x = [‸2, 1]\ny\n', 'x = [1, 2]\ny\n', {}, 'a.rb'],
+  ['a variable follows one that it uses', '«C=1\nB=$C\nA=2»', 'A=2\nC=1\nB=$C', {}, 'a.sh'],
+  ['sections are sorted each by itself', '[z]\nb=1\na=2\n[y]\nd=1\nc=2\n', '[z]\na=2\nb=1\n[y]\nc=2\nd=1\n', {}, 'a.ini'],
+  ['a negation stays behind what it negates', 'b\na\n!d\n!c\n', 'a\nb\n!c\n!d\n', {}, '.gitignore'],
+]);
+
+// prettier-ignore
+cases('actions on records', [
+  ['descending', '9\n10\n1\n', '10\n9\n1\n', { order: 'descending' }],
+  ['descending rows keep their header, and all but their repeats', 'k,v\na,1\nb,1\nb,2\nb,1\n', 'k,v\nb,1\nb,2\na,1\n', { order: 'descending', unique: true }, 'a.csv'],
+  ['reverse keeps the header', 'k,v\nb,1\nc,2\na,3\n', 'k,v\na,3\nc,2\nb,1\n', { order: 'reverse' }, 'a.csv'],
+  ['duplicates go, and the order stays', 'b\na\nb\nc\n', 'b\na\nc\n', { order: 'keep', unique: true }],
+  ['a column is the key of whole lines', 'a «20» x\nb «3» y\n', 'b 3 y\na 20 x\n', { byColumn: true }],
+  ['a column of carets', 'a ‸z\nb ‸y\n', 'b y\na z\n', { byColumn: true }],
+  ['a saved column that is not there', 'b\na\n', 'a\nb\n', { keys: ['price'], saved: ['keys'] }],
+]);
+
 cases('lists on one line', [
+  ['one amount is no list', '«35,000»', /nothing to sort/],
   ['uneven gaps are kept', '« c,b ,  a »', ' a,b ,  c '],
   ['words', '«pear fig  apple»', 'apple fig  pear'],
   ['quoted commas', `«"b, a", 'it\\'s', "a"»`, `"a", "b, a", 'it\\'s'`],
   ['apostrophes', "«it's, don't, a»", "a, don't, it's"],
-  ['nested brackets and type arguments', '«g(b, a), Map<k, v>, [2, 1]»', 'Map<k, v>, [2, 1], g(b, a)'],
+  ['nested brackets and type arguments', '«g(b, a), Map<k, v>, [2, 1]»', '[2, 1], g(b, a), Map<k, v>'],
   ['a union type', 'type T = «"b" | "a"»;', 'type T = "a" | "b";'],
   ['decimal commas between semicolons', '«10,5; 9,25»', '9,25; 10,5'],
   ['thousands separators', '«1,200.5, 300, 45»', '45, 300, 1,200.5'],
   ['three-digit numbers without blanks', '«300,100,200»', '100,200,300'],
   ['a trailing comma', '«b, a,»', 'a, b,'],
   ['the one list in a whole line of code', '«const a = [3, 10, 2]; // z, y\n»', 'const a = [2, 3, 10]; // z, y\n'],
-  ['a line with two lists is left alone', '«f(b, a) + g(d, c)»', 'f(b, a) + g(d, c)'],
+  ['a line with two lists is left alone', '«f(b, a) + g(d, c)»', /nothing to sort/],
   ['unique takes the separator along', '«b, a, b»', 'a, b', { unique: true }],
 ]);
 
@@ -128,7 +124,7 @@ cases('tables', [
     'name,town\nzoe,Ava\namy,Bex\nbob,Col\n',
     { keys: ['town'] },
   ],
-  ["a row's cells are not shuffled", TABLE.replace('zoe,Ava', '«zoe,Ava»'), TABLE, {}, 'a.csv'],
+  ["a row's cells are not shuffled", TABLE.replace('zoe,Ava', '«zoe,Ava»'), /nothing to sort/, {}, 'a.csv'],
   ['rows under cursors trade places', 'k,v\n«z,a»\nm,m\n«c,b»\n', 'k,v\nc,b\nm,m\nz,a\n', {}, 'a.csv'],
   ['blank lines stay where they are', 'n,é\n2,a\n\n1,b\n', 'n,é\n1,b\n\n2,a\n', {}, 'a.csv'],
 ]);
@@ -149,7 +145,7 @@ test('whatever the text and the selections, no character is lost or added', asyn
       expect(['bad-input', 'ambiguous']).toContain(error.code);
       return marked;
     });
-    expect(characters(sorted)).toBe(characters(marked));
+    expect(characters(typeof sorted === 'string' ? sorted : marked)).toBe(characters(marked));
   });
   await fc.assert(property, { seed: 1, numRuns: 1000 });
 });

@@ -1,0 +1,56 @@
+// Turns an editor and its settings into the plain data that sorting in place works on.
+import * as vscode from 'vscode';
+import { type JobOptions, PARTITION_OPTIONS } from '../../engine';
+import { textOf } from '../document';
+import type { Span } from '../in-place/list';
+import type { RearrangeRequest, Subject } from '../in-place/request';
+import { LANGUAGES } from '../in-place/syntax/languages';
+import { inputName } from '../inputs';
+import { HOST_BYTES } from '../job/fits-host';
+import { jobOptions, type OptionsArgument } from '../settings';
+
+/** Each selection is guessed and sorted by itself. */
+const HOST_SELECTIONS = 16;
+/** The parser pauses for other work, and in the host it can start from its last tree. */
+const HOST_SOURCE_CHARACTERS = 512 * 1024;
+
+/** A saved `unique` must not delete text, and one text has no parts. */
+export function inPlaceOptions(
+  subject: vscode.TextDocument | vscode.Uri,
+  argument: OptionsArgument = {},
+): Pick<RearrangeRequest, 'options' | 'saved'> {
+  const given = Object.entries(argument).filter(([name]) => !PARTITION_OPTIONS.some((option) => option === name));
+  const options = jobOptions(subject, Object.fromEntries(given), ['unique', ...PARTITION_OPTIONS]);
+  return { options, saved: (Object.keys(options) as (keyof JobOptions)[]).filter((name) => !(name in argument)) };
+}
+
+export async function requestFor(
+  { document, selections }: vscode.TextEditor,
+  wishes: Omit<RearrangeRequest, keyof Subject>,
+): Promise<RearrangeRequest & { version: number }> {
+  const spans = selections.map(({ start, end }): Span => [document.offsetAt(start), document.offsetAt(end)]);
+  return {
+    ...wishes,
+    version: document.version,
+    name: inputName(document.uri),
+    language: document.languageId,
+    selections: spans.sort((a, b) => a[0] - b[0]),
+    text: await textOf(document),
+  };
+}
+
+/** Whether the work is over before a process would have started. */
+export function fitsHost({ language, text, selections, allLevels, byColumn }: RearrangeRequest): boolean {
+  if (LANGUAGES.has(language)) return text.length <= (allLevels ? HOST_BYTES : HOST_SOURCE_CHARACTERS);
+  if (text.length <= HOST_BYTES && byColumn) return true;
+  const size = selections.reduce((sum, [start, end]) => sum + end - start, 0) || text.length;
+  return size <= HOST_BYTES && selections.length <= HOST_SELECTIONS;
+}
+
+export function whereSaved(document: vscode.TextDocument, option: keyof JobOptions): string {
+  const saved = vscode.workspace.getConfiguration('totalSort', document).inspect(option);
+  if ((saved?.workspaceFolderLanguageValue ?? saved?.workspaceLanguageValue ?? saved?.globalLanguageValue) !== undefined) {
+    return `your settings for ${document.languageId}`;
+  }
+  return (saved?.workspaceFolderValue ?? saved?.workspaceValue) === undefined ? 'your settings' : "the workspace's settings";
+}

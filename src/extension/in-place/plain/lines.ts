@@ -1,0 +1,149 @@
+// Cuts text that has no grammar into items, by its indentation and brackets.
+import { outline } from '../code';
+import type { Item, List, Span } from '../list';
+import { lineEnd, matchAt, unquote } from '../text';
+
+/** What little is known of a language without a grammar. */
+export interface Dialect {
+  /** What a comment line starts with. */
+  comment: RegExp;
+  /** Text has bullets and numbers, where code has keywords that close a block. */
+  isText?: boolean;
+  /** Brackets, commas and indentation are part of a line, and mean nothing. */
+  isFlat?: boolean;
+  /** A line's key and ties. */
+  describe?: (line: string) => Partial<Item>;
+}
+
+export interface Line {
+  /** Past its indentation. */
+  start: number;
+  end: number;
+  indent: number;
+  role: 'blank' | 'comment' | 'content';
+  /** Where its comment starts, less the blanks before that. */
+  codeEnd: number;
+  /** The number of the last line of the item that starts here. */
+  last: number;
+}
+
+/** One blank more is a slip of the hand, and makes no child. */
+const MIN_STEP = 2;
+const TAB_WIDTH = 4;
+const GOES_ON = /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$/my;
+const BULLET = /(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/y;
+
+export function readLines(text: string, [from, to]: Span, dialect: Dialect): Line[] {
+  const lines: Line[] = [];
+  const opens: number[] = [];
+  let inComment = false;
+  for (let at = from; at <= to; at = text.indexOf('\n', at) + 1 || Infinity) {
+    const end = Math.min(to, lineEnd(text, at));
+    const margin = dialect.isFlat ? '' : matchAt(/[ \t]*/y, text, at).slice(0, end - at);
+    const start = at + margin.length;
+    const own = text.slice(start, end);
+    const isComment: boolean = inComment || dialect.comment.test(own);
+    inComment = (inComment || (isComment && own.startsWith('/*'))) && !own.includes('*/');
+    const role = isComment ? 'comment' : own.trim() === '' ? 'blank' : 'content';
+    const code = role === 'content' && !dialect.isFlat && /[()[\]{}#/-]/.test(own) ? outline(own) : undefined;
+    const codeEnd = start + (code?.topLevel ?? own).trimEnd().length;
+    const indent = margin.replaceAll('\t', ' '.repeat(TAB_WIDTH)).length;
+    lines.push({ start, end, indent, role, codeEnd: Math.max(codeEnd, start + 1), last: lines.length });
+    opens.push(code?.opens ?? 0);
+  }
+  // Where all lines are comments, they are what is to be sorted.
+  if (!lines.some(({ role }) => role === 'content')) {
+    for (const line of lines) if (line.role === 'comment') line.role = 'content';
+  }
+  if (!dialect.isFlat) findEnds(text, lines, opens, dialect);
+  return lines;
+}
+
+/** An item takes the lines up to its closing bracket, those that are indented under it, and those that continue it. */
+function findEnds(text: string, lines: Line[], opens: number[], { isText }: Dialect): void {
+  const closedAt = new Map<number, number>();
+  const open: number[] = [];
+  opens.forEach((count, index) => {
+    for (; count > 0; count--) open.push(index);
+    for (; count < 0 && open.length > 0; count++) closedAt.set(open.pop() ?? 0, index);
+  });
+
+  for (let index = lines.length - 1; index >= 0; index--) {
+    const line = lines[index];
+    if (line.role !== 'content') continue;
+    line.last = closedAt.get(index) ?? index;
+    for (let next = line.last + 1; next < lines.length; next++) {
+      const { role, indent, start, last } = lines[next];
+      const isUnder = role !== 'blank' && indent >= line.indent + MIN_STEP;
+      const isContinued = !isText && next === line.last + 1 && text[lines[line.last].end - 1] === '\\';
+      const goesOn = !isText && indent === line.indent && matchAt(GOES_ON, text, start) !== '';
+      if (isUnder || isContinued || (goesOn && role === 'content')) next = line.last = last;
+      else if (role === 'content') break;
+    }
+  }
+}
+
+/** The numbers of the lines that start the items among `lines[from..to]`. */
+export function siblings(lines: Line[], from: number, to: number): number[] {
+  const heads: number[] = [];
+  for (let index = from; index <= to; index++) {
+    if (lines[index].role !== 'content') continue;
+    heads.push(index);
+    index = lines[index].last;
+  }
+  return heads;
+}
+
+/** The items inside the one that starts at `head`, less the line that closes it. */
+export function children(text: string, lines: Line[], head: number): number[] {
+  const { last, indent } = lines[head];
+  const closes = last > head && /^[)\]}]/.test(text[lines[last].start]);
+  const heads = siblings(lines, head + 1, closes ? last - 1 : last);
+  // Past an `else` the lines are another list.
+  const end = closes ? -1 : heads.findIndex((index) => lines[index].indent <= indent);
+  return end < 0 ? heads : heads.slice(0, end);
+}
+
+/** The comma or semicolon that ends each item but perhaps the last. */
+function markOf(text: string, lines: Line[], heads: number[]): string | undefined {
+  const endOf = (head: number): string => text[lines[lines[head].last].codeEnd - 1];
+  const mark = endOf(heads[0]);
+  if (!/[,;]/.test(mark) || !heads.slice(0, -1).every((head) => endOf(head) === mark)) return undefined;
+  // Rows that all have as many marks are a table whose last column has empty cells.
+  const counts = heads.map((head) => {
+    const { start, end } = lines[lines[head].last];
+    return outline(text.slice(start, end)).topLevel.split(mark).length - 1;
+  });
+  return counts.every((count) => count === counts[0] && count > 1) ? undefined : mark;
+}
+
+/** Numbers that count up are numbering, and stay. Any others are part of their lines. */
+function bulletsOf(text: string, lines: Line[], heads: number[]): string[] | undefined {
+  const bullets = heads.map((head) => matchAt(BULLET, text, lines[head].start));
+  const first = parseInt(bullets[0]);
+  const fits = (bullet: string, at: number): boolean =>
+    bullet !== '' && (isNaN(first) ? isNaN(parseInt(bullet)) : parseInt(bullet) === first + at);
+  return bullets.every(fits) ? bullets : undefined;
+}
+
+/** `floor` is the first line that a comment above the first item may be on. */
+export function listOfLines(text: string, lines: Line[], heads: number[], floor: number, dialect: Dialect): List {
+  const mark = dialect.isFlat ? undefined : markOf(text, lines, heads);
+  const bullets = dialect.isText ? bulletsOf(text, lines, heads) : undefined;
+  const items = heads.map((head, at): Item => {
+    const [first, last] = [lines[head], lines[lines[head].last]];
+    let above = head;
+    const limit = at === 0 ? floor : lines[heads[at - 1]].last + 1;
+    while (above > limit && lines[above - 1].role === 'comment' && text[lines[above - 1].start + 1] !== '!') above--;
+
+    const start = first.start + (bullets?.[at].length ?? 0);
+    const markEnd = mark ? last.codeEnd : last.end;
+    const end = mark && text[markEnd - 1] === mark ? markEnd - 1 : markEnd;
+    const name = text.slice(start, Math.max(start + 1, Math.min(end, first.codeEnd)));
+    // A line that only opens a bracket has no name of its own.
+    const key = unquote(/^[([{]$/.test(name) ? text.slice(start + 1, end) : name).replace(/^(["'])(.*?)\1/, '$2');
+    const place = { lead: lines[above].start, prefix: first.start, start, end, markEnd, tailEnd: last.end };
+    return { ...place, key, ...dialect.describe?.(text.slice(start, first.end)) };
+  });
+  return { noun: heads.every((head) => lines[head].last === head) ? 'line' : 'item', items };
+}

@@ -1,0 +1,97 @@
+// Lines, rows and log entries, which the engine finds by itself as it does in a file.
+import { formatKeySpec, type JobOptions } from '../../engine';
+import { type OrderedRecords, orderRecords, previewColumns } from '../../engine/text';
+import { platform } from '../platform';
+import type { Span } from './list';
+import { keysOf, type Ordered, orderWithoutKeys, TEXT_TYPE, usesKeys } from './order';
+import type { RearrangeRequest } from './request';
+import { type Table, withHeader } from './table';
+import { eolOf, lineNumber } from './text';
+
+export interface Records {
+  /** Whole lines, without the last line end. */
+  span: Span;
+  table?: Table;
+  /** They are lines, whatever they look like. */
+  areLines?: boolean;
+}
+
+/** How much of a text shows what its records are. */
+export const HEAD_CHARACTERS = 32 * 1024;
+
+export const RECORD_NOUNS: Partial<Record<string, string>> = {
+  csv: 'row',
+  log: 'entry',
+  numbers: 'number',
+  paragraphs: 'paragraph',
+};
+
+export function headOf(text: string): string {
+  return text.slice(0, text.indexOf('\n', HEAD_CHARACTERS) + 1 || undefined);
+}
+
+/** The engine's input, which starts with the table's header if the span does not. */
+export function inputOf(
+  { span, table, areLines }: Records,
+  { name, text, options }: RearrangeRequest,
+): { input: { kind: 'text'; name: string; text: string; firstLine: number }; options: JobOptions } {
+  const passage = { text: text.slice(...span), firstLine: lineNumber(text, span[0]), wholeLines: true };
+  const { pinned, firstLine, text: headed } = withHeader(passage, table);
+  return {
+    input: { kind: 'text', name, text: headed + eolOf(text), firstLine },
+    options: { ...options, ...pinned, ...(areLines && { format: 'lines' }) },
+  };
+}
+
+export async function rearrangeRecords(
+  records: Records,
+  request: RearrangeRequest,
+): Promise<Ordered & { text: string; count: number; noun: string; first: (count: number) => string[] }> {
+  const { input, options } = inputOf(records, request);
+  let found: OrderedRecords;
+  let order: number[];
+  if (request.order === 'descending') {
+    // The engine's own key depends on the format. Naming it must not make `unique` go by it.
+    const { reading } = await previewColumns([{ ...input, text: headOf(input.text) }], options, platform);
+    const usual = reading.format === 'numbers' ? '0' : reading.keys[0].field.name;
+    const format = reading.format === 'numbers' || options.keys?.length ? options.format : reading.format;
+    const unique = Boolean(options.keys?.length) && options.unique;
+    const keys = keysOf(request, usual).map(formatKeySpec);
+    found = await orderRecords(input, { ...options, format, keys, unique }, platform, TEXT_TYPE);
+    order = options.unique && !unique ? withoutRepeats(input.text, found, found.order) : Array.from(found.order);
+  } else if (usesKeys(request)) {
+    found = await orderRecords(input, options, platform, TEXT_TYPE);
+    order = Array.from(found.order);
+  } else {
+    found = await orderRecords(input, { ...options, keys: ['0:text'], unique: false }, platform);
+    const numbers = Array.from(found.start, (_, index) => index);
+    order = orderWithoutKeys(options.unique ? withoutRepeats(input.text, found, numbers) : numbers, request);
+  }
+
+  const text = input.text.slice(0, -eolOf(request.text).length);
+  const headerLength = text.length - (records.span[1] - records.span[0]);
+  return {
+    text: refillRecords(text, found, order).slice(headerLength),
+    count: found.start.length,
+    noun: RECORD_NOUNS[found.reading.format] ?? 'line',
+    first: (count) => order.slice(0, count).map((record) => text.slice(found.start[record], found.end[record])),
+    order,
+    unreadableKeys: found.unreadableKeys,
+    summary: usesKeys(request) ? found.summary : '',
+  };
+}
+
+function withoutRepeats(text: string, { start, end }: OrderedRecords, order: Iterable<number>): number[] {
+  const seen = new Set<string>();
+  return Array.from(order).filter((record) => seen.size < seen.add(text.slice(start[record], end[record])).size);
+}
+
+/** Fills the records' places in `order`. Places left over go, each with the gap before it. */
+function refillRecords(text: string, { start, end }: OrderedRecords, order: number[]): string {
+  if (start.length === 0) return text;
+  const pieces: string[] = [];
+  order.forEach((record, place) => {
+    pieces.push(text.slice(place === 0 ? 0 : end[place - 1], start[place]), text.slice(start[record], end[record]));
+  });
+  return pieces.join('') + text.slice(end[end.length - 1]);
+}
