@@ -49,8 +49,12 @@ export function fitsHost({ language, text, selections, allLevels, byColumn }: Re
 
 export function whereSaved(document: vscode.TextDocument, option: keyof JobOptions): string {
   const saved = vscode.workspace.getConfiguration('totalSort', document).inspect(option);
-  if ((saved?.workspaceFolderLanguageValue ?? saved?.workspaceLanguageValue ?? saved?.globalLanguageValue) !== undefined) {
+  if (
+    (saved?.workspaceFolderLanguageValue ?? saved?.workspaceLanguageValue ?? saved?.globalLanguageValue) !== undefined
+  ) {
     return `your settings for ${document.languageId}`;
   }
-  return (saved?.workspaceFolderValue ?? saved?.workspaceValue) === undefined ? 'your settings' : "the workspace's settings";
+  return (saved?.workspaceFolderValue ?? saved?.workspaceValue) === undefined
+    ? 'your settings'
+    : "the workspace's settings";
 }

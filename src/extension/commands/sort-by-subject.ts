@@ -1,6 +1,14 @@
 // What Sort By… is about: the items that Sort in Place would move, or else files as a job reads them.
 import * as vscode from 'vscode';
-import { type Field, formatKeySpec, type Input, type JobOptions, type KeySpec, type Reading, SortError } from '../../engine';
+import {
+  type Field,
+  formatKeySpec,
+  type Input,
+  type JobOptions,
+  type KeySpec,
+  type Reading,
+  SortError,
+} from '../../engine';
 import { type ColumnPreview, previewColumns } from '../../engine/text';
 import { editorOf } from '../document';
 import { Refusal } from '../in-place/list';
@@ -56,7 +64,10 @@ async function showSource(uri: vscode.Uri): Promise<vscode.TextEditor | undefine
   return document && LANGUAGES.has(document.languageId) ? vscode.window.showTextDocument(document) : undefined;
 }
 
-async function inEditor(editor: vscode.TextEditor, argument: Invocation['argument']): Promise<SortBySubject | undefined> {
+async function inEditor(
+  editor: vscode.TextEditor,
+  argument: Invocation['argument'],
+): Promise<SortBySubject | undefined> {
   const { document, selections } = editor;
   const { options, saved } = inPlaceOptions(document, argument);
   let request: RearrangeRequest = await requestFor(editor, { options: { ...options, keys: undefined }, saved });
@@ -74,8 +85,10 @@ async function inEditor(editor: vscode.TextEditor, argument: Invocation['argumen
   const isColumn = lines.size > 1 && lines.size === selections.length && selections.every((its) => its.isSingleLine);
 
   // A job reads records, or the items of a list on one line, but knows nothing of syntax and children.
-  const hasParts = reading ?? (!LANGUAGES.has(document.languageId) && selections.every((its) => its.isSingleLine && !its.isEmpty));
-  const outputs: SortBySubject['outputs'] = request.text.length <= SMALL_BYTES ? ['place', 'parts'] : ['parts', 'place'];
+  const hasParts =
+    reading ?? (!LANGUAGES.has(document.languageId) && selections.every((its) => its.isSingleLine && !its.isEmpty));
+  const outputs: SortBySubject['outputs'] =
+    request.text.length <= SMALL_BYTES ? ['place', 'parts'] : ['parts', 'place'];
   return {
     ...survey,
     columns: isColumn ? [selectedColumn(editor), ...columns] : columns,
@@ -99,7 +112,9 @@ export const SELECTED_COLUMN = '';
 
 function selectedColumn({ document, selections }: vscode.TextEditor): ColumnPreview {
   const samples = selections.slice(0, 5).map((selection) => {
-    return document.getText(selection.isEmpty ? selection.with({ end: document.lineAt(selection.end).range.end }) : selection);
+    return document.getText(
+      selection.isEmpty ? selection.with({ end: document.lineAt(selection.end).range.end }) : selection,
+    );
   });
   return { field: SELECTED_COLUMN, type: 'dictionary', samples };
 }

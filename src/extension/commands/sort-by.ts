@@ -33,7 +33,11 @@ type Next = 'key' | 'place' | 'parts';
 
 const NEXT: Record<Next, Choice<Next>> = {
   place: { label: '$(edit) Sort in place', value: 'place' },
-  parts: { label: '$(graph) Sort into parts', description: 'leaves the input alone, and opens the panel', value: 'parts' },
+  parts: {
+    label: '$(graph) Sort into parts',
+    description: 'leaves the input alone, and opens the panel',
+    value: 'parts',
+  },
   key: { label: '$(add) Then by…', description: 'another key', value: 'key' },
 };
 
@@ -51,7 +55,11 @@ function describe(keys: KeySpec[], subject: SortBySubject): string {
 }
 
 /** Asks a question about further keys, and shows the first results of the choice that is active. */
-type Ask = <Value>(prompt: string, choices: Choice<Value>[], keysOf: (value: Value) => KeySpec[]) => Promise<Value | undefined>;
+type Ask = <Value>(
+  prompt: string,
+  choices: Choice<Value>[],
+  keysOf: (value: Value) => KeySpec[],
+) => Promise<Value | undefined>;
 
 function asker(subject: SortBySubject, keys: KeySpec[]): Ask {
   const title =
@@ -63,7 +71,8 @@ function asker(subject: SortBySubject, keys: KeySpec[]): Ask {
       title,
       prompt,
       choices,
-      foresee: async (value) => (await subject.foresee([...keys, ...keysOf(value)]))?.map((item) => plain(item, 30)).join('  ·  '),
+      foresee: async (value) =>
+        (await subject.foresee([...keys, ...keysOf(value)]))?.map((item) => plain(item, 30)).join('  ·  '),
     });
 }
 
@@ -83,8 +92,16 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
     keys = keys.concat(added);
 
     const hasMore = subject.columns.filter(({ field }) => field !== SELECTED_COLUMN).length > keys.length;
-    const offered: Next[] = keys[0].field === SELECTED_COLUMN ? ['place'] : [...subject.outputs, ...(hasMore ? ['key' as const] : [])];
-    next = offered.length === 1 ? offered[0] : await asker(subject, keys)('Sort now, or add a key', offered.map((its) => NEXT[its]), () => []);
+    const offered: Next[] =
+      keys[0].field === SELECTED_COLUMN ? ['place'] : [...subject.outputs, ...(hasMore ? ['key' as const] : [])];
+    next =
+      offered.length === 1
+        ? offered[0]
+        : await asker(subject, keys)(
+            'Sort now, or add a key',
+            offered.map((its) => NEXT[its]),
+            () => [],
+          );
   }
   if (!next) return undefined;
 
@@ -109,7 +126,12 @@ async function askKeys(subject: SortBySubject, keys: KeySpec[], last?: KeySpec[]
   const open = columns.filter(isOpen).sort((a, b) => Number(isFirst(b)) - Number(isFirst(a)));
   const choices = open.map((column): Choice<ColumnPreview | KeySpec[]> => ({
     label: plain(nameOf(column.field, subject)),
-    description: column.field === SELECTED_COLUMN ? undefined : column.field === pointedAt ? `${column.type}, under the cursor` : column.type,
+    description:
+      column.field === SELECTED_COLUMN
+        ? undefined
+        : column.field === pointedAt
+          ? `${column.type}, under the cursor`
+          : column.type,
     detail: plain(column.samples.map((sample) => sample.slice(0, 40)).join('  ·  ')),
     value: column,
   }));
@@ -140,7 +162,7 @@ function lastKeys(remembered: [string, string[]][], uri: vscode.Uri, columns: Co
 }
 
 async function askOrder(ask: Ask, guessed: KeySpec, name: string): Promise<KeySpec | undefined> {
-  for (let key: KeySpec | undefined = guessed; key; ) {
+  for (let key: KeySpec | undefined = guessed; key;) {
     const up: KeySpec = key;
     const description = up.type === 'auto' ? undefined : `as ${up.type}`;
     const directions: Choice<KeySpec | 'retype'>[] = [
@@ -150,7 +172,11 @@ async function askOrder(ask: Ask, guessed: KeySpec, name: string): Promise<KeySp
     ];
     const chosen = await ask(name, directions, (value) => [value === 'retype' ? up : value]);
     if (chosen !== 'retype') return chosen;
-    const types = KEY_TYPE_NAMES.map((type) => ({ label: type, description: TYPE_HINTS[type], value: { ...up, type } }));
+    const types = KEY_TYPE_NAMES.map((type) => ({
+      label: type,
+      description: TYPE_HINTS[type],
+      value: { ...up, type },
+    }));
     key = await ask<KeySpec>(`Read ${name} as`, types, (value) => [value]);
   }
   return undefined;

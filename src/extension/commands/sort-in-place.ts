@@ -29,11 +29,16 @@ export async function sortInPlace(
   if (editor) {
     const way = anyway === true ? 'anyway' : undefined;
     const request = await requestFor(editor, { ...chosen, way, ...action });
-    return withChoices(request.options, interactive, (options) => sortInEditor(editor, { ...request, options }, interactive));
+    return withChoices(request.options, interactive, (options) =>
+      sortInEditor(editor, { ...request, options }, interactive),
+    );
   }
 
   if (action.order ?? action.allLevels) {
-    throw new SortError('limit', `${baseName(uri)} is too large for this command. Use Sort By… or Total Sort in Place.`);
+    throw new SortError(
+      'limit',
+      `${baseName(uri)} is too large for this command. Use Sort By… or Total Sort in Place.`,
+    );
   }
   if (!(await confirmReplacing(uri))) return undefined;
   return withChoices(chosen.options, interactive, async (options) => {
@@ -81,7 +86,8 @@ function showOutcome({ report, noun, kept }: Pick<Rearranged, 'report' | 'noun' 
   const counts = [`${howMany(written, noun)} ${order ? DONE[order] : 'sorted'}`];
   if (duplicates > 0) counts.push(`${counted(duplicates, 'duplicate')} removed`);
   if (unreadableKeys > 0) counts.push(`${counted(unreadableKeys, 'unreadable key')} put last`);
-  const message = read === 0 ? 'nothing to sort here.' : `${counts.join(', ')}${kept ? `, but ${kept}` : ''}. ${report.summary}`;
+  const message =
+    read === 0 ? 'nothing to sort here.' : `${counts.join(', ')}${kept ? `, but ${kept}` : ''}. ${report.summary}`;
   vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(message.trim())}`, 8000);
 }
 
@@ -122,14 +128,21 @@ async function sortInEditor(
 
 function refusalError({ name }: RearrangeRequest, { refusal: { message, line, way } }: Refused): SortError {
   const remedy = { anyway: ' Pass "anyway": true to go ahead.', lines: ' Pass "format": "lines" to sort bare lines.' };
-  return new SortError(way ? 'ambiguous' : 'bad-input', message + (way ? remedy[way] : ''), { place: { input: name, line } });
+  return new SortError(way ? 'ambiguous' : 'bad-input', message + (way ? remedy[way] : ''), {
+    place: { input: name, line },
+  });
 }
 
 /** Says why nothing was done, and resolves to the way round it if the user takes one. */
-export async function offerWay({ order }: Action, { refusal: { message, line, way } }: Refused): Promise<Way | undefined> {
+export async function offerWay(
+  { order }: Action,
+  { refusal: { message, line, way } }: Refused,
+): Promise<Way | undefined> {
   const verb = { descending: 'Sort', reverse: 'Reverse', shuffle: 'Shuffle', keep: 'Remove' }[order ?? 'descending'];
   const offers = way ? [way === 'anyway' ? `${verb} Anyway` : `${verb} as Lines`] : [];
-  return (await vscode.window.showWarningMessage(withoutLinks(`Line ${line}: ${message}`), ...offers)) ? way : undefined;
+  return (await vscode.window.showWarningMessage(withoutLinks(`Line ${line}: ${message}`), ...offers))
+    ? way
+    : undefined;
 }
 
 /** One undo step. Either way VS Code refuses the edits if the document has changed since the host last heard. */

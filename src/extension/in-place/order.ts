@@ -110,7 +110,9 @@ export function columnOf({ items, noun }: List, field: string): string[] {
   if (values.some((value) => value !== undefined)) return values.map((value) => value ?? '');
   const names = fieldNames(items).slice(0, 20).map(quote).join(', ');
   const known = names ? `Their fields are ${names}, and 0 is the name.` : 'Use 0 for their names.';
-  throw new SortError('bad-option', `These ${plural(noun)} have no field ${quote(field)}. ${known}`, { option: 'keys' });
+  throw new SortError('bad-option', `These ${plural(noun)} have no field ${quote(field)}. ${known}`, {
+    option: 'keys',
+  });
 }
 
 async function sortByKeys(list: List, request: RearrangeRequest, unique = false): Promise<Ordered> {
@@ -121,7 +123,14 @@ async function sortByKeys(list: List, request: RearrangeRequest, unique = false)
   const { locale } = request.options;
 
   const { order, unreadableKeys, reading } = await (keys.length === 1
-    ? orderItems(name, columns[0], { locale, unique, keys: [formatKeySpec({ ...keys[0], field: '0' })] }, lineOf, platform, TEXT_TYPE)
+    ? orderItems(
+        name,
+        columns[0],
+        { locale, unique, keys: [formatKeySpec({ ...keys[0], field: '0' })] },
+        lineOf,
+        platform,
+        TEXT_TYPE,
+      )
     : orderRows(name, columns, keys, { locale, unique }, lineOf));
   const described = reading.keys.map(({ type, descending }, index) => {
     const { field } = keys[index];

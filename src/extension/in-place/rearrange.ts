@@ -74,7 +74,8 @@ async function rearrangeAsAsked(request: RearrangeRequest): Promise<Rearranged> 
       text = await applied(text, moved, reader);
       for (const one of moved) all.push(one);
     }
-    if (all.length === 0) throw new Refusal('Arrays keep their order here, and these hold no keys to sort.', spans[0][0]);
+    if (all.length === 0)
+      throw new Refusal('Arrays keep their order here, and these hold no keys to sort.', spans[0][0]);
     edits = text === request.text ? [] : [difference(request.text, text)];
   } else {
     for (const one of await moveAll(targets, request)) all.push(one);

@@ -46,7 +46,14 @@ async function surveyList(list: List, { name, options }: RearrangeRequest): Prom
   for (const field of list.noun === 'row' && fields.length > 0 ? fields : ['0', ...fields]) {
     const values = columnOf(sample, field);
     // Of the types that are guessed, only numbers and dates can read two ways. The sort itself will ask.
-    const type = await orderItems(name, values, { locale: options.locale ?? 'en-US' }, () => 1, platform, TEXT_TYPE).then(
+    const type = await orderItems(
+      name,
+      values,
+      { locale: options.locale ?? 'en-US' },
+      () => 1,
+      platform,
+      TEXT_TYPE,
+    ).then(
       ({ reading }) => reading.keys[0].type,
       (): KeyTypeName => 'date',
     );

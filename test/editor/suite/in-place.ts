@@ -53,7 +53,10 @@ for (const line of fs.readFileSync(path.join(FIXTURES, 'selections.jsonl'), 'utf
     await (unchanged ? assert.rejects(sorting, /line 2: Order matters here/) : sorting);
     const after = document.getText();
     if (!keepsOrder) return assert.equal(after, expected ?? unmark(text).text);
-    assert.deepEqual(after.split('\n').filter((its) => keepsOrder.includes(its)), keepsOrder);
+    assert.deepEqual(
+      after.split('\n').filter((its) => keepsOrder.includes(its)),
+      keepsOrder,
+    );
   });
 }
 

@@ -19,5 +19,15 @@ export function unmark(marked) {
 /** `wishes` holds job options and the parts of an action alike. */
 export function requestOf(marked, { order, allLevels, byColumn, way, saved, ...options }, name) {
   const ending = name.split('.').at(-1);
-  return { name, language: LANGUAGES[ending] ?? ending, ...unmark(marked), options, order, allLevels, byColumn, way, saved };
+  return {
+    name,
+    language: LANGUAGES[ending] ?? ending,
+    ...unmark(marked),
+    options,
+    order,
+    allLevels,
+    byColumn,
+    way,
+    saved,
+  };
 }

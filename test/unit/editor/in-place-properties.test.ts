@@ -44,7 +44,12 @@ const LISTS = [
 
 const entry = fc.record({ shape: fc.nat(), above: fc.boolean(), after: fc.boolean(), gap: fc.nat(3) });
 const names = fc.uniqueArray(fc.stringMatching(/^n[aBc](?:[1-9][0-9]?)?$/), { minLength: 2, maxLength: 7 });
-const layout = fc.record({ names, entries: fc.array(entry, { minLength: 7, maxLength: 7 }), trailing: fc.boolean(), crlf: fc.boolean() });
+const layout = fc.record({
+  names,
+  entries: fc.array(entry, { minLength: 7, maxLength: 7 }),
+  trailing: fc.boolean(),
+  crlf: fc.boolean(),
+});
 
 /** The marked document, and the texts that must come out whole. */
 function write(frame, shapes, { mark = '', trails, flows, comment, top, tight }, { names, entries, trailing, crlf }) {
@@ -85,7 +90,9 @@ test.each(LISTS)('%s: %j', async (ending, frame, shapes, style) => {
     if (ending === 'json') JSON.parse(sorted);
 
     const [start, end] = [marked.indexOf('«'), sorted.length - (marked.length - 1 - marked.indexOf('»'))];
-    expect(await sort(`${sorted.slice(0, start)}«${sorted.slice(start, end)}»${sorted.slice(end)}`, {}, name)).toBe(sorted);
+    expect(await sort(`${sorted.slice(0, start)}«${sorted.slice(start, end)}»${sorted.slice(end)}`, {}, name)).toBe(
+      sorted,
+    );
   });
   await fc.assert(property, { seed: 1, numRuns: 60 });
 });

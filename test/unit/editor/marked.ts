@@ -7,7 +7,10 @@ export async function sort(marked, wishes = {}, name = 'a.txt') {
   const request = requestOf(marked, wishes, name);
   const result = await rearrange(request);
   if ('refusal' in result) return result.refusal;
-  return result.edits.reduceRight((all, { span, text }) => all.slice(0, span[0]) + text + all.slice(span[1]), request.text);
+  return result.edits.reduceRight(
+    (all, { span, text }) => all.slice(0, span[0]) + text + all.slice(span[1]),
+    request.text,
+  );
 }
 
 /** Each row is `[what, before, after, wishes, name]`. A pattern in place of `after` is the message of a refusal. */

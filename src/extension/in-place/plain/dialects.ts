@@ -14,7 +14,8 @@ const CODE: Dialect = { comment: /^(?:#(?![\w[])|\/\/|\/\*|--\s)/, describe: set
 
 const SETTINGS: Dialect = {
   comment: /^[#;]/,
-  describe: (line) => (/^\[.*\]\s*(?:[#;].*)?$/.test(line) ? { fixed: 'each section is sorted by itself' } : setting(line)),
+  describe: (line) =>
+    /^\[.*\]\s*(?:[#;].*)?$/.test(line) ? { fixed: 'each section is sorted by itself' } : setting(line),
 };
 
 /** A later pattern overrules an earlier one. */

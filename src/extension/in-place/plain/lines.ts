@@ -30,7 +30,8 @@ export interface Line {
 /** One blank more is a slip of the hand, and makes no child. */
 const MIN_STEP = 2;
 const TAB_WIDTH = 4;
-const GOES_ON = /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$/my;
+const GOES_ON =
+  /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$/my;
 const BULLET = /(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/y;
 
 export function readLines(text: string, [from, to]: Span, dialect: Dialect): Line[] {

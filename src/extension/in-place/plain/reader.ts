@@ -36,13 +36,16 @@ export async function plainReader(request: RearrangeRequest): Promise<Syntax> {
     const hasChildren = /^\r?\n[ \t]/.test(text.slice(span[1], span[1] + 3));
     if (!STRUCTURE.test(`\n${passage}`) && !hasChildren) return true;
     const head = headOf(passage);
-    return isRightAligned(head) || (await previewColumns([{ kind: 'text', name, text: head }], options, platform).then(
-      ({ reading }) => reading.format === 'log',
-      (error: unknown) => {
-        if (error instanceof SortError) return false;
-        throw error;
-      },
-    ));
+    return (
+      isRightAligned(head) ||
+      (await previewColumns([{ kind: 'text', name, text: head }], options, platform).then(
+        ({ reading }) => reading.format === 'log',
+        (error: unknown) => {
+          if (error instanceof SortError) return false;
+          throw error;
+        },
+      ))
+    );
   }
 
   return {
@@ -111,7 +114,9 @@ function bracketsAround(text: string, caret: number): List | undefined {
   let [from, to] = [lineStart(text, caret), lineEnd(text, caret)];
   let list: List | undefined;
   for (;;) {
-    const group = outline(text.slice(from, to)).groups.find(([start, end]) => from + start <= caret && caret <= from + end);
+    const group = outline(text.slice(from, to)).groups.find(
+      ([start, end]) => from + start <= caret && caret <= from + end,
+    );
     if (!group) return list;
     [from, to] = [from + group[0], from + group[1]];
     const inner = /[[{]/.test(text[from - 1]) ? inlineList(text, [from, to], true) : undefined;

@@ -8,8 +8,10 @@ import type { Entry, ListRule } from './language';
 export type Place = Pick<Item, 'lead' | 'prefix' | 'start' | 'end' | 'markEnd' | 'tailEnd'>;
 
 /** Comments that speak of the file or of a stretch of it, and not of the item below. */
-const OF_THE_PLACE = /^(?:#!|\/[/*]!|\/\/\/\s*<reference|\W*#?(?:end)?region\b|\W*(?:eslint|stylelint)-(?:dis|en)able\s)/;
-const FILE_HEADER = /copyright|licen[cs]e|SPDX|coding[:=]|@(?:ts-(?:no)?check|flow|file|jsx)|\$schema|go:build|generated/i;
+const OF_THE_PLACE =
+  /^(?:#!|\/[/*]!|\/\/\/\s*<reference|\W*#?(?:end)?region\b|\W*(?:eslint|stylelint)-(?:dis|en)able\s)/;
+const FILE_HEADER =
+  /copyright|licen[cs]e|SPDX|coding[:=]|@(?:ts-(?:no)?check|flow|file|jsx)|\$schema|go:build|generated/i;
 const BULLET = /(?:[-*+]|\d+[.)])[ \t]*/y;
 
 function commentAt(tree: Tree, source: string, at: number, side: 1 | -1): Span | undefined {
@@ -27,7 +29,8 @@ export function placesOf(tree: Tree, rule: ListRule, entries: Entry[], from: num
     const floor = places.at(-1)?.tailEnd ?? 0;
     const bullet = rule.bullet ? matchAt(BULLET, source, start) : '';
     const margin = source.slice(Math.max(floor, lineStart(source, start)), start);
-    const leads = rule.separator !== undefined && margin.trim() === rule.separator && startsLine(source, start - margin.length);
+    const leads =
+      rule.separator !== undefined && margin.trim() === rule.separator && startsLine(source, start - margin.length);
     const prefix = leads ? start - margin.trimStart().length : start;
     const lead = leadOf(tree, source, prefix, floor);
     const after = endingOf(tree, rule, entries, index);
@@ -51,7 +54,12 @@ function leadOf(tree: Tree, source: string, prefix: number, floor: number): numb
   return isHeader && FILE_HEADER.test(source.slice(lead, prefix)) ? prefix : lead;
 }
 
-function endingOf(tree: Tree, rule: ListRule, entries: Entry[], index: number): Omit<Place, 'lead' | 'prefix' | 'start'> {
+function endingOf(
+  tree: Tree,
+  rule: ListRule,
+  entries: Entry[],
+  index: number,
+): Omit<Place, 'lead' | 'prefix' | 'start'> {
   const { source, start } = entries[index];
   const next = entries[index + 1] as Entry | undefined;
   const marks = rule.separator ?? rule.terminators ?? '';
@@ -69,7 +77,10 @@ function endingOf(tree: Tree, rule: ListRule, entries: Entry[], index: number): 
 
   let tailEnd = markEnd;
   const margin = (at: number): number => matchAt(/[ \t]*(?:- +)*/y, source, lineStart(source, at)).length;
-  const depth = Math.max(columnOf(source, start), next ? Math.min(margin(next.start), columnOf(source, next.start)) : 0);
+  const depth = Math.max(
+    columnOf(source, start),
+    next ? Math.min(margin(next.start), columnOf(source, next.start)) : 0,
+  );
   for (;;) {
     const at = tailEnd + matchAt(/\s*/y, source, tailEnd).length;
     const comment = commentAt(tree, source, at, 1);

@@ -23,7 +23,7 @@ const LONGEST_TOKEN = 12;
 /** Less the blanks and comments at its end, which some grammars count to a node. */
 function extentOf(node: SyntaxNode, source: string): Span {
   let [start, end] = trim(source, [node.from, node.to]);
-  for (let last = node.lastChild; last; ) {
+  for (let last = node.lastChild; last;) {
     const isTrailing = isComment(last) && last.to >= end;
     if (isTrailing) [start, end] = trim(source, [start, last.from]);
     if (last.to < end) break;
@@ -62,7 +62,8 @@ function piecesOf(list: SyntaxNode, source: string, { separator }: ListRule): Pi
 /** The pieces between the list's brackets or keywords. */
 function insideOf(pieces: Piece[], { after, before, only }: ListRule): Piece[] {
   const from = after === undefined ? 0 : pieces.findIndex(({ token }) => token === after) + 1;
-  const to = before === undefined ? -1 : pieces.findIndex(({ token, node }) => token === before || node?.name === before);
+  const to =
+    before === undefined ? -1 : pieces.findIndex(({ token, node }) => token === before || node?.name === before);
   const inside = pieces.slice(from, to < 0 ? undefined : to);
   const closer = CLOSERS[inside[0]?.token];
   if (closer === undefined || only) return inside;

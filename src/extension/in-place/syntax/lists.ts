@@ -43,7 +43,13 @@ export function readings(node: SyntaxNode, document: Document, [start, end]: Spa
   return rulesFor(node, document).map((rule) => {
     const entries = entriesOf(node, rule, document.language, document.source);
     const isTouched = (entry: Cut): boolean => !entry.isObstacle && entry.start < end && entry.end > start;
-    return { node, rule, entries, from: Math.max(0, entries.findIndex(isTouched)), to: entries.findLastIndex(isTouched) + 1 };
+    return {
+      node,
+      rule,
+      entries,
+      from: Math.max(0, entries.findIndex(isTouched)),
+      to: entries.findLastIndex(isTouched) + 1,
+    };
   });
 }
 
@@ -68,7 +74,11 @@ function wholeKey({ source, nodes, start, end }: Entry): string {
 
 /** A function that is called brings along the names that it uses. */
 function withCalls(all: Facts[]): (facts: Facts) => string[] | undefined {
-  const later = new Map(all.flatMap(({ key, defines = [], usesLater }) => (usesLater ? [key, ...defines].map((name) => [name, usesLater] as const) : [])));
+  const later = new Map(
+    all.flatMap(({ key, defines = [], usesLater }) =>
+      usesLater ? [key, ...defines].map((name) => [name, usesLater] as const) : [],
+    ),
+  );
   return ({ uses }) => {
     if (!uses || later.size === 0) return uses;
     const names = new Set(uses);
@@ -87,7 +97,13 @@ export function listOf(found: Found, document: Document, ask?: string): List {
     const { key, fixed, kind, defines, closed } = all[at];
     let fields: Map<string, string> | undefined;
     const ties = { fixed, kind, defines, uses: usesOf(all[at]), ask: all[at].ask ?? ask };
-    return { ...place, ...ties, key, closed, fields: () => (fields ??= fieldsOf(entries[from + at], all[at], rule, document)) };
+    return {
+      ...place,
+      ...ties,
+      key,
+      closed,
+      fields: () => (fields ??= fieldsOf(entries[from + at], all[at], rule, document)),
+    };
   });
   const noun = all.every((facts) => facts.noun === all[0].noun) ? all[0].noun : undefined;
   return {
@@ -102,7 +118,9 @@ export function listOf(found: Found, document: Document, ask?: string): List {
 /** An error leaves the ends of the items in doubt, unless it is shut in by a pair of brackets inside one of them. */
 function refuseErrors({ node, entries, from, to }: Found, { tree, errors, source }: Document): void {
   const isClosed = ({ from: start, to: end, lastChild }: SyntaxNode): boolean =>
-    /^(?:\(\)|\[\]|\{\})$/.test(source[start] + source[end - 1]) && !lastChild?.type.isError && isBalanced(source.slice(start, end));
+    /^(?:\(\)|\[\]|\{\})$/.test(source[start] + source[end - 1]) &&
+    !lastChild?.type.isError &&
+    isBalanced(source.slice(start, end));
   const start = from === 0 ? node.from : entries[from - 1].start;
   const end = to === entries.length ? node.to : entries[to].start;
   for (const at of errors.filter((error) => error >= start && error <= end)) {
@@ -110,7 +128,11 @@ function refuseErrors({ node, entries, from, to }: Found, { tree, errors, source
     const isInItem = (its: SyntaxNode): boolean => its.from >= node.from && its.to - its.from < node.to - node.from;
     while (inner && isInItem(inner) && !isClosed(inner)) inner = inner.parent;
     if (inner && isInItem(inner)) continue;
-    throw new Refusal('The syntax here has an error, or is new to Total Sort, so the items are not certain.', at, 'lines');
+    throw new Refusal(
+      'The syntax here has an error, or is new to Total Sort, so the items are not certain.',
+      at,
+      'lines',
+    );
   }
 }
 
@@ -128,9 +150,14 @@ async function survives({ rule }: Found, before: Document, source: string, place
     const found = readings(node, document, [start - 1, span[1]]).find((reading) => reading.rule === rule);
     if (!found || found.to - found.from !== placed.length) continue;
     const places = placesOf(document.tree, rule, found.entries, found.from, found.to);
-    const isSame = (at: number, other: number): boolean => source.slice(Math.min(at, other), Math.max(at, other)).trim() === '';
+    const isSame = (at: number, other: number): boolean =>
+      source.slice(Math.min(at, other), Math.max(at, other)).trim() === '';
     // A comment before a separator is the body's, and with no separator it is the tail.
-    const endsAlike = (at: number): boolean => placed[at][1] >= found.entries[found.from + at].end && (placed[at][1] <= places[at].tailEnd || /\*\/$/.test(source.slice(...placed[at])) || isSame(placed[at][1], places[at].end));
+    const endsAlike = (at: number): boolean =>
+      placed[at][1] >= found.entries[found.from + at].end &&
+      (placed[at][1] <= places[at].tailEnd ||
+        /\*\/$/.test(source.slice(...placed[at])) ||
+        isSame(placed[at][1], places[at].end));
     if (places.every((place, at) => isSame(place.start, placed[at][0]) && endsAlike(at))) return true;
   }
   return false;
@@ -149,7 +176,12 @@ function valueOf({ source, end }: Entry, { name, value }: ReturnType<typeof fact
   return value ?? unquote(source.slice(name?.to ?? end, end).replace(/^\s*(?:=>|[:=])/, ''));
 }
 
-function fieldsOf(entry: Entry, facts: ReturnType<typeof factsOf>, rule: ListRule, document: Document): Map<string, string> {
+function fieldsOf(
+  entry: Entry,
+  facts: ReturnType<typeof factsOf>,
+  rule: ListRule,
+  document: Document,
+): Map<string, string> {
   const fields = new Map(facts.fields);
   const add = (nodes: SyntaxNode[], path: string, depth: number): boolean => {
     let found = depth < FIELD_DEPTH ? innerList(nodes, document) : undefined;

@@ -20,7 +20,10 @@ export async function syntaxReader(language: Language, request: RearrangeRequest
   });
 
   return {
-    targetAt: ([start, end]) => (start === end ? atCaret(document, start, request.allLevels) : inSelection(document, [start, end], request.allLevels)),
+    targetAt: ([start, end]) =>
+      start === end
+        ? atCaret(document, start, request.allLevels)
+        : inSelection(document, [start, end], request.allLevels),
 
     listAt(selection) {
       const span = trim(text, selection);
@@ -50,7 +53,10 @@ export async function syntaxReader(language: Language, request: RearrangeRequest
 }
 
 /** The stretch of another language that holds all the selections, such as a page's script. */
-export async function embeddedAt(language: Language, { text, selections }: RearrangeRequest): Promise<ReturnType<NonNullable<Language['embedded']>>> {
+export async function embeddedAt(
+  language: Language,
+  { text, selections }: RearrangeRequest,
+): Promise<ReturnType<NonNullable<Language['embedded']>>> {
   if (!language.embedded) return undefined;
   const { tree } = await parse(language, text);
   const [start, end] = trim(text, [selections[0][0], selections[selections.length - 1][1]]);
@@ -102,7 +108,9 @@ function inSelection(document: Document, selection: Span, allLevels = false): Ta
     const [found] = meant;
     // The blanks and comments before a list's first item are as good as inside it.
     const isInside = span[0] >= found.node.from || span[0] >= listOf(found, document).items[0].lead;
-    const ask = found.rule.statements ? `these ${plural(found.rule.noun)} lie inside the one item that is selected` : positionalIn(found, source);
+    const ask = found.rule.statements
+      ? `these ${plural(found.rule.noun)} lie inside the one item that is selected`
+      : positionalIn(found, source);
     return listOf(found, document, isInside || found.node.type.isTop ? undefined : ask);
   }
   if (meant.length > 1) {
@@ -114,7 +122,9 @@ function inSelection(document: Document, selection: Span, allLevels = false): Ta
   const isInProse = prose && (language.isData === true || span[0] > prose.from);
   const target = isInProse
     ? proseAt(source, span, [prose.from, prose.to])
-    : isOneLine(source, span) ? inlineList(source, span, true) : undefined;
+    : isOneLine(source, span)
+      ? inlineList(source, span, true)
+      : undefined;
   if (target) return target;
   if (isOneLine(source, span)) throw nothingToSort(span[0]);
   throw new Refusal('The selected lines are not the items of one list.', span[0], 'lines');
@@ -125,7 +135,9 @@ function atCaret(document: Document, at: number, outermost = false): List {
   // In the indentation, or past the end of the line, the caret means what is on the line.
   const [start, end] = trim(source, [lineStart(source, at), lineEnd(source, at)]);
   const caret = start < end ? Math.min(Math.max(at, start), end) : at;
-  const lists = [...ancestors(tree.resolveInner(caret, caret === end && start < end ? -1 : 1))].flatMap((node) => readings(node, document));
+  const lists = [...ancestors(tree.resolveInner(caret, caret === end && start < end ? -1 : 1))].flatMap((node) =>
+    readings(node, document),
+  );
   const holdsCaret = ({ node, entries }: Found): boolean => {
     const [from, to] = trim(source, [node.from, node.to]);
     const isBare = entries.length > 0 && entries[0].start === from;
@@ -136,13 +148,24 @@ function atCaret(document: Document, at: number, outermost = false): List {
   const reach = inside.findIndex(({ rule }) => rule.statements);
   const candidates = inside.slice(0, reach < 0 ? undefined : reach);
   const beside = [-1, 1] as const;
-  const touching = beside.map((side) => [...ancestors(tree.resolveInner(caret, side))].flatMap((node) => readings(node, document)).find(stops)).find((found) => found && !found.rule.statements);
+  const touching = beside
+    .map((side) =>
+      [...ancestors(tree.resolveInner(caret, side))].flatMap((node) => readings(node, document)).find(stops),
+    )
+    .find((found) => found && !found.rule.statements);
 
   const found =
     (outermost ? (candidates.findLast(isLevel) ?? candidates.at(-1)) : candidates.at(0)) ??
     touching ??
-    (language.isData ? only(within(tree.topNode, document, [0, source.length]).filter(({ rule }) => !rule.statements)) : undefined);
-  if (found) return listOf(outermost && language.isData ? (rootAround(found, document) ?? found) : found, document, positionalIn(found, source));
+    (language.isData
+      ? only(within(tree.topNode, document, [0, source.length]).filter(({ rule }) => !rule.statements))
+      : undefined);
+  if (found)
+    return listOf(
+      outermost && language.isData ? (rootAround(found, document) ?? found) : found,
+      document,
+      positionalIn(found, source),
+    );
 
   const statements = inside.at(reach);
   const imports = statements && importsAround(statements, document, caret);
@@ -150,9 +173,10 @@ function atCaret(document: Document, at: number, outermost = false): List {
   if (document.errors.length > 0 && language.isData) {
     throw new Refusal('The syntax here has an error, so the items are not certain.', document.errors[0], 'lines');
   }
-  const message = statements && !language.isData
-    ? `There is no list around the caret, and ${plural(statements.rule.noun)} move only when they are selected.`
-    : 'There is no list around the caret. Put it in one, or select what to sort.';
+  const message =
+    statements && !language.isData
+      ? `There is no list around the caret, and ${plural(statements.rule.noun)} move only when they are selected.`
+      : 'There is no list around the caret. Put it in one, or select what to sort.';
   throw new Refusal(message, caret, language.isData ? 'lines' : undefined);
 }
 

@@ -31,7 +31,12 @@ function leaves(nodes: SyntaxNode[]): boolean {
 }
 
 /** The case of a switch in the manner of C, which runs on into the next unless it leaves. */
-export function switchCase(entry: Entry, index: number, all: Entry[], fallsThrough = (its: Entry) => !leaves(its.nodes)): Facts {
+export function switchCase(
+  entry: Entry,
+  index: number,
+  all: Entry[],
+  fallsThrough = (its: Entry) => !leaves(its.nodes),
+): Facts {
   const label = /^case\b\s*(?:(["'`])(.*?)\1|((?:::|->\w|[^:\n])*?)\s*(?::(?!:)|->|$))/.exec(entry.text);
   if (!label) return { key: 'default', fixed: 'the default case stays where it is' };
   const key = (label[2] as string | undefined) ?? label[3];

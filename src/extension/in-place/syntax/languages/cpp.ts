@@ -2,7 +2,8 @@ import { type Entry, type Facts, find, type Language, type ListRule, namesIn, te
 import { argumentsIn, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
 
 const NAME = /^(?:Field|Type|Namespace)?Identifier$/;
-const INSIDE = /^(?:CompoundStatement|ParameterList|InitializerList|ArgumentList|TemplateParameterList|FieldDeclarationList)$/;
+const INSIDE =
+  /^(?:CompoundStatement|ParameterList|InitializerList|ArgumentList|TemplateParameterList|FieldDeclarationList)$/;
 const CONDITION: Facts = { fixed: 'nothing moves into or out of a preprocessor condition' };
 
 /** Whether an entry opens, turns or closes a condition that goes on outside it. */
@@ -21,15 +22,20 @@ function declaration(entry: Entry): Facts {
   if (included) return { noun: 'include', kind: 'includes', key: included };
   const macro = /^#\s*define\s+(\w+)/.exec(text)?.[1];
   if (macro) return { noun: 'macro', key: macro, defines: [macro], usesLater: text.match(/\w+/g) ?? [] };
-  if (text.startsWith('#') || /^(?:AccessSpecifier|Using|Namespace)/.test(node.name)) return { fixed: 'what follows this line depends on it' };
+  if (text.startsWith('#') || /^(?:AccessSpecifier|Using|Namespace)/.test(node.name))
+    return { fixed: 'what follows this line depends on it' };
   if (isJump(entry)) return JUMP;
 
   // A name must be declared before it is used, also inside a function.
   const declarator = find(nodes, /Declarator$/, INSIDE);
   const names = namesIn({ ...entry, nodes: declarator ? [declarator] : nodes }, NAME, INSIDE);
-  const key = declarator ? (namesIn({ ...entry, nodes: [declarator] }, /^(?:Field)?Identifier$/, INSIDE).at(0) ?? names.at(0)) : names.at(-1);
+  const key = declarator
+    ? (namesIn({ ...entry, nodes: [declarator] }, /^(?:Field)?Identifier$/, INSIDE).at(0) ?? names.at(0))
+    : names.at(-1);
   const own = namesIn(entry, /^(?:Field)?Identifier$/, INSIDE);
-  const types = /^(?:typedef|struct|class|union|enum|template)\b/.test(text) ? namesIn(entry, /^TypeIdentifier$/, INSIDE) : [];
+  const types = /^(?:typedef|struct|class|union|enum|template)\b/.test(text)
+    ? namesIn(entry, /^TypeIdentifier$/, INSIDE)
+    : [];
   const assigned = node.firstChild?.name === 'AssignmentExpression' ? [textOf(node.firstChild.firstChild, source)] : [];
   const defines = node.name.endsWith('Statement') ? assigned : [...own, ...types];
   return { key: node.name.endsWith('Statement') ? undefined : key, defines, uses: text.match(/[A-Za-z_]\w*/g) ?? [] };
@@ -42,12 +48,26 @@ function member(entry: Entry): Facts {
   const declarator = find(entry.nodes, /^FunctionDeclarator$/, INSIDE);
   const isFunction = declarator && !declarator.getChild('ParenthesizedDeclarator');
   if (isFunction) return { ...facts, defines: /^virtual\b/.test(entry.text) ? ['the order of virtual functions'] : [] };
-  return /^(?:typedef|enum|static)\b/.test(entry.text) ? facts : { ...facts, defines: [...(facts.defines ?? []), 'the layout'] };
+  return /^(?:typedef|enum|static)\b/.test(entry.text)
+    ? facts
+    : { ...facts, defines: [...(facts.defines ?? []), 'the layout'] };
 }
 
 const lists: ListRule[] = [
-  { node: 'CompoundStatement', noun: 'case', when: ({ parent }) => parent?.name === 'SwitchStatement', heads: /^CaseStatement$/, facts: switchCase },
-  { node: 'Program CompoundStatement', noun: 'statement', statements: true, when: ({ parent }) => parent?.name !== 'SwitchStatement', facts: declaration },
+  {
+    node: 'CompoundStatement',
+    noun: 'case',
+    when: ({ parent }) => parent?.name === 'SwitchStatement',
+    heads: /^CaseStatement$/,
+    facts: switchCase,
+  },
+  {
+    node: 'Program CompoundStatement',
+    noun: 'statement',
+    statements: true,
+    when: ({ parent }) => parent?.name !== 'SwitchStatement',
+    facts: declaration,
+  },
   { node: 'CaseStatement', noun: 'statement', statements: true, after: ':', facts: declaration },
   { node: 'FieldDeclarationList', noun: 'member', facts: member },
   {
@@ -62,7 +82,10 @@ const lists: ListRule[] = [
     node: 'InitializerList',
     noun: 'element',
     separator: ',',
-    positional: ({ prevSibling }) => (prevSibling?.name === 'ArrayDeclarator' || prevSibling?.getChild('ArrayDeclarator') ? undefined : 'initializers go in the order of the members'),
+    positional: ({ prevSibling }) =>
+      prevSibling?.name === 'ArrayDeclarator' || prevSibling?.getChild('ArrayDeclarator')
+        ? undefined
+        : 'initializers go in the order of the members',
   },
   argumentsIn('ArgumentList'),
   argumentsIn('ParameterList', 'parameter', parameter),

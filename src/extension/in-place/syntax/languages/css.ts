@@ -29,13 +29,16 @@ const ALSO_SETS: [RegExp, string[]][] = [
   [/^(m..-|)block-size$/, ['$1height']],
 ];
 /** These only look like the parts of a shorthand. */
-const NO_LONGHAND = /^(?:border-(?:.*radius|collapse|spacing)|flex-(?:direction|wrap|flow)|color-scheme|outline-offset|transform-.*|overflow-wrap|clip-path)$/;
+const NO_LONGHAND =
+  /^(?:border-(?:.*radius|collapse|spacing)|flex-(?:direction|wrap|flow)|color-scheme|outline-offset|transform-.*|overflow-wrap|clip-path)$/;
 
 /** A property defines what it sets, and uses each shorthand that could overrule that. */
 function tiesOf(written: string): Required<Pick<Facts, 'defines' | 'uses'>> {
   if (/^(?:--|[$@])/.test(written)) return { defines: [written], uses: [] };
   const name = written.toLowerCase().replace(/^(?:-\w+-|[*_])/, '');
-  const others = ALSO_SETS.flatMap(([pattern, set]) => (pattern.test(name) ? set.map((its) => name.replace(pattern, its)) : []));
+  const others = ALSO_SETS.flatMap(([pattern, set]) =>
+    pattern.test(name) ? set.map((its) => name.replace(pattern, its)) : [],
+  );
   const defines = [name, ...others];
   const shorthands = (longhand: string): string[] =>
     NO_LONGHAND.test(longhand) ? [] : Array.from(longhand.matchAll(/-/g), ({ index }) => longhand.slice(0, index));
@@ -52,17 +55,31 @@ function declarationOrRule(entry: Entry): Facts {
     const key = nameOf(text);
     if (key === 'all') return { key, fixed: '`all` overrules whatever comes before it' };
     const { defines, uses } = tiesOf(key);
-    return { key, closed, kind: 'declarations', defines, uses: [...uses, ...variables], value: text.slice(text.indexOf(':') + 1).trim() };
+    return {
+      key,
+      closed,
+      kind: 'declarations',
+      defines,
+      uses: [...uses, ...variables],
+      value: text.slice(text.indexOf(':') + 1).trim(),
+    };
   }
   if (node.name !== 'RuleSet') return { closed, noun: 'rule', fixed: 'an at-rule stays where it is' };
   // Two rules that set one property may apply to one element, and then the later wins.
   const ties = findAll([node], /^Declaration$/).map((declaration) => tiesOf(nameOf(textOf(declaration, source))));
-  const defines = [...new Set(ties.flatMap((its) => its.defines)), ...(/@(?:include|extend|apply)/.test(text) ? ['a mixin'] : [])];
-  const key = text.slice(0, (node.lastChild?.from ?? node.to) - node.from).replace(/\s+/g, ' ').trim();
+  const defines = [
+    ...new Set(ties.flatMap((its) => its.defines)),
+    ...(/@(?:include|extend|apply)/.test(text) ? ['a mixin'] : []),
+  ];
+  const key = text
+    .slice(0, (node.lastChild?.from ?? node.to) - node.from)
+    .replace(/\s+/g, ' ')
+    .trim();
   return { key, closed, noun: 'rule', defines, uses: [...new Set(ties.flatMap((its) => its.uses)), ...variables] };
 }
 
-const isMap = ({ from, parent }: Entry['node'], source: string): boolean => source[from - 1] === ' ' && parent?.name === 'CallExpression';
+const isMap = ({ from, parent }: Entry['node'], source: string): boolean =>
+  source[from - 1] === ' ' && parent?.name === 'CallExpression';
 
 const block = { noun: 'declaration', terminators: ';', facts: declarationOrRule };
 
@@ -70,13 +87,23 @@ const lists: ListRule[] = [
   { node: 'StyleSheet', statements: true, ...block },
   { node: 'Block', outline: true, ...block },
   { node: 'RuleSet', noun: 'selector', separator: ',', before: 'Block' },
-  { node: 'ArgList', noun: 'entry', separator: ',', when: isMap, facts: ({ text }) => ({ key: unquote(text.split(':')[0]) }) },
+  {
+    node: 'ArgList',
+    noun: 'entry',
+    separator: ',',
+    when: isMap,
+    facts: ({ text }) => ({ key: unquote(text.split(':')[0]) }),
+  },
   { ...argumentsIn('ArgList'), when: (node, source) => !isMap(node, source) },
 ];
 
 /** The grammar knows a map only if its keys are in quotes. So a map is made to look like a call: `f(a 1, b 2)`. */
 const SASS_MAP = /^([ \t]*\$[\w-]+\s*:)((?:[^;{}]|#\{[^{}]*\})*;)/gm;
-const mask = (text: string): string => text.replace(SASS_MAP, (_, name: string, map: string) => name + map.replace(/(?<=^|[:,])( *) \(/g, '$1f(').replace(/:(?!\/\/)/g, ' '));
+const mask = (text: string): string =>
+  text.replace(
+    SASS_MAP,
+    (_, name: string, map: string) => name + map.replace(/(?<=^|[:,])( *) \(/g, '$1f(').replace(/:(?!\/\/)/g, ' '),
+  );
 
 export const css: Language = { grammars: ['css', 'scss'], lists };
 export const scss: Language = { grammars: ['scss', 'css'], lists, mask };

@@ -6,7 +6,13 @@ export const json: Language = {
   isData: true,
   prose: /^String$/,
   lists: [
-    { node: 'Object ObjectExpression', noun: 'key', separator: ',', name: /^(?:Property(?:Name|Definition)|String|Number)$/, pairs: true },
+    {
+      node: 'Object ObjectExpression',
+      noun: 'key',
+      separator: ',',
+      name: /^(?:Property(?:Name|Definition)|String|Number)$/,
+      pairs: true,
+    },
     { node: 'Array ArrayExpression', noun: 'element', separator: ',' },
   ],
 };
@@ -24,7 +30,8 @@ function pair(entry: Entry): Facts {
   const key = unquote(textOf(name, entry.source).replace(/^(?:[&!]\S*\s+)+/, ''));
   if (key === '<<') return { key, fixed: 'a merge key stays where it is' };
   // Such an anchor may be the mapping's, if it stands on a line before the key.
-  if (name?.firstChild?.name === 'Anchored' && textOf(name, entry.source).includes('\n')) return { key, fixed: 'this anchor stays where it is' };
+  if (name?.firstChild?.name === 'Anchored' && textOf(name, entry.source).includes('\n'))
+    return { key, fixed: 'this anchor stays where it is' };
   return { key, ...anchored(entry, key) };
 }
 

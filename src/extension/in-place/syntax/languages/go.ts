@@ -6,7 +6,8 @@ const NAME = /^(?:DefName|FieldName|TypeName)$/;
 
 function declaration({ node, source }: Entry): Facts {
   if (node.name === 'PackageClause') return FIRST;
-  if (node.name === 'ImportDecl') return { noun: 'import', kind: 'imports', key: /"(.*?)"/.exec(textOf(node, source))?.[1] };
+  if (node.name === 'ImportDecl')
+    return { noun: 'import', kind: 'imports', key: /"(.*?)"/.exec(textOf(node, source))?.[1] };
   if (!/^(?:Function|Method)Decl$/.test(node.name)) return {};
   const key = textOf(node.getChild('DefName') ?? node.getChild('FieldName'), source);
   return { noun: 'function', key, defines: [key] };
@@ -15,7 +16,10 @@ function declaration({ node, source }: Entry): Facts {
 function statement(entry: Entry): Facts {
   if (isJump(entry) || entry.node.name === 'FallthroughStatement') return JUMP;
   const assigned = entry.node.name === 'Assignment' ? [textOf(entry.node.firstChild, entry.source)] : [];
-  return { defines: [...namesIn(entry, /^DefName$/, /^(?:Block|Parameters)$/), ...assigned], uses: namesIn(entry, /^(?:Variable|Type)Name$/) };
+  return {
+    defines: [...namesIn(entry, /^DefName$/, /^(?:Block|Parameters)$/), ...assigned],
+    uses: namesIn(entry, /^(?:Variable|Type)Name$/),
+  };
 }
 
 function spec(entry: Entry): Facts {
@@ -41,7 +45,8 @@ export const go: Language = {
       noun: 'element',
       separator: ',',
       when: (node) => !isKeyed(node),
-      positional: ({ prevSibling }) => (/^(?:Slice|Array)Type$/.test(prevSibling?.name ?? '') ? undefined : 'fields without names go by their position'),
+      positional: ({ prevSibling }) =>
+        /^(?:Slice|Array)Type$/.test(prevSibling?.name ?? '') ? undefined : 'fields without names go by their position',
     },
     {
       node: 'SwitchBlock',
@@ -52,12 +57,18 @@ export const go: Language = {
       facts: (entry, index, all) => {
         const facts = switchCase(entry, index, all, ({ nodes }) => nodes.at(-1)?.name === 'FallthroughStatement');
         const head = entry.source.slice(entry.parent.parent?.from, entry.parent.from);
-        return /^switch\s*$|;\s*$|\.\(type\)/.test(head) ? { ...facts, ask: 'the first case that holds is taken' } : facts;
+        return /^switch\s*$|;\s*$|\.\(type\)/.test(head)
+          ? { ...facts, ask: 'the first case that holds is taken' }
+          : facts;
       },
     },
     { node: 'SwitchBlock', noun: 'statement', statements: true, only: /^(?!Case$)[A-Z]/, facts: statement },
     { node: 'Case', noun: 'value', separator: ',', after: 'case', before: ':' },
-    argumentsIn('Arguments', 'argument', ({ text }) => (text.endsWith('...') ? { fixed: 'a spread comes last' } : undefined)),
-    argumentsIn('Parameters', 'parameter', (entry) => (entry.node.getChild('DefName') || entry.nodes.length === 1 ? parameter(entry) : undefined)),
+    argumentsIn('Arguments', 'argument', ({ text }) =>
+      text.endsWith('...') ? { fixed: 'a spread comes last' } : undefined,
+    ),
+    argumentsIn('Parameters', 'parameter', (entry) =>
+      entry.node.getChild('DefName') || entry.nodes.length === 1 ? parameter(entry) : undefined,
+    ),
   ],
 };

@@ -32,4 +32,6 @@ const NAMES: [Language, string][] = [
   [yaml, 'yaml yml dockercompose github-actions-workflow'],
 ];
 
-export const LANGUAGES = new Map(NAMES.flatMap(([language, names]) => names.split(' ').map((name) => [name, language])));
+export const LANGUAGES = new Map(
+  NAMES.flatMap(([language, names]) => names.split(' ').map((name) => [name, language])),
+);

@@ -2,14 +2,19 @@ import { type Entry, type Facts, type Language, namesIn, textOf } from '../langu
 import { argumentsIn, FIRST, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
 
 const NAME = /^Definition$/;
-const defined = (entry: Entry): string[] => namesIn(entry, NAME, /^(?:Block|FormalParameters|ClassBody|LambdaExpression)$/);
+const defined = (entry: Entry): string[] =>
+  namesIn(entry, NAME, /^(?:Block|FormalParameters|ClassBody|LambdaExpression)$/);
 
 function declaration(entry: Entry): Facts {
   const { node, text } = entry;
   if (node.name === 'PackageDeclaration') return FIRST;
   if (node.name === 'ImportDeclaration') {
     const isStatic = /^import\s+static\b/.test(text);
-    return { noun: 'import', kind: isStatic ? 'static imports' : 'imports', key: text.replace(/^import\s+(?:static\s+)?|;$/g, '') };
+    return {
+      noun: 'import',
+      kind: isStatic ? 'static imports' : 'imports',
+      key: text.replace(/^import\s+(?:static\s+)?|;$/g, ''),
+    };
   }
   if (/^(?:Block|StaticInitializer)$/.test(node.name)) return { fixed: 'an initializer runs in its turn' };
   const names = namesIn(entry, /^Identifier$/);
@@ -40,11 +45,26 @@ export const java: Language = {
       separator: ',',
       before: 'EnumBodyDeclarations',
       name: NAME,
-      facts: (entry) => (entry.node.getChild('ArgumentList') ? { defines: defined(entry), uses: namesIn(entry, /^Identifier$/) } : UNNUMBERED),
+      facts: (entry) =>
+        entry.node.getChild('ArgumentList')
+          ? { defines: defined(entry), uses: namesIn(entry, /^Identifier$/) }
+          : UNNUMBERED,
     },
-    { node: 'SwitchBlock', noun: 'case', when: (node) => !node.getChild('SwitchRule'), heads: /^SwitchLabel$/, facts: switchCase },
+    {
+      node: 'SwitchBlock',
+      noun: 'case',
+      when: (node) => !node.getChild('SwitchRule'),
+      heads: /^SwitchLabel$/,
+      facts: switchCase,
+    },
     { node: 'SwitchBlock', noun: 'case', only: /^SwitchRule$/, facts: switchCase },
-    { node: 'SwitchBlock', noun: 'statement', statements: true, only: /(?:Statement|Declaration)$|^Block$/, facts: statement },
+    {
+      node: 'SwitchBlock',
+      noun: 'statement',
+      statements: true,
+      only: /(?:Statement|Declaration)$|^Block$/,
+      facts: statement,
+    },
     { node: 'ArrayInitializer ElementValueArrayInitializer', noun: 'element', separator: ',' },
     { node: 'AnnotationArgumentList', noun: 'argument', separator: ',', name: /^Identifier$/, pairs: true },
     { node: 'InterfaceTypeList', noun: 'type', separator: ',' },

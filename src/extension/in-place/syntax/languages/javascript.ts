@@ -1,6 +1,16 @@
 import type { SyntaxNode } from '@lezer/common';
 import { unquote } from '../../text';
-import { childrenOf, type Entry, type Facts, find, findAll, type Language, type ListRule, namesIn, textOf } from '../language';
+import {
+  childrenOf,
+  type Entry,
+  type Facts,
+  find,
+  findAll,
+  type Language,
+  type ListRule,
+  namesIn,
+  textOf,
+} from '../language';
 import { argumentsIn, blank, FIRST, isJump, JUMP, parameter, SPREAD, switchCase, UNNUMBERED } from './common';
 import { children, elementKey } from './markup';
 
@@ -13,7 +23,8 @@ const spread = (entry: Entry): Facts | undefined => (isSpread(entry) ? SPREAD : 
 
 function statement(entry: Entry): Facts {
   const { node, source, text } = entry;
-  const module = textOf(node.getChild('String'), source) || /^(?:const|let|var)\b[^=]*=\s*require\((.*?)\)/.exec(text)?.[1];
+  const module =
+    textOf(node.getChild('String'), source) || /^(?:const|let|var)\b[^=]*=\s*require\((.*?)\)/.exec(text)?.[1];
   const defines = namesIn(entry, /^(?:Variable|Type)Definition$/, SCOPE);
   if (node.name === 'ExpressionStatement' && /^['"]use /.test(text)) return FIRST;
   if (/^import\s*['"]/.test(text)) return { noun: 'import', fixed: 'an import for its effects stays where it is' };
@@ -31,11 +42,20 @@ function statement(entry: Entry): Facts {
     return { noun: 'function', key, usesLater, defines: [`${key}()`] };
   }
   if (/^(?:Interface|TypeAlias)Declaration$/.test(declared ?? '')) return { noun: 'type', key };
-  const targets = findAll(entry.nodes, /^(?:Assignment|Postfix)Expression$/, FUNCTION).flatMap(({ firstChild }) => firstChild ?? []);
+  const targets = findAll(entry.nodes, /^(?:Assignment|Postfix)Expression$/, FUNCTION).flatMap(
+    ({ firstChild }) => firstChild ?? [],
+  );
   const assigned = targets.map((target) => textOf(target, source));
   // A function that is passed to a call may run at once.
-  const runsNow = findAll(entry.nodes, /^ArgList$/, FUNCTION).flatMap((list) => namesIn({ ...entry, nodes: [list] }, VARIABLE));
-  return { key, defines: [...defines, ...assigned], uses: [...namesIn(entry, VARIABLE, FUNCTION), ...runsNow], usesLater };
+  const runsNow = findAll(entry.nodes, /^ArgList$/, FUNCTION).flatMap((list) =>
+    namesIn({ ...entry, nodes: [list] }, VARIABLE),
+  );
+  return {
+    key,
+    defines: [...defines, ...assigned],
+    uses: [...namesIn(entry, VARIABLE, FUNCTION), ...runsNow],
+    usesLater,
+  };
 }
 
 function member(entry: Entry): Facts {
@@ -48,7 +68,9 @@ function member(entry: Entry): Facts {
   // Fields are set in their order, and one that is given `this` may read any before it.
   const isValue = childrenOf(node).some((child) => FUNCTION.test(child.name));
   const sharesThis = !isValue && /\bthis\b(?!\s*\.)/.test(entry.text);
-  return sharesThis ? { key, fixed: 'a field that passes on `this` may need those before it' } : { key, defines: [key], uses: isValue ? [] : used(), usesLater: used() };
+  return sharesThis
+    ? { key, fixed: 'a field that passes on `this` may need those before it' }
+    : { key, defines: [key], uses: isValue ? [] : used(), usesLater: used() };
 }
 
 function property(entry: Entry): Facts | undefined {
@@ -63,7 +85,8 @@ function patternProperty(entry: Entry): Facts {
   return spread(entry) ?? { defines: namesIn(entry, /^VariableDefinition$/), uses: namesIn(entry, VARIABLE) };
 }
 
-const hasHole = (node: SyntaxNode): boolean => childrenOf(node).some((child) => child.name === ',' && /^[,[]$/.test(child.prevSibling?.name ?? ''));
+const hasHole = (node: SyntaxNode): boolean =>
+  childrenOf(node).some((child) => child.name === ',' && /^[,[]$/.test(child.prevSibling?.name ?? ''));
 const NAME = /^(?:PropertyDefinition|PropertyName|VariableDefinition|VariableName|String|Number)$/;
 
 const lists: ListRule[] = [
@@ -74,7 +97,11 @@ const lists: ListRule[] = [
     node: 'ArrayExpression',
     noun: 'element',
     separator: ',',
-    facts: (entry) => spread(entry) ?? (entry.parent.getChildren(',').length < 100 && hasHole(entry.parent) ? { ask: 'this array has holes' } : undefined),
+    facts: (entry) =>
+      spread(entry) ??
+      (entry.parent.getChildren(',').length < 100 && hasHole(entry.parent)
+        ? { ask: 'this array has holes' }
+        : undefined),
   },
   { node: 'ImportGroup ExportGroup', noun: 'name', separator: ',', name: NAME },
   { node: 'ClassBody', noun: 'member', facts: member },
@@ -106,7 +133,13 @@ const lists: ListRule[] = [
       return { ...switchCase(entry, index, all), ...(isChain && { ask: 'the first case that holds is taken' }) };
     },
   },
-  { node: 'SwitchBody', noun: 'statement', statements: true, only: /(?:Statement|Declaration)$|^Block$/, facts: statement },
+  {
+    node: 'SwitchBody',
+    noun: 'statement',
+    statements: true,
+    only: /(?:Statement|Declaration)$|^Block$/,
+    facts: statement,
+  },
   {
     node: 'JSXOpenTag JSXSelfClosingTag',
     noun: 'attribute',
@@ -130,7 +163,8 @@ const lists: ListRule[] = [
 /** The grammar wants an expression between the braces of a comment in JSX. */
 const JSX_COMMENT = /(?<=(?:[^=]>|^)[ \t]*\{\s*)\/\*(?:[^*]|\*(?!\/))*\*\/(?=\s*\})/gm;
 
-const mask = (text: string): string => (/\{\s*\/\*/.test(text) ? text.replace(JSX_COMMENT, (comment) => `0${blank(comment.slice(1))}`) : text);
+const mask = (text: string): string =>
+  /\{\s*\/\*/.test(text) ? text.replace(JSX_COMMENT, (comment) => `0${blank(comment.slice(1))}`) : text;
 const prose = /^(?:String|TemplateString|JSXText|JSXAttributeValue)$/;
 
 export const javascript: Language = { grammars: ['jsx', 'tsx'], lists, prose, mask };

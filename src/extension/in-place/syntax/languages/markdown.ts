@@ -9,7 +9,9 @@ const FRONT_MATTER = /^(---\r?\n)([^]*?\n)(?:---|\.\.\.)(?=\r?\n|$)/;
 /** What a reader sees of a paragraph, a heading or a cell. */
 function plainText(node: SyntaxNode | undefined, source: string): string {
   if (!node) return '';
-  const hidden = findAll(childrenOf(node), new RegExp(`${MARKUP.source}|^URL$`)).filter(({ name, parent }) => name !== 'URL' || parent?.name === 'Link');
+  const hidden = findAll(childrenOf(node), new RegExp(`${MARKUP.source}|^URL$`)).filter(
+    ({ name, parent }) => name !== 'URL' || parent?.name === 'Link',
+  );
   let [text, at] = ['', node.from];
   for (const { from, to } of hidden) [text, at] = [text + source.slice(at, from), to];
   return (text + source.slice(at, node.to)).replace(/\s+/g, ' ').trim() || textOf(node, source).replace(/\s+/g, ' ');
@@ -53,7 +55,11 @@ export const markdown: Language = {
   grammars: ['markdown'],
   isData: true,
   // The parser takes a CR for text, and knows no table whose line of dashes has blanks after it.
-  mask: (text) => text.replace(FRONT_MATTER, blank).replaceAll('\r', ' ').replace(/(?<=-:? *)\|( +)$/gm, '$1|'),
+  mask: (text) =>
+    text
+      .replace(FRONT_MATTER, blank)
+      .replaceAll('\r', ' ')
+      .replace(/(?<=-:? *)\|( +)$/gm, '$1|'),
   prose: /^(?:Paragraph|Task|CodeText|CodeBlock|TableCell|HTMLBlock)$/,
   lists: [
     { node: 'BulletList OrderedList', noun: 'entry', only: /^ListItem$/, bullet: true, outline: true, facts: entry },

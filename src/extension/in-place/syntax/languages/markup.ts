@@ -8,7 +8,10 @@ const withoutTags = (markup: string): string => unquote(markup.replace(/<!--[^]*
 export function elementKey(tag: string, markup: string): string {
   const opening = /^<[^\s>/]*([^>]*)/.exec(markup)?.[1] ?? '';
   const name = /\s(?:[\w-]+:)?(?:name|id|key|include)=(["'])(.*?)\1/i.exec(opening)?.[2];
-  return `${tag} ${name ?? (withoutTags(markup) || unquote(opening.replace(/[\w:-]+=|["'{}]|\/$/g, '')))}`.slice(0, 1000);
+  return `${tag} ${name ?? (withoutTags(markup) || unquote(opening.replace(/[\w:-]+=|["'{}]|\/$/g, '')))}`.slice(
+    0,
+    1000,
+  );
 }
 
 /** The elements inside another. Text between them stays, and they do not move past it. */
@@ -22,8 +25,16 @@ function element({ node, text, source }: Entry): Facts {
   const tag = tagOf(node, source);
   const attributes = node.firstChild?.getChildren('Attribute') ?? [];
   const fields = [
-    ...attributes.map((its): [string, string] => [textOf(its.firstChild, source), unquote(textOf(its.lastChild, source))]),
-    ...node.getChildren('Element').map((child, at): [string, string] => [/^t[dh]$/.test(tagOf(child, source)) ? `${at + 1}` : tagOf(child, source), withoutTags(textOf(child, source))]),
+    ...attributes.map((its): [string, string] => [
+      textOf(its.firstChild, source),
+      unquote(textOf(its.lastChild, source)),
+    ]),
+    ...node
+      .getChildren('Element')
+      .map((child, at): [string, string] => [
+        /^t[dh]$/.test(tagOf(child, source)) ? `${at + 1}` : tagOf(child, source),
+        withoutTags(textOf(child, source)),
+      ]),
   ];
   return { key: elementKey(tag, text), fields };
 }
@@ -65,8 +76,11 @@ export const html: Language = {
   lists: [attributes, { ...children('Element Document', /^Element$/), facts: htmlElement }],
   embedded(node, source) {
     if (node.name !== 'ScriptText' && node.name !== 'StyleText') return undefined;
-    const written = /\b(?:lang|type)=["']?(?:\w+\/)?(?:ld\+)?(tsx?|json|importmap|s[ac]ss|less)\b/.exec(textOf(node.prevSibling, source))?.[1];
-    const language = written === 'importmap' ? 'json' : (written ?? (node.name === 'ScriptText' ? 'javascript' : 'css'));
+    const written = /\b(?:lang|type)=["']?(?:\w+\/)?(?:ld\+)?(tsx?|json|importmap|s[ac]ss|less)\b/.exec(
+      textOf(node.prevSibling, source),
+    )?.[1];
+    const language =
+      written === 'importmap' ? 'json' : (written ?? (node.name === 'ScriptText' ? 'javascript' : 'css'));
     return { language, span: [node.from, node.to] };
   },
 };

@@ -8,18 +8,23 @@ const spread = ({ text }: Entry): Facts | undefined => (text.startsWith('...') ?
 function statement(entry: Entry): Facts {
   const { node, text, source } = entry;
   if (/^(?:TextInterpolation|Text|NamespaceDefinition|DeclareStatement)$/.test(node.name)) return FIRST;
-  if (node.name === 'NamespaceUseDeclaration') return { noun: 'import', kind: 'imports', key: text.replace(/^use\s+(?:(?:function|const)\s+)?|;$/g, '') };
+  if (node.name === 'NamespaceUseDeclaration')
+    return { noun: 'import', kind: 'imports', key: text.replace(/^use\s+(?:(?:function|const)\s+)?|;$/g, '') };
   if (isJump(entry)) return JUMP;
   const key = textOf(node.getChild('Name'), source);
   if (node.name === 'FunctionDefinition') return { noun: 'function', key };
-  if (key && node.name.endsWith('Declaration')) return { key, defines: [key], uses: namesIn(entry, /^Name$/, /^Block$/) };
+  if (key && node.name.endsWith('Declaration'))
+    return { key, defines: [key], uses: namesIn(entry, /^Name$/, /^Block$/) };
   const assigned = node.firstChild?.name === 'AssignmentExpression' ? [textOf(node.firstChild.firstChild, source)] : [];
   return { defines: assigned, uses: namesIn(entry, NAME) };
 }
 
 function member({ node, source }: Entry): Facts {
   const name = node.getChild('VariableDeclarator')?.firstChild ?? node.getChild('Name');
-  return { key: textOf(name, source).replace('$', '') || undefined, kind: node.name === 'UseDeclaration' ? 'traits' : undefined };
+  return {
+    key: textOf(name, source).replace('$', '') || undefined,
+    kind: node.name === 'UseDeclaration' ? 'traits' : undefined,
+  };
 }
 
 function element(entry: Entry): Facts | undefined {
@@ -44,7 +49,14 @@ export const php: Language = {
     { node: 'CaseStatement DefaultStatement', noun: 'statement', statements: true, after: ':', facts: statement },
     { node: 'DeclarationList EnumBody', noun: 'member', facts: member },
     { node: 'UseGroup', noun: 'name', separator: ',' },
-    { node: 'ArrayExpression ValueList', noun: 'key', separator: ',', when: (node) => Boolean(node.getChild('Pair')), pairs: true, facts: element },
+    {
+      node: 'ArrayExpression ValueList',
+      noun: 'key',
+      separator: ',',
+      when: (node) => Boolean(node.getChild('Pair')),
+      pairs: true,
+      facts: element,
+    },
     {
       node: 'ArrayExpression ValueList',
       noun: 'element',
@@ -63,7 +75,11 @@ export const php: Language = {
         return key ? { key: unquote(key) } : { fixed: FIRST_MATCH };
       },
     },
-    argumentsIn('ArgList', 'argument', (entry) => spread(entry) ?? { kind: /^\w+\s*:(?!:)/.test(entry.text) ? 'named arguments' : undefined }),
+    argumentsIn(
+      'ArgList',
+      'argument',
+      (entry) => spread(entry) ?? { kind: /^\w+\s*:(?!:)/.test(entry.text) ? 'named arguments' : undefined },
+    ),
     argumentsIn('ParamList', 'parameter', parameter),
   ],
 };

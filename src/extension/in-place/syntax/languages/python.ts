@@ -10,8 +10,16 @@ function importOf({ text }: Entry): Facts {
   if (/^from\s+__future__\b/.test(text)) return { ...FIRST, noun: 'import' };
   if (/\bimport\s*\*/.test(text)) return { noun: 'import', fixed: 'an import of `*` may overrule any name before it' };
   const [, module = '', names = ''] = /^(?:from\s+([\w.]+)\s+)?import\b([^]*)/.exec(text) ?? [];
-  const bound = names.replace(/#.*|[()\\]/g, '').split(',').map((name) => name.trim().split(/\s+/).at(-1) ?? '');
-  return { noun: 'import', kind: 'imports', key: module || names.trim().split(/[\s,]/)[0], defines: bound.filter(Boolean) };
+  const bound = names
+    .replace(/#.*|[()\\]/g, '')
+    .split(',')
+    .map((name) => name.trim().split(/\s+/).at(-1) ?? '');
+  return {
+    noun: 'import',
+    kind: 'imports',
+    key: module || names.trim().split(/[\s,]/)[0],
+    defines: bound.filter(Boolean),
+  };
 }
 
 function statement(entry: Entry, index: number): Facts {
@@ -24,7 +32,13 @@ function statement(entry: Entry, index: number): Facts {
   // A function's head is run with its definition, and its body only later.
   const bodies = findAll([node], /^FunctionDefinition$/).flatMap((its) => its.getChild('Body') ?? []);
   const isEager = ({ from }: { from: number }): boolean => !bodies.some((body) => body.from <= from && from < body.to);
-  const uses = [...new Set(findAll([node], VARIABLE).filter(isEager).map((name) => textOf(name, source)))];
+  const uses = [
+    ...new Set(
+      findAll([node], VARIABLE)
+        .filter(isEager)
+        .map((name) => textOf(name, source)),
+    ),
+  ];
   const definition = node.name === 'DecoratedStatement' ? node.lastChild : node;
   if (definition?.name.endsWith('Definition')) {
     const key = textOf(definition.getChild('VariableName'), source);
@@ -40,9 +54,16 @@ function statement(entry: Entry, index: number): Facts {
   const isSimple = /^(?:Assign|Update|Expression)Statement$/.test(node.name);
   // What a loop, an `if` or a `try` defines is not looked into, so all of its names count.
   const defines = isSimple ? targets.flatMap((its) => textOf(its, source).split(/[\s,()]+/)).filter(Boolean) : uses;
-  const head = source.slice(parent.parent?.parent?.name === 'DecoratedStatement' ? parent.parent.parent.from : (parent.parent?.from ?? 0), parent.from);
+  const head = source.slice(
+    parent.parent?.parent?.name === 'DecoratedStatement' ? parent.parent.parent.from : (parent.parent?.from ?? 0),
+    parent.from,
+  );
   const isField = node.getChild('TypeDef') && /dataclass|NamedTuple|attr|define/.test(head);
-  const ask = isField ? "these fields are the constructor's parameters" : /=\s*(?:enum\.)?auto\(\)/.test(entry.text) ? '`auto()` numbers a member by its place' : undefined;
+  const ask = isField
+    ? "these fields are the constructor's parameters"
+    : /=\s*(?:enum\.)?auto\(\)/.test(entry.text)
+      ? '`auto()` numbers a member by its place'
+      : undefined;
   return { key: isSimple ? defines.at(0) : undefined, defines, uses, ask };
 }
 
@@ -62,8 +83,23 @@ export const python: Language = {
   grammars: ['python'],
   prose: /^(?:Format)?String$/,
   lists: [
-    { node: 'Body', noun: 'member', after: ':', terminators: ';', when: ({ parent }) => parent?.name === 'ClassDefinition', facts: statement },
-    { node: 'Body', noun: 'statement', after: ':', terminators: ';', statements: true, when: ({ parent }) => parent?.name !== 'ClassDefinition', facts: statement },
+    {
+      node: 'Body',
+      noun: 'member',
+      after: ':',
+      terminators: ';',
+      when: ({ parent }) => parent?.name === 'ClassDefinition',
+      facts: statement,
+    },
+    {
+      node: 'Body',
+      noun: 'statement',
+      after: ':',
+      terminators: ';',
+      statements: true,
+      when: ({ parent }) => parent?.name !== 'ClassDefinition',
+      facts: statement,
+    },
     { node: 'Script', noun: 'statement', statements: true, facts: statement },
     { node: 'ImportStatement', noun: 'name', after: 'import', separator: ',' },
     { node: 'DictionaryExpression', noun: 'key', separator: ',', pairs: true, facts: pair },
@@ -71,7 +107,10 @@ export const python: Language = {
     {
       ...argumentsIn('TupleExpression', 'element', spread),
       // A tuple of strings, such as `__all__`, is a list in all but name.
-      positional: (node) => (childrenOf(node).every(({ name }) => /^(?:String|Comment|\W)$/.test(name)) ? undefined : "a tuple's elements go by their position"),
+      positional: (node) =>
+        childrenOf(node).every(({ name }) => /^(?:String|Comment|\W)$/.test(name))
+          ? undefined
+          : "a tuple's elements go by their position",
     },
     {
       node: 'ArgList',
@@ -87,7 +126,8 @@ export const python: Language = {
       node: 'MatchBody',
       noun: 'case',
       after: ':',
-      facts: ({ text }) => (LITERALS.test(text) ? { key: unquote(/^case(.*?):\s/.exec(text)?.[1] ?? text) } : { fixed: FIRST_MATCH }),
+      facts: ({ text }) =>
+        LITERALS.test(text) ? { key: unquote(/^case(.*?):\s/.exec(text)?.[1] ?? text) } : { fixed: FIRST_MATCH },
     },
   ],
 };
