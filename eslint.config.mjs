@@ -3,15 +3,6 @@ import { defineConfig } from 'eslint/config';
 import globals from 'globals';
 import ts from 'typescript-eslint';
 
-/** Data flows one way: each folder lists what it must never import at run time. Types may cross. */
-const forbidden = {
-  engine: ['vscode', '**/cli/**', '**/extension/**', '**/spark/**', '**/webview/**'],
-  spark: ['vscode', '**/cli/**', '**/extension/**', '**/webview/**'],
-  cli: ['vscode', '**/extension/**', '**/webview/**'],
-  extension: ['**/cli/**'],
-  webview: ['vscode', 'node:*', '**/cli/**', '**/extension/**', '**/spark/**'],
-};
-
 export default defineConfig(
   { ignores: ['dist', '.cache', '.vscode-test', '**/node_modules'] },
   js.configs.recommended,
@@ -23,12 +14,14 @@ export default defineConfig(
     languageOptions: { parserOptions: { projectService: true } },
     rules: {
       eqeqeq: 'error',
+      'max-lines-per-function': ['error', 80],
       '@typescript-eslint/explicit-function-return-type': ['error', { allowExpressions: true }],
       '@typescript-eslint/switch-exhaustiveness-check': ['error', { considerDefaultExhaustiveForUnions: true }],
     },
   },
-  Object.entries(forbidden).map(([folder, group]) => ({
-    files: [`src/${folder}/**/*.{ts,tsx}`],
-    rules: { '@typescript-eslint/no-restricted-imports': ['error', { patterns: [{ group, allowTypeImports: true }] }] },
-  })),
+  {
+    // What a module cannot import is in .dependency-cruiser.mjs.
+    files: ['src/engine/**/*.ts'],
+    rules: { 'no-restricted-globals': ['error', 'Buffer', 'process', 'require', '__dirname', 'setImmediate'] },
+  },
 );

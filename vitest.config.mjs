@@ -1,5 +1,14 @@
 import { defineConfig } from 'vitest/config';
 
+const project = (name, include, env) => ({ test: { name, include, env, testTimeout: 120_000 } });
+
 export default defineConfig({
-  test: { include: ['test/unit/**/*.test.ts'], globalSetup: 'test/unit/build.mjs', testTimeout: 120_000 },
+  test: {
+    globalSetup: 'test/unit/build.mjs',
+    projects: [
+      project('node', ['test/unit/**/*.test.ts']),
+      // The engine's properties again, on one thread, with files in memory and no shared memory.
+      project('memory', ['test/unit/engine/{sort-properties,short-cuts,packing}.test.ts'], { IN_MEMORY: '1' }),
+    ],
+  },
 });

@@ -3,7 +3,6 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { fileURLToPath } from 'node:url';
 import esbuild from 'esbuild';
-import { withCodeCache } from './code-cache.mjs';
 import { thirdPartyNotices } from './notices.mjs';
 import { root } from './tools.mjs';
 
@@ -24,35 +23,14 @@ const node = {
 const TABLES = /^iconv-lite$|\/grammars$/;
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
-/** Two things that each cost every start of the command line 2 or 3 ms. */
-const quickStart = {
-  name: 'quick-start',
-  setup(bundler) {
-    // Commander loads this for subcommands in other files, which we have none of.
-    bundler.onResolve({ filter: /^node:child_process$/ }, ({ path: name, importer }) =>
-      importer.includes('commander') ? { path: name, namespace: 'unused' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'unused' }, () => ({ contents: '' }));
-    // esbuild would copy all of the module's exports for each file that imports its default.
-    bundler.onResolve({ filter: /^node:(fs|os|path)$/ }, ({ path: name, kind }) =>
-      kind === 'import-statement' ? { path: name, namespace: 'whole' } : undefined,
-    );
-    bundler.onLoad({ filter: /./, namespace: 'whole' }, ({ path: name }) => ({
-      contents: `export default require('${name}');`,
-    }));
-  },
-};
-
 const bundles = {
   cli: {
     ...node,
     entry: 'src/cli/main.ts',
     apart: ALL_OURS,
-    cached: true,
-    plugins: [quickStart],
     banner: { js: '#!/usr/bin/env node' },
   },
-  worker: { ...node, entry: 'src/engine/tasks/worker.ts', apart: ALL_OURS, cached: true },
+  worker: { ...node, entry: 'src/node/worker.ts', apart: ALL_OURS },
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
   extension: { ...node, entry: 'src/extension/extension.ts', apart: TABLES },
@@ -84,7 +62,7 @@ function loadApart(filter, wanted) {
 }
 
 async function buildOne(name, wanted) {
-  const { entry, apart, cached, plugins = [], ...options } = wanted.get(name);
+  const { entry, apart, ...options } = wanted.get(name);
   const { outputFiles, metafile } = await esbuild.build({
     absWorkingDir: root,
     entryPoints: { [name]: entry },
@@ -98,12 +76,10 @@ async function buildOne(name, wanted) {
     metafile: true,
     sourcemap: process.env.SOURCE_MAPS ? 'inline' : false,
     logLevel: 'warning',
-    plugins: apart ? [loadApart(apart, wanted), ...plugins] : plugins,
+    plugins: apart ? [loadApart(apart, wanted)] : [],
     ...options,
   });
-  for (const stale of fs.readdirSync(dist).filter((file) => file.startsWith(`${name}.js.`) && file.endsWith('.cache')))
-    fs.rmSync(path.join(dist, stale), { force: true });
-  for (const file of cached && !process.env.SOURCE_MAPS ? withCodeCache(outputFiles[0]) : outputFiles) {
+  for (const file of outputFiles) {
     // Renamed into place, so that a job that starts during a rebuild never loads half a file.
     const staged = `${file.path}.${process.pid}`;
     fs.writeFileSync(staged, file.contents, { mode: options.banner ? 0o755 : 0o644 });

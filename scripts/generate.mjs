@@ -13,7 +13,7 @@ async function importSource(file) {
   return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
 }
 
-const { OPTIONS, OPTION_NAMES, PARTITION_OPTIONS } = await importSource('src/engine/options.ts');
+const { OPTIONS, OPTION_NAMES, PARTITION_OPTIONS } = await importSource('src/engine/base/options.ts');
 
 const RESOURCE_OPTIONS = OPTION_NAMES.slice(OPTION_NAMES.indexOf('memory'));
 const READING_OPTIONS = OPTION_NAMES.filter((name) => ![...PARTITION_OPTIONS, ...RESOURCE_OPTIONS].includes(name));

@@ -7,6 +7,7 @@ const CHECKS = {
   formatting: script('format:check'),
   'generated files': () => node(['scripts/generate.mjs', '--check']),
   lint: script('lint'),
+  layers: () => node(['node_modules/dependency-cruiser/bin/dependency-cruise.mjs', 'src']),
   types: script('types'),
   'unit tests': script('test:unit'),
   'tests in VS Code': script('test:editor'),

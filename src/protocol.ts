@@ -1,5 +1,7 @@
 import * as z from 'zod/mini';
-import { type MergeReport, reportSchema } from './engine/report';
+import type { MergeReport } from './engine';
+import type { ChartView, PartView, PlacedKey } from './engine/browse';
+import { reportSchema } from './engine/report';
 
 // Everything that passes between the extension host and the panel. Each side checks the calls that arrive.
 // The panel never names a file: it refers to a job by its id, and to the job's parts and places by number.
@@ -31,32 +33,26 @@ export const PANEL_OPTIONS = [
 /** Options to lay over a job's own; null unsets one. The engine's `parseOptions` checks the values. */
 const changes = z.partialRecord(z.enum(PANEL_OPTIONS), z.unknown());
 
-const placedKey = z.object({
+const placedKey: z.ZodMiniType<PlacedKey> = z.object({
   key: keyText,
-  /** How many keys of `distribution` sort before it, and whether the next one equals it. */
   rank: index,
   exact: z.boolean(),
-  /** Where it lies on the chart's axis, from 0 to 1. */
   position: amount,
 });
 
-const part = z.object({
+const part: z.ZodMiniType<PartView> = z.object({
   name: z.string(),
   bytes: amount,
-  /** Absent for a part that no report counts and that is not text. */
   records: z.optional(amount),
   firstKey: z.nullable(keyText),
   lastKey: z.nullable(keyText),
-  /** `absent`: only the report knows it, as on a cluster. `binary`: compressed or columnar. */
   content: z.enum(['text', 'binary', 'absent']),
   holdsHotKey: z.optional(z.boolean()),
 });
 
-const chart = z.object({
-  /** Where each key of `distribution` lies on the axis. Unreadable keys, which come last, have no position. */
+const chart: z.ZodMiniType<ChartView> = z.object({
   positions: z.array(amount),
   scale: z.enum(['linear', 'logarithmic', 'even']),
-  /** An even axis has a slot for each value of the first key. */
   slots: z.optional(index),
   boundaries: z.array(placedKey),
 });
@@ -183,9 +179,6 @@ type Calls<Table extends Signatures, Result> = { [Name in keyof Table]: (...args
 export type PanelCalls<Result = void> = Calls<typeof panelCalls, Result>;
 export type HostActions<Result = void> = Calls<typeof hostActions, Result>;
 export type Changes = z.infer<typeof changes>;
-export type PlacedKey = z.infer<typeof placedKey>;
-export type PartView = z.infer<typeof part>;
-export type ChartView = z.infer<typeof chart>;
 export type JobView = z.infer<typeof job>;
 export type ReportView = NonNullable<JobView['report']>;
 export type Activity = z.infer<typeof activity>;

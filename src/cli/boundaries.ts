@@ -1,21 +1,18 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { nodeDisk } from '../engine/disk';
-import { onDisk, readFully, writeFully } from '../engine/disk-io';
-import { SortError } from '../engine/errors';
-import type { Job } from '../engine/job';
-import { isWithin, realLocation } from '../engine/output/places';
-import { inputSources, isReplacingInput, isStream, stageOutput } from '../engine/output/stage';
-import type { StagedOutput } from '../engine/output/staged-output';
+import { type InputSchema, type Job, type KeyText, type Report, SortError } from '../engine';
 import {
   type BoundaryFileKind,
   checkExportable,
   exportBoundaries,
   importBoundaries,
   MAX_BOUNDARY_FILE_BYTES,
-} from '../engine/partition/partition-file';
-import type { KeyText, Reading } from '../engine/reading';
-import type { Report } from '../engine/report';
+} from '../engine/boundaries';
+import type { StagedOutput } from '../engine/port';
+import { nodeDisk, onDisk, readFully, writeFully } from '../node/disk';
+import { nodePlatform } from '../node/platform';
+import { isWithin, realLocation } from '../node/staging/places';
+import { inputSources, isReplacingInput, isStream, stageOutput } from '../node/staging/stage';
 
 export function boundariesFromFile(name: string): KeyText[] {
   const named = { name, role: 'input' } as const;
@@ -26,6 +23,7 @@ export function boundariesFromFile(name: string): KeyText[] {
     return importBoundaries(
       bytes.subarray(0, readFully(nodeDisk, { ...named, fd }, bytes, 0, bytes.length, null)),
       name,
+      nodePlatform(),
     );
   } finally {
     fs.closeSync(fd);
@@ -59,13 +57,13 @@ export class BoundaryExport {
     this.staged = stageOutput(output, inputSources(job), nodeDisk);
   }
 
-  check(reading: Reading): void {
+  check(reading: InputSchema): void {
     checkExportable(this.job.options, reading, this.kind);
   }
 
   write(report: Report): void {
     const bytes = exportBoundaries(report, this.kind);
-    writeFully(nodeDisk, this.staged.create(this.name), bytes, 0, bytes.length, 0);
+    writeFully(nodeDisk, this.staged.create(this.name), bytes, 0);
     this.staged.commit();
   }
 

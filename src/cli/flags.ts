@@ -1,8 +1,14 @@
 import path from 'node:path';
 import { Option } from 'commander';
-import type { Input } from '../engine/job';
-import { type JobOptions, OPTION_NAMES, type OptionName, OPTIONS, parseOptions } from '../engine/options';
-import { parseBoundaryList } from '../engine/partition/boundary-text';
+import {
+  type Input,
+  type JobOptions,
+  OPTION_NAMES,
+  type OptionName,
+  OPTIONS,
+  parseBoundaryList,
+  parseOptions,
+} from '../engine';
 import { boundariesFromFile } from './boundaries';
 
 /** What commander parsed: the job's options as typed, and the command line's own flags. */

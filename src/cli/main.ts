@@ -1,5 +1,5 @@
 import { CommanderError } from 'commander';
-import { describeFailure, toFailure } from '../engine/errors';
+import { describeFailure, toFailure } from '../engine';
 import { flagOf } from './flags';
 import { createProgram } from './program';
 import { say } from './terminal';

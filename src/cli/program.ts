@@ -1,6 +1,6 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine/options';
+import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine';
 import { type Flags, flagsFor } from './flags';
 import { sortCommand } from './sort-command';
 import { say, writeError, writeOut } from './terminal';

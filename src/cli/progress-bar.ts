@@ -1,5 +1,5 @@
 import fs from 'node:fs';
-import type { JobEvent } from '../engine/job';
+import type { JobEvent } from '../engine';
 import { say, writeError } from './terminal';
 
 const FIRST_DRAW_MS = 700;

@@ -1,9 +1,8 @@
 import fs from 'node:fs';
-import { SortError } from '../engine/errors';
-import type { Job, JobEvent, Output } from '../engine/job';
-import { PARTITION_OPTIONS } from '../engine/options';
-import { isStream } from '../engine/output/stage';
+import { type Job, type JobEvent, type Output, PARTITION_OPTIONS, SortError } from '../engine';
 import { runJob } from '../engine/run-job';
+import { nodePlatform } from '../node/platform';
+import { isStream } from '../node/staging/stage';
 import { BoundaryExport } from './boundaries';
 import { flagOf, type Flags, inputsOf, jobOptions } from './flags';
 import { ProgressBar } from './progress-bar';
@@ -67,9 +66,10 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal, release?: () =
   try {
     const { spark: master, sparkArg: submitArgs } = flags;
     const onWait = quiet ? undefined : (message: string) => bar.interrupt(message);
+    const context = { platform: nodePlatform(), signal, onEvent };
     const report = await (master === undefined
-      ? runJob(job, { signal, onEvent })
-      : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs, onWait }, { signal, onEvent }));
+      ? runJob(job, context)
+      : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs, onWait }, context));
     bar.close();
     if (!quiet) say(...untold, ...summarize(report, job.output));
     if (toExport?.isStream) release?.();

@@ -1,14 +1,9 @@
-import { quote } from '../engine/errors';
-import type { Output } from '../engine/job';
-import { counted } from '../engine/output/counted';
-import { SKIPPED_FILE } from '../engine/output/names';
-import type { KeyText } from '../engine/reading';
-import type { Report, Sighting } from '../engine/report';
+import { type BadRecord, counted, type KeyText, type Output, quote, type Report, SKIPPED_FILE } from '../engine';
 import { flagOf } from './flags';
 
 /** Longer lists are left to the report. */
 const MAX_LISTED = 20;
-const MAX_SIGHTINGS = 3;
+const MAX_BAD_RECORDS = 3;
 
 /** What a finished job has to tell, after how it read its input. */
 export function summarize(report: Report, output: Output): string[] {
@@ -27,10 +22,10 @@ export function summarize(report: Report, output: Output): string[] {
   ];
 }
 
-function sighted(count: number, heading: string, sightings: Sighting[]): string[] {
+function sighted(count: number, heading: string, sightings: BadRecord[]): string[] {
   if (count === 0) return [];
   const first = sightings
-    .slice(0, MAX_SIGHTINGS)
+    .slice(0, MAX_BAD_RECORDS)
     .map(({ text, place }) => `  ${place.input}, line ${place.line}: ${quote(text)}`);
   return [`${heading}${first.length > 0 ? ':' : '.'}`, ...first];
 }

@@ -1,13 +1,12 @@
-import { nodeDisk } from '../engine/disk';
-import { writeFully } from '../engine/disk-io';
-import { printable } from '../engine/errors';
+import { printable } from '../engine';
+import { nodeDisk, writeFully } from '../node/disk';
 
 // `process.stdout` and `process.stderr` are avoided: they load slowly, and make a pipe non-blocking for the engine too.
 
 function writeTo(fd: number, text: string): void {
   const bytes = Buffer.from(text);
   try {
-    writeFully(nodeDisk, { fd, name: 'a message', role: 'output' }, bytes, 0, bytes.length, null);
+    writeFully(nodeDisk, { fd, name: 'a message', role: 'output' }, bytes, null);
   } catch {
     // There is nowhere left to say so, and the exit code still tells the outcome.
   }

@@ -1,8 +1,36 @@
 // What every caller needs, and is cheap to load. The entries beside this one bring the engine's heavier parts.
-export { describeFailure, type Failure, type Place, quote, SortError, toFailure } from './errors';
-export type { Input, Job, JobContext, JobEvent, Output, Phase } from './job';
-export { formatKeySpec, type KeySpec, parseKeySpec } from './keys/spec';
-export { type JobOptions, KEY_TYPE_NAMES, type KeyTypeName, PARTITION_OPTIONS } from './options';
-export { counted } from './output/counted';
-export type { Field, Reading } from './reading';
-export type { Report } from './report';
+export { parseBoundaryList } from './base/boundary-text';
+export { describeFailure, type Failure, type Place, printable, quote, SortError, toFailure } from './base/errors';
+export {
+  isDesktopFile,
+  isJobFile,
+  isPassedOver,
+  LOG_FILE,
+  partName,
+  REPORT_FILE,
+  SKIPPED_FILE,
+  SUCCESS_FILE,
+} from './base/file-names';
+export { type Field, type InputSchema, type KeyText, newlineOf } from './base/input-schema';
+export type { Input, Job, JobEvent, Output, Phase } from './base/job';
+export { formatKeySpec, type KeySpec, parseKeySpec } from './base/key-spec';
+export { MAX_PARTITIONS, MAX_RECORD_BYTES } from './base/limits';
+export {
+  FORMAT_NAMES,
+  type JobOptions,
+  KEY_TYPE_NAMES,
+  type KeyTypeName,
+  OPTION_NAMES,
+  type OptionName,
+  OPTIONS,
+  PARTITION_OPTIONS,
+  PARTITIONER_NAMES,
+  type PartitionerName,
+  sizeInBytes,
+} from './base/options';
+export { parseOptions } from './base/parse-options';
+export { type Partitioning, resolvePartitioning, withPartitioning } from './base/partitioning';
+export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
+export { counted, formatBytes } from './base/wording';
+export type { JobContext, Platform } from './platform/platform';
+export type { InputSchema as Reading } from './base/input-schema';

@@ -1,8 +1,9 @@
-// The entry for work on an editor's text, which needs no job.
-export { Column } from './bytes';
-export { readingOptions } from './input/describe';
-export { createFormat } from './input/formats';
-export { isPosition } from './input/guess/fields';
+// The entry for work on an editor's text, and for a look at an input, which need no job.
+export { Column } from './base/bytes';
+export { describeReading, readingOptions } from './input/describe';
+export { isPosition } from './input/detect/fields';
+export { openInputs } from './input/open-inputs';
+export { type OrderedRecords, orderItems, orderRecords } from './input/order-records';
 export { type ColumnPreview, previewColumns } from './input/preview';
-export { type OrderedRecords, orderItems, orderRecords } from './order-items';
-export { Batch } from './sort/batch';
+export { createFormat } from './records/formats/create-format';
+export { Batch } from './records/sort/batch';

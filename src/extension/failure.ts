@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
-import { describeFailure, type Failure, toFailure } from '../engine/errors';
-import type { JobOptions } from '../engine/options';
+import { describeFailure, type Failure, type JobOptions, toFailure } from '../engine';
 import { withoutLinks } from './plain-text';
 import { openSetting, settingName } from './settings';
 

@@ -1,9 +1,7 @@
 import path from 'node:path';
 import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
-import { SortError } from '../engine/errors';
-import type { Input } from '../engine/job';
-import { isPassedOver } from '../engine/output/names';
+import { type Input, isPassedOver, SortError } from '../engine';
 import { textOf } from './document';
 
 /** Between so many, the extension host gets to answer others. */

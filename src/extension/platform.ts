@@ -1,2 +1,4 @@
+import { nodePlatform } from '../node/platform';
+
 /** The system that the extension's own calls into the engine run on. */
-export { nodeDisk as platform } from '../engine/disk';
+export const platform = nodePlatform();

@@ -1,5 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Input } from '../engine/job';
+import type { Input } from '../engine';
 import { headOf } from './document';
 import { documentOf, inputName, inputsOf } from './inputs';
 

@@ -1,6 +1,6 @@
 // The path of a partitioner script: choosing it, and saving it.
 import * as vscode from 'vscode';
-import { type JobOptions, parseOptions } from '../engine/options';
+import { type JobOptions, parseOptions } from '../engine';
 import { folderOf } from './settings';
 
 export async function chooseScript(): Promise<string | undefined> {

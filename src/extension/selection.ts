@@ -1,6 +1,5 @@
 import type * as vscode from 'vscode';
-import type { Input } from '../engine/job';
-import type { JobOptions } from '../engine/options';
+import type { Input, JobOptions } from '../engine';
 import { headOf, passagesOf } from './document';
 import { cutInlineList } from './in-place/inline-list';
 import { type Passage, readTable, withHeader } from './in-place/table';

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../engine/errors';
-import { type JobOptions, OPTION_NAMES, type OptionName, parseOptions, PARTITION_OPTIONS } from '../engine/options';
+import { type JobOptions, OPTION_NAMES, type OptionName, parseOptions, PARTITION_OPTIONS, SortError } from '../engine';
 
 /** The options as a command's caller gave them, not yet checked. `null` unsets a saved one. */
 export type OptionsArgument = Record<string, unknown>;

@@ -1,8 +1,7 @@
 import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../engine/errors';
-import type { JobOptions } from '../engine/options';
+import { type JobOptions, SortError } from '../engine';
 
 /** The settings that choose a program to run, or a place to write to or delete from. */
 type GuardedSetting = 'spark.master' | 'spark.home' | 'spark.submitArgs' | 'tempDir' | 'historyLimit';

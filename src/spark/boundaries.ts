@@ -1,10 +1,17 @@
-import { firstNot } from '../engine/browse/bisect';
-import { Keyer } from '../engine/keys/keyer';
-import { balance, type Ranks } from '../engine/partition/balanced';
-import { boundaryBetween, encodeBoundaries } from '../engine/partition/range';
-import type { KeyText, Reading } from '../engine/reading';
-import { Batch } from '../engine/sort/batch';
-import { endOfTie, Reducer } from '../engine/sort/reducer';
+import { sum } from 'd3-array';
+import type { InputSchema, KeyText } from '../engine';
+import {
+  balance,
+  Batch,
+  boundaryBetween,
+  encodeBoundaries,
+  firstNot,
+  groupByKey,
+  KeyEncoder,
+  PARTITION_PREFIX_BYTES,
+  Reducer,
+  type WeightedRecord,
+} from '../engine/stages';
 import type { SampleNote } from './notes';
 import type { Plan } from './plan';
 
@@ -14,8 +21,8 @@ export interface Boundary {
   boundary: KeyText;
 }
 
-export function givenBoundaries(reading: Reading, boundaries: readonly KeyText[]): Boundary[] {
-  const keys = encodeBoundaries(new Keyer(reading, { prefixed: true }), boundaries, false);
+export function givenBoundaries(reading: InputSchema, boundaries: readonly KeyText[]): Boundary[] {
+  const keys = encodeBoundaries(new KeyEncoder(reading, { prefixed: true }), boundaries, false);
   return keys.map((key, i) => ({ key: Buffer.from(key).toString('base64'), boundary: boundaries[i] }));
 }
 
@@ -25,35 +32,35 @@ export function givenBoundaries(reading: Reading, boundaries: readonly KeyText[]
  */
 export async function balancedBoundaries(samples: readonly SampleNote[], plan: Plan): Promise<Boundary[]> {
   const { reading, unique, parts } = plan;
-  const batch = new Batch();
-  const weights: number[] = [];
   // Equal keys stay in input order, which settles how a boundary is spelled.
-  for (const { records, drawn } of samples.toSorted((a, b) => a.block - b.block)) {
-    for (const record of drawn) batch.add(Buffer.from(record, 'base64'));
-    for (let i = 0; i < drawn.length; i++) weights.push(unique ? 1 : records / drawn.length);
-  }
-  const sorter = new Keyer(reading, { untied: true, flagged: unique });
-  sorter.encode(batch);
-  const sorted = sorter.order.sort(batch.keys).slice();
-  const order = unique ? new Reducer(sorter).reduce(batch, sorted) : sorted;
+  const all = samples
+    .toSorted((a, b) => a.block - b.block)
+    .flatMap(({ records, drawn }) =>
+      drawn.map((one) => ({ record: Buffer.from(one, 'base64'), weight: records / drawn.length })),
+    );
+  const kept = unique ? withoutRepeats(all, reading) : all;
+  const encoder = new KeyEncoder(reading);
+  const groups = groupByKey(kept, Math.round(sum(kept, ({ weight }) => weight)), encoder);
+  const numberAt = (rank: number): number => firstNot(groups.length, (i) => groups[i].to <= rank);
+  const starts = await balance(groups.at(-1)?.to ?? 0, parts, (rank) => groups[numberAt(rank)]);
+  const prefixed = new KeyEncoder(reading, { prefixed: true });
+  return starts
+    .map((rank) => {
+      const [earlier, later] = groups.slice(numberAt(rank) - 1).map(({ samples }) => samples[0].record);
+      const { boundary } = boundaryBetween(encoder, () => earlier, later, starts.length);
+      // Text cannot spell bytes that are not UTF-8, so a whole key is taken from its record.
+      const isWhole = String(boundary) === String(encoder.boundaryOf(later));
+      const key = isWhole ? prefixed.keyOf(later).subarray(PARTITION_PREFIX_BYTES) : prefixed.encodeText(boundary);
+      return { key: Buffer.from(key).toString('base64'), boundary };
+    })
+    .filter(({ key }, i, boundaries) => key !== boundaries[i - 1]?.key);
+}
 
-  const keyer = new Keyer(reading);
-  keyer.encode(batch);
-  const groups: (Ranks & { at: number })[] = [];
-  for (let at = 0, weight = 0; at < order.length;) {
-    const group = { at, from: Math.round(weight), to: 0 };
-    for (const end = endOfTie(batch.keys, order, at); at < end; at++) weight += weights[order[at]];
-    groups.push({ ...group, to: Math.round(weight) });
-  }
-  const groupAt = (rank: number): (typeof groups)[number] =>
-    groups[firstNot(groups.length, (i) => groups[i].to <= rank)];
-  const starts = await balance(groups.at(-1)?.to ?? 0, parts, groupAt);
-  const boundaries = starts.map((rank) => {
-    const [earlier, later] = [-1, 0].map((step) => batch.records.at(order[groupAt(rank).at + step]));
-    return boundaryBetween(keyer, () => earlier, later, starts.length).boundary;
-  });
-  const encoder = new Keyer(reading, { prefixed: true });
-  return boundaries
-    .map((boundary) => ({ key: Buffer.from(encoder.encodeText(boundary)).toString('base64'), boundary }))
-    .filter(({ key }, i, all) => key !== all[i - 1]?.key);
+function withoutRepeats(samples: WeightedRecord[], reading: InputSchema): WeightedRecord[] {
+  const batch = new Batch();
+  for (const { record } of samples) batch.add(record);
+  const encoder = new KeyEncoder(reading, { untied: true, flagged: true });
+  encoder.encode(batch);
+  const kept = new Reducer(encoder).reduce(batch, encoder.order.sort(batch.keys));
+  return Array.from(kept, (id) => ({ record: samples[id].record, weight: 1 }));
 }

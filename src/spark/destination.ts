@@ -1,5 +1,5 @@
+import type { StagedOutput } from '../engine/port';
 import type { Entry } from './driver';
-import type { StagedOutput } from '../engine/output/staged-output';
 
 /** An output folder that nobody sees before `commit`. Executors write into it, so parts are moved and never copied. */
 export interface Destination {

@@ -1,4 +1,4 @@
-import { SortError } from '../engine/errors';
+import { SortError } from '../engine';
 
 const MAX_CAUSE_CHARACTERS = 400;
 const MAX_LOST_EXECUTORS = 4;

@@ -3,7 +3,7 @@ import { once } from 'node:events';
 import fs from 'node:fs';
 import net from 'node:net';
 import path from 'node:path';
-import { quote, SortError } from '../engine/errors';
+import { quote, SortError } from '../engine';
 
 export interface SparkSettings {
   master: string;

@@ -1,10 +1,9 @@
 import path from 'node:path';
-import { nodeDisk } from '../engine/disk';
-import { onDisk } from '../engine/disk-io';
-import type { Output } from '../engine/job';
-import { nearestFolder, realLocation } from '../engine/output/places';
-import { stageParts } from '../engine/output/stage-parts';
-import { StagingArea } from '../engine/output/staging-area';
+import type { Output } from '../engine';
+import { nodeDisk, onDisk } from '../node/disk';
+import { nearestFolder, realLocation } from '../node/staging/places';
+import { stageParts } from '../node/staging/stage-parts';
+import { StagingArea } from '../node/staging/staging-area';
 import type { Destination } from './destination';
 import { hadoopPath } from './uri';
 

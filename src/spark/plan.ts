@@ -1,12 +1,13 @@
-import type { Newline } from '../engine/input/format';
-import { bomOf, loadEncoder } from '../engine/input/encoding';
-import type { InputFile } from '../engine/input/input-set';
-import { CR, LF } from '../engine/input/search';
-import { MAX_RECORD_BYTES } from '../engine/limits';
-import { sum } from '../engine/merge/run';
-import { type JobOptions, sizeInBytes } from '../engine/options';
-import type { Partitioning } from '../engine/partition/partitioning';
-import type { Reading } from '../engine/reading';
+import { sum } from 'd3-array';
+import {
+  type InputSchema,
+  type JobOptions,
+  MAX_RECORD_BYTES,
+  type Partitioning,
+  type Platform,
+  sizeInBytes,
+} from '../engine';
+import { bomOf, firstNot, type InputFile, loadEncoder } from '../engine/stages';
 
 /** A file's title rows and header must lie in its first block. */
 const MIN_SPLIT_BYTES = 64 * 1024;
@@ -28,7 +29,7 @@ export interface PlannedFile extends InputFile {
 
 /** What the start of the input showed. */
 export interface Guessed {
-  reading: Reading;
+  reading: InputSchema;
   preamble: Uint8Array;
   /** The first file that is not empty. Its title rows are in `preamble`. */
   firstFile: number;
@@ -36,7 +37,7 @@ export interface Guessed {
 
 /** All that a task knows of its job. Plain data. */
 export interface Plan {
-  reading: Reading;
+  reading: InputSchema;
   partitioning: Partitioning;
   unique: boolean;
   files: PlannedFile[];
@@ -56,6 +57,7 @@ export async function planJob(
   partitioning: Partitioning,
   { reading, preamble, firstFile }: Guessed,
   inputs: readonly InputFile[],
+  platform: Platform,
 ): Promise<Plan> {
   const splitBytes = splitBytesFor(options, inputs);
   let blocks = 0;
@@ -64,7 +66,7 @@ export async function planJob(
     blocks += Math.floor(bytes / splitBytes) + 1;
     return { name, bytes, firstBlock };
   });
-  const encode = await loadEncoder(reading);
+  const encode = await loadEncoder(reading, platform);
   return {
     reading,
     partitioning,
@@ -88,20 +90,10 @@ function splitBytesFor({ splitSize }: JobOptions, inputs: readonly InputFile[]):
 
 /** The index of the file that holds a block. */
 export function fileOf({ files }: Plan, block: number): number {
-  let [low, high] = [0, files.length];
-  while (high - low > 1) {
-    const middle = (low + high) >>> 1;
-    if (files[middle].firstBlock <= block) low = middle;
-    else high = middle;
-  }
-  return low;
+  return firstNot(files.length, (file) => files[file].firstBlock <= block) - 1;
 }
 
 /** Spark inflates such a file, and reads it as one block. */
 export function isGzipName(name: string): boolean {
   return name.endsWith('.gz');
-}
-
-export function newlineOf({ eol }: Reading): Newline {
-  return eol === '\r' ? CR : LF;
 }

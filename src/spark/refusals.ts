@@ -1,15 +1,19 @@
 // What does not carry over to Spark, which cuts files at line ends and orders keys by their bytes.
 import path from 'node:path';
-import { SortError } from '../engine/errors';
-import { findBom, loadEncoder, UTF8 } from '../engine/input/encoding';
-import type { Newline } from '../engine/input/format';
-import type { InputFile } from '../engine/input/input-set';
-import { isGzip } from '../engine/input/read/gunzip';
-import { countLines, CR, LF } from '../engine/input/search';
-import { MAX_RECORD_BYTES } from '../engine/limits';
-import type { Partitioning } from '../engine/partition/partitioning';
-import type { Reading } from '../engine/reading';
-import type { Piece } from './task/pieces';
+import { type InputSchema, MAX_RECORD_BYTES, type Partitioning, type Place, type Platform, SortError } from '../engine';
+import {
+  countLines,
+  CR,
+  findBom,
+  type InputFile,
+  isCollated,
+  isGzip,
+  LF,
+  loadEncoder,
+  type Newline,
+  UTF8,
+} from '../engine/stages';
+import type { BlockLines } from './task/block-lines';
 
 const INSTEAD = 'or sort without Spark';
 
@@ -19,19 +23,19 @@ export function checkPartitioning(partitioning: Partitioning): void {
   throw new SortError('bad-option', message, { option: 'spreadHotKeys' });
 }
 
-export async function checkReading(reading: Reading): Promise<void> {
+export async function checkReading(reading: InputSchema, platform: Platform): Promise<void> {
   const { format, keys, encoding } = reading;
   if (format === 'log' || format === 'paragraphs') {
     const message = `Records of the ${format} format span lines, and Spark would tear them. It can sort the lines format.`;
     throw new SortError('bad-option', message, { option: 'format' });
   }
-  if (keys.some(({ type }) => type === 'locale' || type === 'dictionary')) {
+  if (keys.some(isCollated)) {
     const message =
       'Spark orders keys by their bytes, and a locale or dictionary key has none. It can sort by nocase or natural.';
     throw new SortError('bad-option', message, { option: 'keys' });
   }
   const lineEnd = Buffer.from('\r\n');
-  if (!lineEnd.equals((await loadEncoder(reading))?.(lineEnd) ?? lineEnd)) {
+  if (!lineEnd.equals((await loadEncoder(reading, platform))?.(lineEnd) ?? lineEnd)) {
     throw new SortError(
       'bad-input',
       `Spark cannot find the lines of ${encoding} text. Convert it to UTF-8, ${INSTEAD}.`,
@@ -53,7 +57,12 @@ export function checkFiles(files: readonly InputFile[]): void {
 }
 
 /** Only the first files were opened for the guess, so each task checks that its own is of their kind. */
-export function checkPiece({ bytes, lines, cutOff }: Piece, name: string, newline: Newline, startsFile: boolean): void {
+export function checkLines(
+  { bytes, lines, cutOff }: BlockLines,
+  name: string,
+  newline: Newline,
+  startsFile: boolean,
+): void {
   const refuse = (message: string, line: number): SortError =>
     new SortError('bad-input', `${message}, ${INSTEAD}.`, { place: { input: name, line } });
   if (startsFile && isGzip(bytes)) throw refuse('Spark inflates only files whose names end in .gz. Rename this one', 1);
@@ -73,7 +82,7 @@ function isNarrowText(head: Buffer): boolean {
   return !isWide && !start.startsWith('PK\x03\x04') && !/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start);
 }
 
-export function spanningRecord(offset: number | undefined): SortError {
+export function spanningRecord(place: Place | undefined): SortError {
   const message = `A quoted cell runs past the end of its line, where Spark would tear it. Keep rows to one line, ${INSTEAD}.`;
-  return new SortError('bad-input', message, { offset });
+  return new SortError('bad-input', message, { place });
 }

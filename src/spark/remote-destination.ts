@@ -1,11 +1,9 @@
 import { randomUUID } from 'node:crypto';
 import fs from 'node:fs';
 import path from 'node:path';
-import { nodeDisk } from '../engine/disk';
-import { quote, SortError } from '../engine/errors';
-import type { Output } from '../engine/job';
-import { isJobFile } from '../engine/output/names';
-import { stageOutput } from '../engine/output/stage';
+import { isJobFile, type Output, quote, SortError } from '../engine';
+import { nodeDisk } from '../node/disk';
+import { stageOutput } from '../node/staging/stage';
 import type { Destination } from './destination';
 import type { Driver } from './driver';
 import type { SourceFile } from './sources';

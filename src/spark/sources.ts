@@ -1,13 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { nodeDisk } from '../engine/disk';
-import { SortError } from '../engine/errors';
-import type { InputFile } from '../engine/input/input-set';
-import { openInputs } from '../engine/input/open-inputs';
-import { InputQueue } from '../engine/input/read/input-queue';
-import { listInputs } from '../engine/input/read/list';
-import type { Input } from '../engine/job';
-import type { JobOptions } from '../engine/options';
+import { type Input, isPassedOver, type JobOptions, type Platform, SortError } from '../engine';
+import { type InputFile, InputQueue, listInputs, openInputs } from '../engine/stages';
 import type { Driver } from './driver';
 import { type Guessed, isGzipName } from './plan';
 import { checkReading } from './refusals';
@@ -24,8 +18,8 @@ export interface SourceFile extends InputFile {
 }
 
 /** The files that a path on this machine stands for. */
-export function listLocal(input: Input): InputFile[] {
-  return listInputs([input]).map(({ kind, name, bytes }) => {
+export function listLocal(input: Input, { files }: Platform): InputFile[] {
+  return listInputs([input], files).map(({ kind, name, bytes }) => {
     if (kind === 'file') return { name, bytes };
     throw new SortError(
       'bad-input',
@@ -35,14 +29,14 @@ export function listLocal(input: Input): InputFile[] {
 }
 
 /** The files that the inputs stand for, in order. A URI may be a pattern. */
-export async function listSources(inputs: readonly Input[], driver: Driver): Promise<SourceFile[]> {
+export async function listSources(inputs: readonly Input[], driver: Driver, platform: Platform): Promise<SourceFile[]> {
   const files: SourceFile[] = [];
   for (const input of inputs) {
     if (input.kind === 'file' && isUri(input.path)) {
       for (const file of await listRemote(input.path, driver)) files.push(file);
       continue;
     }
-    for (const file of listLocal(input)) {
+    for (const file of listLocal(input, platform)) {
       const [entry] = await driver.call('list', hadoopPath(file.name), false);
       if (!entry) throw new SortError('bad-input', `Spark cannot find ${file.name}. Give it a plainer name.`);
       files.push({ ...file, path: entry.name, url: entry.url });
@@ -53,7 +47,7 @@ export async function listSources(inputs: readonly Input[], driver: Driver): Pro
 
 async function listRemote(pattern: string, driver: Driver): Promise<SourceFile[]> {
   const byName = (a: InputFile, b: InputFile): number => (a.name < b.name ? -1 : 1);
-  const isShown = ({ name }: InputFile): boolean => !/^[._]/.test(path.posix.basename(name));
+  const isShown = ({ name }: InputFile): boolean => !isPassedOver(path.posix.basename(name));
   const matches = await driver.call('list', pattern, true);
   if (matches.length === 0) throw new SortError('bad-input', `${pattern} does not exist. Check the URI.`);
   const files: SourceFile[] = [];
@@ -68,12 +62,12 @@ async function listRemote(pattern: string, driver: Driver): Promise<SourceFile[]
 }
 
 /** Makes every guess, as a job on this machine would, and refuses a reading that Spark cannot follow. */
-export async function guess(inputs: readonly Input[], options: JobOptions): Promise<Guessed> {
-  const opened = await openInputs(inputs, options, nodeDisk, { inParts: true });
+export async function guess(inputs: readonly Input[], options: JobOptions, platform: Platform): Promise<Guessed> {
+  const opened = await openInputs(inputs, options, platform, { inParts: true });
   opened.close();
   const { reading, preamble } = opened;
-  await checkReading(reading);
-  const queue = new InputQueue(listInputs(inputs), { disk: nodeDisk, encoding: reading.encoding });
+  await checkReading(reading, platform);
+  const queue = new InputQueue(listInputs(inputs, platform.files), { platform, encoding: reading.encoding });
   try {
     return { reading, preamble, firstFile: (await queue.openNext()) ? queue.ahead[0].index : 0 };
   } finally {
@@ -87,6 +81,7 @@ export async function guessFromHeads(
   options: JobOptions,
   driver: Driver,
   folder: string,
+  platform: Platform,
 ): Promise<Guessed> {
   const originals = new Map<string, string>();
   for (let index = 0, left = HEAD_BYTES, filled = 0; index < files.length && left > 0 && filled < HEAD_FILES; index++) {
@@ -103,7 +98,7 @@ export async function guessFromHeads(
   }
   const copies = [...originals.keys()].map((copy): Input => ({ kind: 'file', path: copy }));
   try {
-    return await guess(copies, options);
+    return await guess(copies, options, platform);
   } catch (error) {
     if (!(error instanceof SortError)) throw error;
     const restore = (text: string): string =>

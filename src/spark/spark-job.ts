@@ -1,18 +1,23 @@
 import path from 'node:path';
-import { nodeDisk } from '../engine/disk';
-import { SortError } from '../engine/errors';
-import { describeReading } from '../engine/input/describe';
-import type { Input, Job, JobEvent, Output } from '../engine/job';
-import { Journal } from '../engine/journal';
-import { type JobOptions, parseOptions } from '../engine/options';
-import { counted } from '../engine/output/counted';
-import { partName, SKIPPED_FILE } from '../engine/output/names';
-import { inputPaths } from '../engine/output/stage';
-import { TextFile } from '../engine/output/text-file';
-import { writeLogAndReport } from '../engine/output/write-summary';
-import { type Partitioning, resolvePartitioning, withPartitioning } from '../engine/partition/partitioning';
-import { checkScriptExists } from '../engine/partition/script';
-import type { Report } from '../engine/report';
+import {
+  counted,
+  type Input,
+  type Job,
+  type JobContext,
+  type JobOptions,
+  type Output,
+  parseOptions,
+  type Partitioning,
+  partName,
+  type Platform,
+  type Report,
+  resolvePartitioning,
+  SKIPPED_FILE,
+  SortError,
+  withPartitioning,
+} from '../engine';
+import { findScript, Journal, writeLogAndReport, writeWhole } from '../engine/stages';
+import { inputPaths } from '../node/staging/stage';
 import { Application } from './application';
 import { type Boundary, givenBoundaries } from './boundaries';
 import type { Destination } from './destination';
@@ -39,6 +44,7 @@ const isRemote = (input: Input): boolean => input.kind === 'file' && isUri(input
 /** The steps of a job on Spark: guess, sample, sort, commit. */
 export class SparkJob {
   private readonly startedAt = performance.now();
+  private readonly platform: Platform;
   private readonly journal: Journal;
   private readonly output: Output & { kind: 'parts' };
   private readonly partitioning: Partitioning;
@@ -49,39 +55,39 @@ export class SparkJob {
 
   constructor(
     private readonly job: Job,
-    onEvent?: (event: JobEvent) => void,
+    { platform, onEvent }: JobContext,
   ) {
     if (job.output.kind !== 'parts') throw new SortError('bad-option', 'A job on Spark writes a folder of parts.');
     const given = parseOptions(job.options);
     this.output = job.output;
-    this.partitioning = resolvePartitioning(given);
+    this.platform = platform;
+    this.partitioning = findScript(resolvePartitioning(given), platform.files);
     this.options = withPartitioning(given, this.partitioning);
     this.journal = new Journal(onEvent);
   }
 
   /** Does all that needs no Spark, so that most refusals come before it starts. */
   async prepare(): Promise<void> {
-    const { job, output, partitioning } = this;
+    const { job, output, partitioning, platform } = this;
     checkPartitioning(partitioning);
-    if (partitioning.partitioner === 'script') checkScriptExists(partitioning.script);
-    checkFiles(job.inputs.filter((input) => !isRemote(input)).flatMap(listLocal));
+    checkFiles(job.inputs.filter((input) => !isRemote(input)).flatMap((input) => listLocal(input, platform)));
     const localPaths = inputPaths(job)
       .map((name) => name.replace(/^file:\/+/, '/'))
       .filter((name) => !isUri(name));
     if (!isUri(output.dir)) this.destination = localDestination(output, localPaths);
-    if (!job.inputs.some(isRemote)) this.accept(await guess(job.inputs, this.options));
+    if (!job.inputs.some(isRemote)) this.accept(await guess(job.inputs, this.options, platform));
   }
 
   async run(driver: Driver, { folder, reportDir, taskBundle }: Places): Promise<Report> {
-    const { journal, options, partitioning } = this;
+    const { journal, options, partitioning, platform } = this;
     await this.start(driver);
-    const sources = await listSources(this.job.inputs, driver);
+    const sources = await listSources(this.job.inputs, driver, platform);
     checkFiles(sources);
     if (sources.length === 0) throw new SortError('bad-input', 'The input holds no files. Name the files to sort.');
     const destination = (this.destination ??= await remoteDestination(this.output, sources, driver, reportDir));
-    const guessed = this.guessed ?? this.accept(await guessFromHeads(sources, options, driver, folder));
+    const guessed = this.guessed ?? this.accept(await guessFromHeads(sources, options, driver, folder, platform));
 
-    const plan = await planJob(options, partitioning, guessed, sources);
+    const plan = await planJob(options, partitioning, guessed, sources, platform);
     const application = new Application(driver, journal, sources, folder);
     await application.shipCode(taskBundle, plan);
     if (partitioning.partitioner === 'balanced' && plan.parts > 1) {
@@ -95,9 +101,9 @@ export class SparkJob {
     journal.progress('commit', 0);
     const boundaries = this.boundaries.map(({ boundary }) => boundary);
     const elapsedMs = performance.now() - this.startedAt;
-    const report = buildSparkReport(plan, outcome, { options, boundaries, elapsedMs });
+    const report = await buildSparkReport(plan, outcome, { options, boundaries, elapsedMs });
     await this.collectParts(plan, outcome.written, await driver.call('list', sparksFolder, false), destination);
-    writeLogAndReport(destination.files, nodeDisk, journal.lines, report);
+    writeLogAndReport(destination.files, platform, journal.lines, report);
     await destination.commit();
     return report;
   }
@@ -109,9 +115,7 @@ export class SparkJob {
   private accept(guessed: Guessed): Guessed {
     const { journal, partitioning } = this;
     const { reading } = guessed;
-    const summary = describeReading(reading);
-    journal.emit({ kind: 'reading', reading, summary });
-    journal.log(summary);
+    journal.announce(reading);
     if (partitioning.partitioner === 'range') this.boundaries = givenBoundaries(reading, partitioning.boundaries);
     return (this.guessed = guessed);
   }
@@ -141,10 +145,8 @@ export class SparkJob {
     }
     const filled = new Set(written.map(({ part }) => part));
     for (let part = 0; part < plan.parts; part++) {
-      if (filled.has(part)) continue;
-      const text = new TextFile(destination.files.create(partName(part)), nodeDisk);
-      text.append(Buffer.from(plan.head, 'base64'));
-      destination.files.close(text.file);
+      if (!filled.has(part))
+        writeWhole(destination.files, this.platform, partName(part), Buffer.from(plan.head, 'base64'));
     }
   }
 }

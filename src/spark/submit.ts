@@ -2,9 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
-import { SortError } from '../engine/errors';
-import type { Job, JobContext } from '../engine/job';
-import type { Report } from '../engine/report';
+import { type Job, type JobContext, type Report, SortError } from '../engine';
 import { Driver, DriverError } from './driver';
 import { explain, explainLostExecutors } from './explain';
 import { findSpark, launch, type SparkSettings } from './launch';
@@ -26,13 +24,13 @@ const WAITING = 'Spark is waiting for an executor. Check that a worker has the c
  * Runs a job as a Spark application. Its input paths and its output folder may be URIs. It settles once the application
  * has ended, and rejects with a `SortError`; then nothing of the output is left.
  */
-export async function runOnSpark(job: Job, spark: SparkRun, context: JobContext = {}): Promise<Report> {
+export async function runOnSpark(job: Job, spark: SparkRun, context: JobContext): Promise<Report> {
   const { signal } = context;
-  const bundles = path.dirname(context.workerPath ?? __filename);
+  const bundles = path.dirname(__filename);
   const logFile = spark.logFile ?? path.join(os.tmpdir(), `total-sort-spark-${randomBytes(6).toString('hex')}.log`);
   const logTail = (): string => fs.readFileSync(logFile, 'utf8').slice(-LOG_TAIL_CHARACTERS);
   let keepsLog = spark.logFile !== undefined;
-  const sparkJob = new SparkJob(job, context.onEvent);
+  const sparkJob = new SparkJob(job, context);
   const folder = fs.mkdtempSync(path.join(os.tmpdir(), 'total-sort-spark-'));
   let driver: Driver | undefined;
   try {

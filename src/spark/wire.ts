@@ -4,9 +4,8 @@
 //   from a map task           PART KEY ORDINAL RECORD     Spark sorts by what follows PART, as plain text
 //   from a reduce task        TEXT                        a stretch of a part, less the line end that Spark adds
 //   from any task             #NOTE or !FAILURE!          JSON in base64
-import type { Bytes } from '../engine/bytes';
-import type { Failure } from '../engine/errors';
-import { LF } from '../engine/input/search';
+import type { Failure } from '../engine';
+import { type Bytes, LF } from '../engine/stages';
 
 const STANDARD = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
 
@@ -25,7 +24,7 @@ export const ORDINAL_CHARACTERS = (ORDINAL_BYTES / 3) * 4;
 /** Writes `source[start, end)` at `target[at]`, unpadded, and returns where it ends. */
 export function encode(
   alphabet: Buffer,
-  source: Buffer,
+  source: Uint8Array,
   start: number,
   end: number,
   target: Buffer,

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SortError } from '../../src/engine/errors';
-import { guessKey } from '../../src/engine/keys/guess';
+import { SortError } from '../../src/engine/base/errors';
+import { guessKey } from '../../src/engine/records/keys/guess';
 import { compareValues, keyOf, ordersLike, piecesOf, survives } from './key-contract';
 
 const MONTHS = 'January February March April May June July August September October November December'.split(' ');

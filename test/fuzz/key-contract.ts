@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { Bytes } from '../../src/engine/bytes';
-import { SortError } from '../../src/engine/errors';
-import { KEY_TYPES } from '../../src/engine/keys/types';
+import { Bytes } from '../../src/engine/base/bytes';
+import { SortError } from '../../src/engine/base/errors';
+import { KEY_TYPES } from '../../src/engine/records/keys/types';
 
 const EARLIER_KEY = Buffer.from([0xaa, 0xbb, 0xcc]);
 /** What may lie next to a value in its split. None of it may reach the key. */
@@ -13,10 +13,11 @@ function encodeBeside(encoder, value, neighbour) {
   const start = Buffer.byteLength(neighbour);
   // No room to spare, so an encoder that reserves too little loses bytes.
   const key = new Bytes(new ArrayBuffer(EARLIER_KEY.length));
-  key.length = EARLIER_KEY.copy(key.buffer);
+  key.buffer.set(EARLIER_KEY);
+  key.length = EARLIER_KEY.length;
   const readable = encoder(source, start, start + value.length, key);
   assert.ok(key.length <= key.buffer.length);
-  assert.deepEqual(key.buffer.subarray(0, readable ? EARLIER_KEY.length : key.length), EARLIER_KEY);
+  assert.deepEqual(Buffer.from(key.buffer.subarray(0, readable ? EARLIER_KEY.length : key.length)), EARLIER_KEY);
   return readable ? Buffer.from(key.content().subarray(EARLIER_KEY.length)) : undefined;
 }
 

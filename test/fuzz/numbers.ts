@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict';
 import fc from 'fast-check';
-import { SortError } from '../../src/engine/errors';
-import { guessKey } from '../../src/engine/keys/guess';
-import { numberValue } from '../../src/engine/keys/number-value';
+import { SortError } from '../../src/engine/base/errors';
+import { guessKey } from '../../src/engine/records/keys/guess';
+import { numberValue } from '../../src/engine/records/keys/number/number-value';
 import { compareValues, keyOf, ordersLike, piecesOf, survives } from './key-contract';
 
 const PLAIN = /^([-+]?)(?=\.?\d)(\d*)\.?(\d*)(?:e([-+]?\d+))?$/i;

@@ -1,11 +1,14 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
-import { SortError } from '../../src/engine/errors';
-import type { KeyTypeName } from '../../src/engine/options';
+import { SortError } from '../../src/engine/base/errors';
+import type { KeyText } from '../../src/engine/base/input-schema';
+import type { KeyTypeName } from '../../src/engine/base/options';
+import type { Report } from '../../src/engine/base/report';
 import { exportBoundaries, importBoundaries } from '../../src/engine/partition/partition-file';
-import type { KeyText } from '../../src/engine/reading';
-import type { Report } from '../../src/engine/report';
+import { nodePlatform } from '../../src/node/platform';
+
+const platform = nodePlatform();
 
 /** As much of a report as an export looks at. */
 export function reportWith(boundaries: KeyText[], type: KeyTypeName): Report {
@@ -14,7 +17,10 @@ export function reportWith(boundaries: KeyText[], type: KeyTypeName): Report {
 }
 
 const roundTrip = (boundaries: KeyText[], type: KeyTypeName, kind: 'json' | 'hadoop') =>
-  assert.deepEqual(importBoundaries(exportBoundaries(reportWith(boundaries, type), kind), 'file'), boundaries);
+  assert.deepEqual(
+    importBoundaries(exportBoundaries(reportWith(boundaries, type), kind), 'file', platform),
+    boundaries,
+  );
 
 const text = fc.string({ unit: 'binary', maxLength: 300, size: 'max' }).filter((key) => !key.includes('\uFFFD'));
 const whole = fc.oneof(fc.integer().map(BigInt), fc.bigInt({ min: -(2n ** 63n), max: 2n ** 63n - 1n }));
@@ -38,7 +44,7 @@ export const properties = {
     const damaged = Buffer.from(bytes);
     for (const [at, byte] of changes) damaged[at % damaged.length] = byte;
     try {
-      assert.ok(importBoundaries(damaged, 'file').every((key) => typeof key === 'string'));
+      assert.ok(importBoundaries(damaged, 'file', platform).every((key) => typeof key === 'string'));
     } catch (error) {
       if (!(error instanceof SortError) || error.code !== 'bad-boundaries') throw error;
     }

@@ -5,6 +5,7 @@ import { describe, expect, test } from 'vitest';
 import { exportBoundaries, importBoundaries } from '../../src/engine/partition/partition-file';
 import { intBytes, textBytes, writeSequenceFile } from '../../src/engine/partition/sequence-file';
 import { properties, reportWith } from '../fuzz/partition-file';
+import { platform } from './platform';
 
 const FIXTURES = new URL('../fixtures/hadoop/partition-files/', import.meta.url);
 
@@ -14,7 +15,7 @@ function fixture(name: string) {
   return { type: type === 'text' ? 'text' : 'number', splitPoints, bytes } as const;
 }
 
-const read = (content: string | Uint8Array) => importBoundaries(Buffer.from(content), 'points');
+const read = (content: string | Uint8Array) => importBoundaries(Buffer.from(content), 'points', platform);
 const keyClassOf = (bytes: Uint8Array) => /io\.([A-Za-z]+)/.exec(Buffer.from(bytes).toString('latin1'))?.[1];
 
 /** The same header and keys as Hadoop's BLOCK writer would lay them out. */

@@ -1,7 +1,7 @@
-import { formatKeySpec } from '../keys/spec';
-import { isCollated } from '../keys/types';
-import type { FormatName, JobOptions } from '../options';
-import type { Key, Reading } from '../reading';
+import type { InputSchema, Key } from '../base/input-schema';
+import { formatKeySpec } from '../base/key-spec';
+import type { FormatName, JobOptions } from '../base/options';
+import { isCollated } from '../records/keys/types';
 
 const FORMAT_LABELS: Record<FormatName, string> = {
   numbers: 'numbers',
@@ -15,7 +15,7 @@ const FORMAT_LABELS: Record<FormatName, string> = {
 const DATE_ORDER_LABELS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** Every guess in one line: "Read as CSV, `;`, header, key `price` as number". */
-export function describeReading({ format, delimiter, header, encoding, keys, keyless }: Reading): string {
+export function describeReading({ format, delimiter, header, encoding, keys, keyless }: InputSchema): string {
   const facts = [FORMAT_LABELS[format]];
   if (delimiter !== undefined) facts.push(delimiter === '\t' ? 'tab' : `\`${delimiter}\``);
   if (header !== undefined) facts.push(header ? 'header' : 'no header');
@@ -42,7 +42,7 @@ function describeKey({ field, type, descending, spelling }: Key): string {
 }
 
 /** The options that pin the guesses. Lay them over the job's own, whose `locale` still applies. */
-export function readingOptions({ format, keys, hashField, delimiter, header, encoding }: Reading): JobOptions {
+export function readingOptions({ format, keys, hashField, delimiter, header, encoding }: InputSchema): JobOptions {
   return {
     format,
     keys: keys.map(({ field, type, descending }) => formatKeySpec({ field: field.name, type, descending })),

@@ -1,15 +1,16 @@
-import type { Disk } from '../disk';
-import { SortError } from '../errors';
-import type { Input } from '../job';
-import type { JobOptions } from '../options';
-import type { Reading } from '../reading';
-import { checkEarlierOutputs, withEarlierLayout } from './guess/earlier-job';
-import { givenFormat } from './guess/layout';
-import { guessReading } from './guess/reading';
-import type { InputSet } from './input-set';
-import { InputQueue } from './read/input-queue';
-import { bytesOf, type Listed, listInputs } from './read/list';
-import { SplitReader } from './read/split-reader';
+import { useByteRoutines } from '../base/bytes';
+import { SortError } from '../base/errors';
+import type { InputSchema } from '../base/input-schema';
+import type { Input } from '../base/job';
+import type { JobOptions } from '../base/options';
+import type { Files } from '../platform/files';
+import type { Platform } from '../platform/platform';
+import { guessReading } from './detect/detect';
+import { givenFormat } from './detect/layout';
+import { checkEarlierOutputs, withEarlierLayout } from './earlier-output';
+import { InputQueue } from './sources/input-queue';
+import { bytesOf, type Listed, listInputs } from './sources/list';
+import { SplitReader } from './split-reader';
 
 export interface OpenOptions {
   /** The output replaces an input, so `numbers` is never guessed. */
@@ -17,7 +18,7 @@ export interface OpenOptions {
   /** The output is a folder of parts, for which even rows of numbers read two ways. */
   inParts?: boolean;
   /** Read like this, and guess nothing. */
-  reading?: Reading;
+  reading?: InputSchema;
   /** Ends a wait for a pipe. */
   signal?: AbortSignal;
   /** The inputs as `listInputs` found them, if that has been called. */
@@ -28,15 +29,18 @@ export interface OpenOptions {
 export async function openInputs(
   inputs: readonly Input[],
   options: JobOptions,
-  disk: Disk,
-  { replacing, inParts, reading, signal, listed = listInputs(inputs) }: OpenOptions = {},
-): Promise<InputSet> {
+  platform: Platform,
+  { replacing, inParts, reading, signal, listed = listInputs(inputs, platform.files) }: OpenOptions = {},
+): Promise<SplitReader> {
+  useByteRoutines(platform.byteRoutines);
   const encoding = reading ? reading.encoding : options.encoding;
   const formatGiven = Boolean(reading ?? givenFormat(options));
-  if (!reading) await checkEarlierOutputs(inputs);
-  const queue = new InputQueue(listed, { disk, encoding, signal, replacing, formatGiven });
+  if (!reading) await checkEarlierOutputs(inputs, platform.files);
+  const queue = new InputQueue(listed, { platform, encoding, signal, replacing, formatGiven });
   try {
-    reading ??= (await guessReading(queue, await withEarlierLayout(inputs, options), { replacing, inParts })).reading;
+    reading ??= (
+      await guessReading(queue, await withEarlierLayout(inputs, options, platform.files), { replacing, inParts })
+    ).reading;
     return await SplitReader.open(reading, queue);
   } catch (error) {
     queue.close();
@@ -45,9 +49,9 @@ export async function openInputs(
 }
 
 /** The inputs' size as stored. Undefined if one is a stream, or cannot be found: `openInputs` reports that. */
-export function storedBytes(inputs: readonly Input[]): number | undefined {
+export function storedBytes(inputs: readonly Input[], files: Files): number | undefined {
   try {
-    return bytesOf(listInputs(inputs));
+    return bytesOf(listInputs(inputs, files));
   } catch (error) {
     if (error instanceof SortError) return undefined;
     throw error;

@@ -1,13 +1,13 @@
-import type { Disk } from '../disk';
-import type { Input } from '../job';
-import { guessType } from '../keys/guess';
-import type { JobOptions, KeyTypeName } from '../options';
-import type { Field, Reading } from '../reading';
-import { withEarlierLayout } from './guess/earlier-job';
-import { WHOLE_RECORD } from './guess/fields';
-import { guessReading } from './guess/reading';
-import { InputQueue } from './read/input-queue';
-import { listInputs } from './read/list';
+import type { Field, InputSchema } from '../base/input-schema';
+import type { Input } from '../base/job';
+import type { JobOptions, KeyTypeName } from '../base/options';
+import type { Platform } from '../platform/platform';
+import { guessType } from '../records/keys/guess';
+import { guessReading } from './detect/detect';
+import { WHOLE_RECORD } from './detect/fields';
+import { withEarlierLayout } from './earlier-output';
+import { InputQueue } from './sources/input-queue';
+import { listInputs } from './sources/list';
 
 export interface ColumnPreview {
   /** As a key names it. */
@@ -24,13 +24,13 @@ const WORDS = 12;
 export async function previewColumns(
   inputs: readonly Input[],
   options: JobOptions,
-  disk: Disk,
-): Promise<{ reading: Reading; columns: ColumnPreview[] }> {
-  const queue = new InputQueue(listInputs(inputs), { disk, encoding: options.encoding });
+  platform: Platform,
+): Promise<{ reading: InputSchema; columns: ColumnPreview[] }> {
+  const queue = new InputQueue(listInputs(inputs, platform.files), { platform, encoding: options.encoding });
   try {
     const { reading, records, fields } = await guessReading(
       queue,
-      { ...(await withEarlierLayout(inputs, options)), keys: undefined, hashField: undefined },
+      { ...(await withEarlierLayout(inputs, options, platform.files)), keys: undefined, hashField: undefined },
       { replacing: true },
     );
     const preview = (field: Field): ColumnPreview => {

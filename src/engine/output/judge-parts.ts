@@ -1,12 +1,11 @@
-import type { Keyer } from '../keys/keyer';
-import { sum } from '../merge/run';
-import type { Partitioning } from '../partition/partitioning';
-import type { KeyCount } from '../partition/survey';
-import type { KeyText } from '../reading';
-import type { Report } from '../report';
-import { counted, grouped } from './counted';
-import { shownKeyOf } from './key-text';
-import { partName } from './names';
+import { sum } from 'd3-array';
+import { partName } from '../base/file-names';
+import type { KeyText } from '../base/input-schema';
+import type { Partitioning } from '../base/partitioning';
+import type { Report } from '../base/report';
+import { counted, grouped } from '../base/wording';
+import type { Survey } from '../partition/survey';
+import type { KeyEncoder } from '../records/keys/key-encoder';
 
 /** Parts are skewed when the largest holds this many times the mean. */
 const SKEWED_RATIO = 1.5;
@@ -20,14 +19,14 @@ export interface WrittenPart {
   last?: Uint8Array;
 }
 
-/** Measures the parts: their shares, whether they are in total order, and their skew. `keyer` has no extras. */
+/** Measures the parts: their shares, whether they are in total order, and their skew. `encoder` has no extras. */
 export function judgeParts(
   written: readonly WrittenPart[],
-  keyer: Keyer,
-  job: { partitioning: Partitioning; hotKeys: KeyCount[] },
+  encoder: KeyEncoder,
+  job: { partitioning: Partitioning; hotKeys: Survey['hotKeys'] },
 ): Pick<Report, 'parts' | 'totallyOrdered' | 'overlap' | 'skew'> {
   const total = sum(written, ({ records }) => records);
-  const textOf = (record: Uint8Array): KeyText => shownKeyOf(keyer, record);
+  const textOf = (record: Uint8Array): KeyText => encoder.shownKeyOf(record);
   const parts = written.map(({ records, length, checksum = 0, first, last }, number) => ({
     name: partName(number),
     records,
@@ -42,7 +41,8 @@ export function judgeParts(
     first && last ? [{ name: partName(number), first, last }] : [],
   );
   const clash = filled.findIndex(
-    ({ last }, i) => i + 1 < filled.length && keyer.compare(keyer.keyOf(last), keyer.keyOf(filled[i + 1].first)) > 0,
+    ({ last }, i) =>
+      i + 1 < filled.length && encoder.compare(encoder.keyOf(last), encoder.keyOf(filled[i + 1].first)) > 0,
   );
   const [part, next] = [filled[clash], filled[clash + 1]];
   const overlap =
@@ -64,7 +64,7 @@ function remedyFor(
   partitioning: Partitioning,
   largest: number,
   total: number,
-  hotKeys: KeyCount[],
+  hotKeys: Survey['hotKeys'],
 ): Report['skew']['remedy'] {
   const { partitioner, partitions } = partitioning;
   const evenShare = Math.ceil(total / partitions);

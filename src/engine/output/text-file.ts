@@ -1,36 +1,44 @@
-import { crc32 } from 'node:zlib';
-import type { Disk, OpenFile } from '../disk';
-import { writeFully } from '../disk-io';
-import type { TextTarget } from '../merge/merger';
-import type { ResultOf } from '../tasks/task';
+import type { OpenFile } from '../platform/files';
+import type { Platform } from '../platform/platform';
+
+/** Bytes that were written at `position` in a file. `checksum` is of the file up to their end, if it was asked for. */
+export interface Written {
+  position: number;
+  bytes: number;
+  checksum: number;
+}
+
+export interface WrittenRecords extends Written {
+  records: number;
+  first?: Uint8Array;
+  last?: Uint8Array;
+}
 
 /** An output file as it fills: what it holds so far, from this thread and from merged slices. */
-export class TextFile implements TextTarget {
+export class TextFile {
   length = 0;
+  /** Without one, none is computed. */
   checksum?: number;
   records = 0;
   first?: Uint8Array;
   last?: Uint8Array;
-  private readonly onRecords?: (count: number) => void;
+  onRecords?: (count: number) => void;
 
   constructor(
     readonly file: OpenFile,
-    private readonly disk: Disk,
-    { checksummed = false, onRecords }: { checksummed?: boolean; onRecords?: (count: number) => void } = {},
-  ) {
-    if (checksummed) this.checksum = 0;
-    this.onRecords = onRecords;
-  }
+    private readonly platform: Platform,
+  ) {}
 
   /** Only while no merge is writing to the file. */
   append(bytes: Uint8Array): void {
     if (bytes.length === 0) return;
-    writeFully(this.disk, this.file, bytes, 0, bytes.length, this.length);
+    this.platform.files.write(this.file, bytes, this.length);
     this.length += bytes.length;
-    if (this.checksum !== undefined) this.checksum = crc32(bytes, this.checksum);
+    if (this.checksum !== undefined) this.checksum = this.platform.crc32(bytes, this.checksum);
   }
 
-  onSlice({ position, bytes, checksum, records, first, last }: ResultOf<'write'>): void {
+  /** Takes note of a merged slice. */
+  add({ position, bytes, checksum, records, first, last }: WrittenRecords): void {
     this.length = position + bytes;
     if (this.checksum !== undefined) this.checksum = checksum;
     this.records += records;

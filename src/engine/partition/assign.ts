@@ -1,12 +1,10 @@
-import type { Keyer } from '../keys/keyer';
-import type { Reading } from '../reading';
-import type { Batch } from '../sort/batch';
+import type { InputSchema } from '../base/input-schema';
+import type { Partitioning } from '../base/partitioning';
+import type { Platform } from '../platform/platform';
+import type { KeyEncoder } from '../records/keys/key-encoder';
+import type { Batch } from '../records/sort/batch';
 import { hashPartitioner } from './hash';
-import type { Partitioning } from './partitioning';
 import { scriptPartitioner } from './script';
-
-/** Given a batch that its keyer has just encoded, returns a function from a record's index to its partition. */
-export type RecordPartitioner = (batch: Batch) => (index: number) => number;
 
 /** Sorts after every real partition. */
 export const SKIPPED_PARTITION = 0xffff;
@@ -17,21 +15,22 @@ export function assignsByRecord({ partitioner }: Partitioning): boolean {
 }
 
 /** Whether records with an unreadable key belong in `_skipped`, and not in a part. */
-export function skipsUnreadable({ format, keys }: Reading): boolean {
+export function skipsUnreadable({ format, keys }: InputSchema): boolean {
   return format === 'numbers' && keys.length === 1;
 }
 
 /** Returns what writes each record's partition in front of its key, if the partitioner works that way. */
 export async function loadAssigner(
-  keyer: Keyer,
+  encoder: KeyEncoder,
   partitioning: Partitioning,
+  platform: Platform,
 ): Promise<((batch: Batch) => void) | undefined> {
   if (!assignsByRecord(partitioning)) return undefined;
   const partitioner =
     partitioning.partitioner === 'script'
-      ? await scriptPartitioner(keyer, partitioning.script, partitioning.partitions)
-      : hashPartitioner(keyer, partitioning.partitions);
-  const skips = skipsUnreadable(keyer.reading);
+      ? await scriptPartitioner(encoder, partitioning, platform)
+      : hashPartitioner(encoder, partitioning.partitions);
+  const skips = skipsUnreadable(encoder.reading);
   return (batch) => {
     const partitionOf = partitioner(batch);
     const { keys, unreadable } = batch;

@@ -1,4 +1,4 @@
-import { sum } from '../merge/run';
+import { sum } from 'd3-array';
 
 /** Records that are neighbours in sort order, by their ranks. */
 export interface Ranks {
@@ -14,7 +14,7 @@ interface Gap extends Ranks {
   parts: number;
 }
 
-const sizeOf = ({ from, to }: Ranks): number => to - from;
+export const sizeOf = ({ from, to }: Ranks): number => to - from;
 
 /** The rank at which part `number` starts when all parts are equal. */
 export function evenRank(number: number, records: number, partitions: number): number {

@@ -1,20 +1,22 @@
-import { Column } from '../bytes';
-import { createFormat } from '../input/formats';
-import { type Keyer, PARTITION_PREFIX_BYTES } from '../keys/keyer';
-import type { RecordPartitioner } from './assign';
-import { numberReader } from './key-value';
+import { Column } from '../base/bytes';
+import { createFormat } from '../records/formats/create-format';
+import { type KeyEncoder, numberReader, PARTITION_PREFIX_BYTES } from '../records/keys/key-encoder';
+import type { Batch } from '../records/sort/batch';
+
+/** Given a batch that its encoder has just encoded, returns a function from a record's index to its partition. */
+export type RecordPartitioner = (batch: Batch) => (index: number) => number;
 
 /** Hadoop's HashPartitioner, or with a `hashField` its KeyFieldBasedPartitioner. */
-export function hashPartitioner(keyer: Keyer, partitions: number): RecordPartitioner {
-  const hasher = chooseHasher(keyer);
+export function hashPartitioner(encoder: KeyEncoder, partitions: number): RecordPartitioner {
+  const hasher = chooseHasher(encoder);
   return (batch) => {
     const hashOf = hasher(batch);
     return (index) => (hashOf(index) & 0x7fffffff) % partitions;
   };
 }
 
-function chooseHasher(keyer: Keyer): RecordPartitioner {
-  const { reading } = keyer;
+function chooseHasher(encoder: KeyEncoder): RecordPartitioner {
+  const { reading } = encoder;
   if (reading.hashField) {
     const locate = createFormat(reading).locator(reading.hashField);
     const values = new Column();
@@ -27,16 +29,16 @@ function chooseHasher(keyer: Keyer): RecordPartitioner {
   }
   const type = reading.keys.length === 1 ? reading.keys[0].type : undefined;
   if (type === 'text') {
-    const values = keyer.values(0);
+    const values = encoder.values(0);
     return () => (index) => fold(1, values, values.start[index], values.end[index]);
   }
-  const numberAt = type === 'number' ? numberReader(keyer, 0) : undefined;
+  const numberAt = type === 'number' ? numberReader(encoder, 0) : undefined;
   return ({ keys, records }) =>
     (index) => {
       const value = numberAt?.(index);
       if (typeof value === 'bigint') return Number(BigInt.asIntN(32, value));
       if (value !== undefined && Number.isInteger(value)) return value | 0;
-      const extraBytes = keyer.untied ? 1 + records.end[index] - records.start[index] : Number(keyer.flagged);
+      const extraBytes = encoder.untied ? 1 + records.end[index] - records.start[index] : Number(encoder.flagged);
       return fold(1, keys, keys.start[index] + PARTITION_PREFIX_BYTES, keys.end[index] - extraBytes);
     };
 }

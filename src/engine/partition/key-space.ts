@@ -1,7 +1,7 @@
-import { firstNot } from '../browse/bisect';
-import type { Run, Segment } from '../merge/run';
-import type { Mark, RunReader } from '../merge/run-reader';
-import { Share } from '../merge/share';
+import { firstNot } from '../base/search';
+import type { Run, Segment } from '../runs/run';
+import { CutEstimate, type RunReader } from '../runs/run-reader';
+import type { SortPosition } from '../runs/sort-position';
 import { middleFirst, type Ranks } from './balanced';
 
 /** A point in the full order, as the number of records before it in each run. */
@@ -30,18 +30,18 @@ export class KeySpace {
     return this.runs.map((run, i) => ({ run, from: low[i], to: high[i] }));
   }
 
-  recordAt(rank: number): Buffer {
+  recordAt(rank: number): Uint8Array {
     const { run, index } = this.select(rank);
     return this.reader.record(run, index);
   }
 
-  /** The number of records before each mark. The marks are in order. */
-  async ranksOf(marks: readonly Mark[]): Promise<number[]> {
+  /** The number of records before each position. The positions are in order. */
+  async ranksOf(positions: readonly SortPosition[]): Promise<number[]> {
     const ranks: number[] = [];
-    for (const number of middleFirst(0, marks.length)) {
+    for (const number of middleFirst(0, positions.length)) {
       const low = ranks.findLast((rank, i) => i < number && rank !== undefined) ?? 0;
       const high = ranks.find((rank, i) => i > number && rank !== undefined) ?? this.count;
-      ranks[number] = this.remember(this.search(this.cutAt(low), this.cutAt(high), marks[number]));
+      ranks[number] = this.remember(this.search(this.cutAt(low), this.cutAt(high), positions[number]));
       await this.pause();
     }
     return ranks;
@@ -50,7 +50,7 @@ export class KeySpace {
   /** The records that share their key with the one at `rank`. */
   async groupAt(rank: number): Promise<Ranks> {
     const { run, index, cut } = this.select(rank);
-    const [before, after] = this.reader.marksAround(run, index);
+    const [before, after] = this.reader.positionsAround(run, index);
     // Most runs do not hold the key at all, and one probe shows that.
     const from = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], 0, at, before, at)));
     const to = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], at, this.runs[i].count, after, at)));
@@ -76,7 +76,7 @@ export class KeySpace {
       for (let skip = Math.floor(fraction * left); skip >= high[pivot] - low[pivot]; pivot++)
         skip -= high[pivot] - low[pivot];
       const index = low[pivot] + Math.floor(fraction * (high[pivot] - low[pivot]));
-      const through = this.search(low, high, reader.mark(runs[pivot], index));
+      const through = this.search(low, high, reader.positionOf(runs[pivot], index));
       const before = through.with(pivot, index);
       const found = rankOf(before);
       if (found < rank) low = through;
@@ -89,14 +89,14 @@ export class KeySpace {
     }
   }
 
-  /** The cut just after a mark, known to lie between `low` and `high`. */
-  private search(low: Cut, high: Cut, mark: Mark): Cut {
+  /** The cut just after a position, known to lie between `low` and `high`. */
+  private search(low: Cut, high: Cut, position: SortPosition): Cut {
     const cut = low.slice();
-    const share = new Share();
+    const share = new CutEstimate();
     for (let i = 0; i < cut.length; i++) {
       const length = high[i] - low[i];
       if (length === 0) continue;
-      cut[i] = this.reader.search(this.runs[i], low[i], high[i], mark, low[i] + share.of(length));
+      cut[i] = this.reader.search(this.runs[i], low[i], high[i], position, low[i] + share.of(length));
       share.note(cut[i] - low[i], length);
     }
     return cut;

@@ -1,10 +1,11 @@
-import { isUtf8 } from 'node:buffer';
-import { quote, SortError } from '../errors';
-import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../limits';
-import type { JobOptions } from '../options';
-import type { KeyText, Reading } from '../reading';
-import type { Report } from '../report';
-import { parseJsonBoundaries } from './boundary-text';
+import { parseJsonBoundaries } from '../base/boundary-text';
+import { concat, decodeUtf8, encodeUtf8, isUtf8, viewOf } from '../base/bytes';
+import { quote, SortError } from '../base/errors';
+import type { InputSchema, KeyText } from '../base/input-schema';
+import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../base/limits';
+import type { JobOptions } from '../base/options';
+import type { Report } from '../base/report';
+import type { Platform } from '../platform/platform';
 import {
   badBoundaryFile,
   DataInput,
@@ -27,14 +28,14 @@ export type BoundaryFileKind = 'json' | 'hadoop' | 'hadoop-long';
 
 export function exportBoundaries(report: Report, kind: BoundaryFileKind): Uint8Array {
   checkExportable(report.options, report.reading, kind);
-  if (kind === 'json') return Buffer.from(`${JSON.stringify(report.boundaries, null, 2)}\n`);
+  if (kind === 'json') return encodeUtf8(`${JSON.stringify(report.boundaries, null, 2)}\n`);
   const boundaries = report.boundaries.flat();
   const isText = report.reading.keys[0].type === 'text';
   return writeSequenceFile(isText ? asText(boundaries) : asNumbers(boundaries, kind === 'hadoop' && fitsInt(report)));
 }
 
 /** The refusals that are known before a job runs. */
-export function checkExportable(options: JobOptions, { keys }: Reading, kind: BoundaryFileKind): void {
+export function checkExportable(options: JobOptions, { keys }: InputSchema, kind: BoundaryFileKind): void {
   const partitioner = options.partitioner ?? (options.script === undefined ? undefined : 'script');
   if (partitioner === 'hash' || partitioner === 'script') {
     throw new SortError('bad-option', `The ${partitioner} partitioner has no boundaries to export.`, {
@@ -74,9 +75,7 @@ function asNumbers(boundaries: string[], asInt: boolean): SequenceFile {
     if (BigInt.asIntN(64, value) !== value) throw notForHadoop(`the boundary ${quote(boundary)} needs over 64 bits`);
     if (index > 0 && value === wholeNumber(boundaries[index - 1])) throw repeated(boundary);
     if (asInt) return intBytes(Number(value));
-    const bytes = Buffer.alloc(8);
-    bytes.writeBigInt64BE(value);
-    return bytes;
+    return concat([value >> 32n, value].map((half) => intBytes(Number(BigInt.asIntN(32, half)))));
   });
   return { keyClass: asInt ? INT : LONG, keys };
 }
@@ -96,12 +95,11 @@ function repeated(boundary: string): SortError {
 }
 
 /** The boundaries in a JSON list, a `_report.json` or a `_partition.lst`. The content decides which; `name` is for messages. */
-export function importBoundaries(content: Uint8Array, name: string): KeyText[] {
-  if (content.length > MAX_BOUNDARY_FILE_BYTES) {
+export function importBoundaries(bytes: Uint8Array, name: string, platform: Platform): KeyText[] {
+  if (bytes.length > MAX_BOUNDARY_FILE_BYTES) {
     throw badBoundaryFile(name, `it is larger than ${MAX_BOUNDARY_FILE_BYTES / 2 ** 20} MiB`);
   }
-  const bytes = Buffer.from(content.buffer, content.byteOffset, content.length);
-  if (isSequenceFile(bytes)) return fromHadoop(readSequenceFile(bytes, name), name);
+  if (isSequenceFile(bytes)) return fromHadoop(readSequenceFile(bytes, name, platform), name);
   const boundaries = isUtf8(bytes) ? parseJsonBoundaries(new TextDecoder().decode(bytes)) : undefined;
   if (!boundaries) throw badBoundaryFile(name, 'it is neither a SequenceFile nor a whole list of keys in UTF-8 JSON');
   if (boundaries.length >= MAX_PARTITIONS) throw badBoundaryFile(name, `it makes more than ${MAX_PARTITIONS} parts`);
@@ -114,9 +112,9 @@ function fromHadoop({ keyClass, keys }: SequenceFile, name: string): string[] {
   }
   return keys.map((bytes) => {
     const key = new DataInput(bytes, name);
-    const value = keyClass === INT ? key.int() : keyClass === LONG ? key.take(8).readBigInt64BE() : key.counted();
+    const value = keyClass === INT ? key.int() : keyClass === LONG ? viewOf(key.take(8)).getBigInt64(0) : key.counted();
     if (!key.done) key.fail();
-    if (Buffer.isBuffer(value) && !isUtf8(value)) key.fail('one of its keys is not UTF-8');
-    return value.toString();
+    if (typeof value !== 'object') return String(value);
+    return isUtf8(value) ? decodeUtf8(value) : key.fail('one of its keys is not UTF-8');
   });
 }

@@ -1,10 +1,9 @@
-import fs from 'node:fs';
-import { pathToFileURL } from 'node:url';
-import type { Column } from '../bytes';
-import { quote, SortError } from '../errors';
-import type { Keyer } from '../keys/keyer';
-import type { RecordPartitioner } from './assign';
-import { numberReader } from './key-value';
+import { quote, SortError } from '../base/errors';
+import type { Partitioning } from '../base/partitioning';
+import type { Files } from '../platform/files';
+import type { Platform } from '../platform/platform';
+import { type KeyEncoder, numberReader } from '../records/keys/key-encoder';
+import type { RecordPartitioner } from './hash';
 
 type ScriptValue = string | number | bigint;
 type GetPartition = (key: ScriptValue | ScriptValue[], record: string, numPartitions: number) => unknown;
@@ -15,11 +14,15 @@ interface ScriptModule {
 }
 
 /** The user's own `getPartition`. Each job loads it in new threads, so an edit takes effect on the next run. */
-export async function scriptPartitioner(keyer: Keyer, script: string, partitions: number): Promise<RecordPartitioner> {
-  const getPartition = await load(script);
-  const readers = keyer.reading.keys.map(({ type }, component): ((index: number) => ScriptValue) => {
-    if (type !== 'number') return (index) => textAt(keyer.values(component), index);
-    const numberAt = numberReader(keyer, component);
+export async function scriptPartitioner(
+  encoder: KeyEncoder,
+  { script, partitions }: { script: string; partitions: number },
+  platform: Platform,
+): Promise<RecordPartitioner> {
+  const getPartition = await load(script, platform);
+  const readers = encoder.reading.keys.map(({ type }, component): ((index: number) => ScriptValue) => {
+    if (type !== 'number') return (index) => encoder.values(component).text(index);
+    const numberAt = numberReader(encoder, component);
     return (index) => numberAt(index) ?? NaN;
   });
   return ({ records }) =>
@@ -31,9 +34,9 @@ export async function scriptPartitioner(keyer: Keyer, script: string, partitions
         });
       let result: unknown;
       try {
-        result = getPartition(key, textAt(records, index), partitions);
+        result = getPartition(key, records.text(index), partitions);
       } catch (error) {
-        throw fail(`threw ${describeThrow(error, script)}`, 'Mend the script and run again.');
+        throw fail(`threw ${describeThrow(error, script, platform)}`, 'Mend the script and run again.');
       }
       const partition = typeof result === 'bigint' ? Number(result) : result;
       if (typeof partition === 'number' && partition >>> 0 === partition && partition < partitions) return partition;
@@ -42,20 +45,23 @@ export async function scriptPartitioner(keyer: Keyer, script: string, partitions
     };
 }
 
-/** Refuses a script that is not there, before any work. */
-export function checkScriptExists(script: string): void {
-  if (!fs.statSync(script, { throwIfNoEntry: false })?.isFile()) {
-    throw new SortError('script', `There is no script at ${script}.`, { option: 'script' });
-  }
+/** Gives a script its absolute path, and refuses one that is not there before any work. */
+export function findScript(partitioning: Partitioning, files: Files): Partitioning {
+  if (partitioning.partitioner !== 'script') return partitioning;
+  const script = files.paths.resolve(partitioning.script);
+  if (files.lookUp(script)?.kind === 'file') return { ...partitioning, script };
+  throw new SortError('script', `There is no script at ${script}.`, { option: 'script' });
 }
 
-async function load(script: string): Promise<GetPartition> {
-  const { importFile } = await import('./import-file');
+async function load(script: string, platform: Platform): Promise<GetPartition> {
   let module: ScriptModule;
   try {
-    module = (await importFile(script)) as ScriptModule;
+    module = (await platform.importScript(script)) as ScriptModule;
   } catch (error) {
-    throw new SortError('script', `The script did not load: ${describeThrow(error, script)}. Mend it and run again.`);
+    throw new SortError(
+      'script',
+      `The script did not load: ${describeThrow(error, script, platform)}. Mend it and run again.`,
+    );
   }
   const getPartition = module.getPartition ?? module.default?.getPartition;
   if (typeof getPartition === 'function') return getPartition as GetPartition;
@@ -63,15 +69,11 @@ async function load(script: string): Promise<GetPartition> {
 }
 
 /** What was thrown, with the script's line if the stack names one. */
-function describeThrow(error: unknown, script: string): string {
+function describeThrow(error: unknown, script: string, platform: Platform): string {
   const stack = (error instanceof Error && error.stack) || '';
-  const real = fs.realpathSync(script);
-  const line = [pathToFileURL(real).href, real]
+  const line = platform
+    .scriptNames(script)
     .map((name) => /^\d+/.exec(stack.split(`${name}:`)[1] ?? ''))
     .find(Boolean);
   return `${String(error).split('\n')[0]} (${script}${line ? `, line ${line[0]}` : ''})`;
-}
-
-function textAt({ bytes, start, end }: Column, index: number): string {
-  return bytes.buffer.toString('utf8', start[index], end[index]);
 }

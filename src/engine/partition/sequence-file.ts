@@ -1,10 +1,11 @@
-import zlib from 'node:zlib';
-import { quote, SortError } from '../errors';
-import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../limits';
+import { concat, decodeUtf8, encodeUtf8, startsWith, viewOf } from '../base/bytes';
+import { quote, SortError } from '../base/errors';
+import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../base/limits';
+import type { Platform } from '../platform/platform';
 
 // Hadoop's SequenceFile, version 6, as far as a partition file uses it: keys with NullWritable values.
 
-const MAGIC = Buffer.from('SEQ');
+const MAGIC = encodeUtf8('SEQ');
 const VERSION = 6;
 const NULL_WRITABLE = 'org.apache.hadoop.io.NullWritable';
 const ZLIB_CODECS = /^org\.apache\.hadoop\.io\.compress\.(Default|Deflate|Gzip)Codec$/;
@@ -15,11 +16,11 @@ const SYNC_ESCAPE = -1;
 export interface SequenceFile {
   keyClass: string;
   /** Each as its class serializes it. */
-  keys: Buffer[];
+  keys: Uint8Array[];
 }
 
-export function isSequenceFile(bytes: Buffer): boolean {
-  return bytes.subarray(0, MAGIC.length).equals(MAGIC);
+export function isSequenceFile(bytes: Uint8Array): boolean {
+  return startsWith(bytes, MAGIC);
 }
 
 export function badBoundaryFile(name: string, problem: string): SortError {
@@ -34,7 +35,7 @@ export class DataInput {
   private at = 0;
 
   constructor(
-    private readonly bytes: Buffer,
+    private readonly bytes: Uint8Array,
     private readonly name: string,
   ) {}
 
@@ -46,7 +47,7 @@ export class DataInput {
     throw badBoundaryFile(this.name, problem);
   }
 
-  take(length: number): Buffer {
+  take(length: number): Uint8Array {
     if (length < 0 || length > this.bytes.length - this.at) this.fail();
     return this.bytes.subarray(this.at, (this.at += length));
   }
@@ -56,59 +57,59 @@ export class DataInput {
   }
 
   int(): number {
-    return this.take(4).readInt32BE();
+    return viewOf(this.take(4)).getInt32(0);
   }
 
   /** A variable-length integer that counts something, and so is not negative. */
   count(): number {
-    const first = this.take(1).readInt8();
+    const first = viewOf(this.take(1)).getInt8(0);
     if (first >= 0) return first;
     const width = -112 - first;
     if (width < 1 || width > 4) this.fail();
-    return this.take(width).readUIntBE(0, width);
+    return this.take(width).reduce((value, byte) => 256 * value + byte, 0);
   }
 
   /** Bytes after their count, as in a `Text`. */
-  counted(): Buffer {
+  counted(): Uint8Array {
     return this.take(this.count());
   }
 
-  inflated(): DataInput {
+  inflated(platform: Platform): DataInput {
     const packed = this.counted();
     try {
-      return new DataInput(zlib.unzipSync(packed, { maxOutputLength: MAX_RECORD_BYTES }), this.name);
+      return new DataInput(platform.inflate(packed, MAX_RECORD_BYTES), this.name);
     } catch {
       return this.fail();
     }
   }
 }
 
-export function readSequenceFile(bytes: Buffer, name: string): SequenceFile {
+export function readSequenceFile(bytes: Uint8Array, name: string, platform: Platform): SequenceFile {
   const input = new DataInput(bytes, name);
   const version = input.take(MAGIC.length + 1)[MAGIC.length];
   if (version !== VERSION) input.fail(`it is a SequenceFile of version ${version}, not ${VERSION}`);
-  const keyClass = input.counted().toString();
-  const valueClass = input.counted().toString();
+  const keyClass = decodeUtf8(input.counted());
+  const valueClass = decodeUtf8(input.counted());
   if (valueClass !== NULL_WRITABLE) input.fail(`it is a SequenceFile of data, with ${quote(valueClass)} values`);
   const compressed = input.flag();
   const inBlocks = input.flag();
-  const codec = compressed ? input.counted().toString() : '';
+  const codec = compressed ? decodeUtf8(input.counted()) : '';
   // Record compression touches only the values, which are skipped, so there any codec will do.
   if (inBlocks && !ZLIB_CODECS.test(codec)) input.fail(`its blocks are compressed with ${quote(codec)}, not zlib`);
   for (let metadata = 2 * input.int(); metadata > 0; metadata--) input.counted();
   const sync = input.take(SYNC_BYTES);
 
-  const keys: Buffer[] = [];
+  const keys: Uint8Array[] = [];
   let keyBytes = 0;
-  const add = (key: Buffer): void => {
+  const add = (key: Uint8Array): void => {
     if (keys.push(key) >= MAX_PARTITIONS) input.fail(`it makes more than ${MAX_PARTITIONS} parts`);
     if ((keyBytes += key.length) > MAX_RECORD_BYTES) input.fail('its keys are too long');
   };
   while (!input.done) {
     const length = input.int();
     if (length === SYNC_ESCAPE) {
-      if (!input.take(SYNC_BYTES).equals(sync)) input.fail();
-      if (inBlocks) readBlock(input, add);
+      if (!startsWith(input.take(SYNC_BYTES), sync)) input.fail();
+      if (inBlocks) readBlock(input, platform, add);
     } else if (inBlocks) {
       input.fail();
     } else {
@@ -120,10 +121,10 @@ export function readSequenceFile(bytes: Buffer, name: string): SequenceFile {
   return { keyClass, keys };
 }
 
-function readBlock(input: DataInput, add: (key: Buffer) => void): void {
+function readBlock(input: DataInput, platform: Platform, add: (key: Uint8Array) => void): void {
   const records = input.count();
-  const lengths = input.inflated();
-  const keys = input.inflated();
+  const lengths = input.inflated(platform);
+  const keys = input.inflated(platform);
   for (let record = 0; record < records; record++) add(keys.take(lengths.count()));
   if (records === 0 || !lengths.done || !keys.done) input.fail();
   // The values' lengths, and the values.
@@ -132,30 +133,28 @@ function readBlock(input: DataInput, add: (key: Buffer) => void): void {
 }
 
 /** Writes without compression, which every Hadoop reads. */
-export function writeSequenceFile({ keyClass, keys }: SequenceFile): Buffer {
+export function writeSequenceFile({ keyClass, keys }: SequenceFile): Uint8Array {
   const [notCompressed, notInBlocks, metadataPairs] = [0, 0, 0];
-  return Buffer.concat([
+  return concat([
     MAGIC,
-    Buffer.of(VERSION),
+    Uint8Array.of(VERSION),
     textBytes(keyClass),
     textBytes(NULL_WRITABLE),
-    Buffer.of(notCompressed, notInBlocks),
+    Uint8Array.of(notCompressed, notInBlocks),
     intBytes(metadataPairs),
     // The marker is for splitting large files and never recurs in this one, so a constant keeps exports repeatable.
-    Buffer.alloc(SYNC_BYTES, 'total-sort'),
+    encodeUtf8(''.padEnd(SYNC_BYTES, 'total-sort')),
     ...keys.flatMap((key) => [intBytes(key.length), intBytes(key.length), key]),
   ]);
 }
 
-export function intBytes(value: number): Buffer {
-  const bytes = Buffer.alloc(4);
-  bytes.writeInt32BE(value);
-  return bytes;
+export function intBytes(value: number): Uint8Array {
+  return Uint8Array.of(value >> 24, value >> 16, value >> 8, value);
 }
 
-export function textBytes(text: string): Buffer {
-  const utf8 = Buffer.from(text);
-  if (utf8.length < 128) return Buffer.concat([Buffer.of(utf8.length), utf8]);
+export function textBytes(text: string): Uint8Array {
+  const utf8 = encodeUtf8(text);
+  if (utf8.length < 128) return concat([Uint8Array.of(utf8.length), utf8]);
   const count = intBytes(utf8.length).subarray(Math.clz32(utf8.length) >> 3);
-  return Buffer.concat([Buffer.of(-112 - count.length), count, utf8]);
+  return concat([Uint8Array.of(-112 - count.length), count, utf8]);
 }

@@ -1,89 +1,95 @@
-import type { Keyer } from '../keys/keyer';
-import { GOLDEN_RATIO } from '../merge/queue';
-import { type Run, sum } from '../merge/run';
-import { shownKeyOf } from '../output/key-text';
-import type { KeyText } from '../reading';
-import { Batch } from '../sort/batch';
-import { compareBytes } from '../sort/compare';
+import { sum } from 'd3-array';
+import type { Report } from '../base/report';
+import type { KeyEncoder } from '../records/keys/key-encoder';
+import { Batch } from '../records/sort/batch';
+import { endOfTie } from '../records/sort/reducer';
+import { GOLDEN_RATIO } from '../runs/queue';
+import type { Run } from '../runs/run';
+import { type Ranks, sizeOf } from './balanced';
 import type { KeySpace } from './key-space';
 
-export interface KeyCount {
-  key: KeyText;
-  records: number;
-}
-
-export interface Survey {
-  distribution: KeyCount[];
-  /** Keys that hold at least half of an even share, the largest first, counted exactly. */
-  hotKeys: KeyCount[];
-}
+/** How the keys are spread, and those that hold at least half of an even share: the largest first, counted exactly. */
+export type Survey = Pick<Report, 'distribution'> & Pick<Report['skew'], 'hotKeys'>;
 
 /** A job of up to this many records is surveyed whole. */
 const MIN_SAMPLES = 512;
 const SAMPLES_PER_PARTITION = 8;
-const MAX_SAMPLE_BYTES = 8 * 2 ** 20;
+export const MAX_SAMPLE_BYTES = 8 * 2 ** 20;
 const MAX_HOT_KEYS = 10;
 
-interface Sample {
-  run: Run;
-  index: number;
+/** A record that stands for `weight` of them. */
+export interface WeightedRecord {
+  record: Uint8Array;
+  weight: number;
 }
 
-/** Learns how the keys are spread from evenly spaced records of the sorted runs. `keyer` has no extras. */
-export async function surveyKeys(space: KeySpace, keyer: Keyer, partitions: number): Promise<Survey> {
-  const { reader, runs } = space;
-  const records = space.count;
-  const affordable = Math.max(8, Math.floor((MAX_SAMPLE_BYTES * records) / sum(runs, ({ bytes }) => bytes)));
-  const samples = drawSamples(
-    space,
-    Math.min(records, affordable || 0, Math.max(MIN_SAMPLES, SAMPLES_PER_PARTITION * partitions)),
-  );
+export function samplesWanted(partitions: number): number {
+  return Math.max(MIN_SAMPLES, SAMPLES_PER_PARTITION * partitions);
+}
+
+/** Sorts samples, and gives each key the ranks that they estimate among `records`. `encoder` has no extras. */
+export function groupByKey<Drawn extends WeightedRecord>(
+  samples: readonly Drawn[],
+  records: number,
+  encoder: KeyEncoder,
+): (Ranks & { samples: Drawn[] })[] {
   const batch = new Batch();
-  for (const { run, index } of samples) batch.add(reader.record(run, index));
-  keyer.encode(batch);
+  for (const { record } of samples) batch.add(record);
+  encoder.encode(batch);
+  const order = encoder.order.sort(batch.keys);
+  const scale = records / sum(samples, ({ weight }) => weight);
+  const groups: (Ranks & { samples: Drawn[] })[] = [];
+  for (let at = 0, passed = 0; at < order.length;) {
+    const tie = Array.from(order.subarray(at, (at = endOfTie(batch.keys, order, at))), (id) => samples[id]);
+    const from = Math.round(passed * scale);
+    passed += sum(tie, ({ weight }) => weight);
+    groups.push({ samples: tie, from, to: Math.round(passed * scale) });
+  }
+  return groups;
+}
 
-  const groups: { id: number; from: number; to: number }[] = [];
-  const { start, end, bytes } = batch.keys;
-  keyer.order.sort(batch.keys).forEach((id, rank) => {
-    const group = groups.at(-1);
-    const repeats =
-      group && compareBytes(bytes.view, start[group.id], end[group.id], bytes.view, start[id], end[id]) === 0;
-    if (repeats) group.to++;
-    else groups.push({ id, from: rank, to: rank + 1 });
-  });
-  const keyOf = (id: number): KeyText => shownKeyOf(keyer, batch.records.at(id));
-  const scaled = (rank: number): number => Math.round((rank * records) / samples.length);
-
+/** `countOf` gives the exact number of records with the key of some samples. */
+export async function surveyKeys<Drawn extends WeightedRecord>(
+  samples: readonly Drawn[],
+  { records, partitions, encoder }: { records: number; partitions: number; encoder: KeyEncoder },
+  countOf: (samples: Drawn[]) => number | Promise<number>,
+): Promise<Survey> {
+  const groups = groupByKey(samples, records, encoder);
   const stride = Math.ceil(groups.length / MIN_SAMPLES);
   const points = groups.filter((_, i) => i % stride === 0);
-  const distribution = points.map(({ id, from }, i) => ({
-    key: keyOf(id),
-    records: scaled(points[i + 1]?.from ?? samples.length) - scaled(from),
+  const distribution = points.map(({ samples, from }, i) => ({
+    key: encoder.shownKeyOf(samples[0].record),
+    records: (points[i + 1]?.from ?? records) - from,
   }));
 
   const hot = Math.max(2, records / partitions / 2);
   const suspects = groups
-    .filter(({ from, to }) => to - from > 1 && scaled(to - from) >= hot / 2)
-    .sort((a, b) => b.to - b.from - (a.to - a.from));
-  const hotKeys: KeyCount[] = [];
-  for (const { id } of suspects.slice(0, MAX_HOT_KEYS)) {
-    const [from, to] = await space.ranksOf(reader.marksAround(samples[id].run, samples[id].index));
-    if (to - from >= hot) hotKeys.push({ key: keyOf(id), records: to - from });
+    .filter((group) => sizeOf(group) >= Math.max(2, hot / 2))
+    .sort((a, b) => sizeOf(b) - sizeOf(a));
+  const hotKeys: Survey['hotKeys'] = [];
+  for (const { samples } of suspects.slice(0, MAX_HOT_KEYS)) {
+    const count = await countOf(samples);
+    if (count >= hot) hotKeys.push({ key: encoder.shownKeyOf(samples[0].record), records: count });
   }
-  hotKeys.sort((a, b) => b.records - a.records);
-  return { distribution, hotKeys };
+  return { distribution, hotKeys: hotKeys.sort((a, b) => b.records - a.records) };
 }
 
-function drawSamples(space: KeySpace, count: number): Sample[] {
-  const { runs } = space;
-  const end = space.segments(0, space.count).map(({ to }) => to);
-  const step = space.count / count;
-  const samples: Sample[] = [];
+/** Surveys evenly spaced records of the sorted runs. */
+export function surveyRuns(space: KeySpace, encoder: KeyEncoder, partitions: number): Promise<Survey> {
+  const { reader, runs, count: records } = space;
+  const affordable = Math.max(8, Math.floor((MAX_SAMPLE_BYTES * records) / sum(runs, ({ bytes }) => bytes)));
+  const count = Math.min(records, affordable || 0, samplesWanted(partitions));
+  const ends = space.segments(0, records).map(({ to }) => to);
+  const step = records / count;
+  const samples: (WeightedRecord & { run: Run; index: number })[] = [];
   for (let i = 0, run = 0, first = 0; i < count; i++) {
     // Runs are alike in length, so a fixed step could land on the same few ranks in every one of them.
     const rank = Math.floor(i * step) + Math.floor(Math.floor(step) * ((i * GOLDEN_RATIO) % 1));
-    while (rank >= first + end[run]) first += end[run++];
-    samples.push({ run: runs[run], index: rank - first });
+    while (rank >= first + ends[run]) first += ends[run++];
+    samples.push({ run: runs[run], index: rank - first, record: reader.record(runs[run], rank - first), weight: 1 });
   }
-  return samples;
+  return surveyKeys(samples, { records, partitions, encoder }, async ([{ run, index }]) => {
+    const [from, to] = await space.ranksOf(reader.positionsAround(run, index));
+    return to - from;
+  });
 }

@@ -1,19 +1,22 @@
 // Boundaries as a user types them into an input box.
 import * as vscode from 'vscode';
-import { nodeDisk } from '../../engine/disk';
-import { SortError, toFailure } from '../../engine/errors';
-import { describeReading } from '../../engine/input/describe';
-import { openInputs } from '../../engine/input/open-inputs';
-import type { Input } from '../../engine/job';
-import { Keyer } from '../../engine/keys/keyer';
-import { formatKeySpec, parseKeySpec } from '../../engine/keys/spec';
-import type { JobOptions } from '../../engine/options';
-import { counted } from '../../engine/output/counted';
-import { parseBoundaryList } from '../../engine/partition/boundary-text';
-import { resolvePartitioning } from '../../engine/partition/partitioning';
-import { encodeBoundaries } from '../../engine/partition/range';
-import type { KeyText, Reading } from '../../engine/reading';
+import {
+  counted,
+  formatKeySpec,
+  type Input,
+  type InputSchema,
+  type JobOptions,
+  type KeyText,
+  parseBoundaryList,
+  parseKeySpec,
+  resolvePartitioning,
+  SortError,
+  toFailure,
+} from '../../engine';
+import { encodeBoundaries, KeyEncoder } from '../../engine/boundaries';
+import { describeReading, openInputs } from '../../engine/text';
 import { activeUri, baseName, documentOf } from '../inputs';
+import { platform } from '../platform';
 import { sampleOf } from '../sample';
 import { jobOptions } from '../settings';
 
@@ -42,9 +45,9 @@ export async function checkBoundaries(typed: string, spread: boolean): Promise<v
     return { message: 'A key is missing. Separate the keys with commas.', severity: severity.Error };
   }
 
-  const faultUnder = (reading: Reading | undefined): string | undefined => {
+  const faultUnder = (reading: InputSchema | undefined): string | undefined => {
     try {
-      if (reading) encodeBoundaries(new Keyer(reading), boundaries, spread);
+      if (reading) encodeBoundaries(new KeyEncoder(reading), boundaries, spread);
       return undefined;
     } catch (error) {
       return toFailure(error).message;
@@ -65,12 +68,12 @@ function ignoreBadJob(error: unknown): undefined {
   if (!(error instanceof SortError)) throw error;
 }
 
-async function readingOfFile(uri: vscode.Uri, boundaries: KeyText[]): Promise<Reading> {
+async function readingOfFile(uri: vscode.Uri, boundaries: KeyText[]): Promise<InputSchema> {
   return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { boundaries }));
 }
 
 /** Reads the boundaries as a table with a column for each key, under the saved keys' types and directions. */
-async function ownReading(boundaries: KeyText[]): Promise<Reading> {
+async function ownReading(boundaries: KeyText[]): Promise<InputSchema> {
   const { keys: saved = [], locale } = jobOptions(undefined, { boundaries });
   const rows = boundaries.map((boundary) => [boundary].flat());
   const keys = Array.from({ length: Math.max(...rows.map(({ length }) => length)) }, (_, index) =>
@@ -81,8 +84,8 @@ async function ownReading(boundaries: KeyText[]): Promise<Reading> {
   return readingOf([{ kind: 'text', name: 'boundaries', text }], options);
 }
 
-async function readingOf(inputs: Input[], options: JobOptions): Promise<Reading> {
-  const opened = await openInputs(inputs, options, nodeDisk);
+async function readingOf(inputs: Input[], options: JobOptions): Promise<InputSchema> {
+  const opened = await openInputs(inputs, options, platform);
   opened.close();
   return opened.reading;
 }

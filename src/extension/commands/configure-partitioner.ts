@@ -1,11 +1,17 @@
 import * as vscode from 'vscode';
-import { SortError } from '../../engine/errors';
-import { type JobOptions, OPTIONS, PARTITION_OPTIONS, type PartitionerName } from '../../engine/options';
-import { parseBoundaryList } from '../../engine/partition/boundary-text';
-import { importBoundaries, MAX_BOUNDARY_FILE_BYTES } from '../../engine/partition/partition-file';
-import { resolvePartitioning } from '../../engine/partition/partitioning';
+import {
+  type JobOptions,
+  OPTIONS,
+  parseBoundaryList,
+  PARTITION_OPTIONS,
+  type PartitionerName,
+  resolvePartitioning,
+  SortError,
+} from '../../engine';
+import { importBoundaries, MAX_BOUNDARY_FILE_BYTES } from '../../engine/boundaries';
 import { baseName } from '../inputs';
 import { withoutLinks } from '../plain-text';
+import { platform } from '../platform';
 import { chooseScript, scriptSetting } from '../script';
 import { folderOf, saveOptions } from '../settings';
 import { requireTrust } from '../trust';
@@ -107,7 +113,7 @@ async function askBoundaryFile(): Promise<JobOptions | undefined> {
   if ((await vscode.workspace.fs.stat(uri)).size > MAX_BOUNDARY_FILE_BYTES) {
     throw new SortError('bad-boundaries', `${baseName(uri)} is too large to be a list of boundaries. Pick another.`);
   }
-  return { boundaries: asSetting(importBoundaries(await vscode.workspace.fs.readFile(uri), baseName(uri))) };
+  return { boundaries: asSetting(importBoundaries(await vscode.workspace.fs.readFile(uri), baseName(uri), platform)) };
 }
 
 async function askScript(context: vscode.ExtensionContext): Promise<JobOptions | undefined> {

@@ -1,8 +1,6 @@
 import * as vscode from 'vscode';
 import SAMPLE_OPTIONS from '../../../media/samples/numbers.options.json';
-import { SortError } from '../../engine/errors';
-import { parseOptions } from '../../engine/options';
-import type { Report } from '../../engine/report';
+import { parseOptions, type Report, SortError } from '../../engine';
 import type { Invocation } from '../invocation';
 import type { Results } from '../results/results';
 

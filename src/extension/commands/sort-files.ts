@@ -1,4 +1,4 @@
-import type { Report } from '../../engine/report';
+import type { Report } from '../../engine';
 import { baseName, documentOf, inputsOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
 import type { Results } from '../results/results';

@@ -1,4 +1,4 @@
-import type { Report } from '../../engine/report';
+import type { Report } from '../../engine';
 import { editorOf } from '../document';
 import { baseName } from '../inputs';
 import type { Invocation } from '../invocation';

@@ -1,8 +1,5 @@
 import * as vscode from 'vscode';
-import { formatBytes } from '../../engine/browse/format-bytes';
-import { quote, SortError } from '../../engine/errors';
-import { counted } from '../../engine/output/counted';
-import type { Report } from '../../engine/report';
+import { counted, formatBytes, quote, type Report, SortError } from '../../engine';
 import type { Invocation } from '../invocation';
 import { withoutIcons } from '../plain-text';
 import type { Results } from '../results/results';

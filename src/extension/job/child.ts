@@ -1,8 +1,7 @@
 import { fork } from 'node:child_process';
 import path from 'node:path';
 import { createBirpc } from 'birpc';
-import { SortError } from '../../engine/errors';
-import type { JobContext } from '../../engine/job';
+import { type JobContext, SortError } from '../../engine';
 import { GRACE_MS, type JobListener, type JobProcessApi, type RequestOf, type ResultOf, type TaskName } from './tasks';
 
 function death(cause: string, stderr: string): SortError {

@@ -1,5 +1,5 @@
 import fs from 'node:fs/promises';
-import type { Input, Job } from '../../engine/job';
+import type { Input, Job } from '../../engine';
 
 /** The most that the engine sorts in the extension host, where it must never hold the thread for 50 ms. */
 export const HOST_BYTES = 32 * 1024;

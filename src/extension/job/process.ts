@@ -1,7 +1,7 @@
 // The entry point of the job process. It performs one task for the extension host, and never outlives it.
 import { createBirpc } from 'birpc';
-import { toFailure } from '../../engine/errors';
-import type { JobEvent } from '../../engine/job';
+import { type JobEvent, toFailure } from '../../engine';
+import { nodePlatform } from '../../node/platform';
 import { GRACE_MS, type JobListener, type JobProcessApi, performTask } from './tasks';
 
 /** The type that birpc gives to the reply to a call. */
@@ -22,7 +22,7 @@ function onEvent(event: JobEvent): void {
 
 const api: JobProcessApi = {
   perform: (name, request) =>
-    performTask(name, request, { signal: controller.signal, onEvent }).then(
+    performTask(name, request, { platform: nodePlatform(), signal: controller.signal, onEvent }).then(
       (result) => ({ result }),
       (error) => ({ failure: toFailure(error) }),
     ),

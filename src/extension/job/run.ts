@@ -1,8 +1,7 @@
 import * as vscode from 'vscode';
-import { SortError, toFailure } from '../../engine/errors';
-import type { Job, JobEvent, Phase } from '../../engine/job';
-import type { Report } from '../../engine/report';
+import { type Job, type JobEvent, type Phase, type Report, SortError, toFailure } from '../../engine';
 import { withoutLinks } from '../plain-text';
+import { platform } from '../platform';
 import { resolvePaths } from '../settings';
 import { withoutUntrusted } from '../trust';
 import { performInChild } from './child';
@@ -46,6 +45,7 @@ export async function runTask<Name extends TaskName>(
   let latest: Progress | undefined;
   let show: ((progress: Progress) => void) | undefined;
   const context = {
+    platform,
     signal: signal ? AbortSignal.any([signal, controller.signal]) : controller.signal,
     onEvent: (event: JobEvent): void => {
       if (event.kind === 'progress') {
@@ -88,7 +88,7 @@ export async function cancelAll(): Promise<void> {
 
 /** A process that was killed could not remove what it had staged. */
 async function sweep({ output }: Pick<Job, 'output'>): Promise<void> {
-  (await import('../../engine/output/stage')).sweepStaged(output);
+  (await import('../../node/staging/stage')).sweepStaged(output);
 }
 
 function progressShower(progress: vscode.Progress<{ message: string; increment?: number }>): (event: Progress) => void {

@@ -1,6 +1,12 @@
-import { type Failure, SortError } from '../../engine/errors';
-import type { Input, Job, JobContext, JobEvent } from '../../engine/job';
-import type { JobOptions } from '../../engine/options';
+import {
+  type Failure,
+  type Input,
+  type Job,
+  type JobContext,
+  type JobEvent,
+  type JobOptions,
+  SortError,
+} from '../../engine';
 import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/request';
 
@@ -18,14 +24,14 @@ const TASKS = {
 
   survey: async (request: RearrangeRequest) => (await import('../in-place/survey')).survey(request),
 
-  report: async ({ dir }: { dir: string }) => {
-    const report = (await import('../../engine/output/read-report')).readReport(dir);
+  report: async ({ dir }: { dir: string }, { platform }: JobContext) => {
+    const report = (await import('../../engine/report')).readReport(dir, platform.files);
     if (!report) throw new SortError('bad-input', `The report in ${dir} has just gone. Open the folder again.`);
     return report;
   },
 
   verify: async (request: { dir: string; inputs: Input[]; options: JobOptions }, context: JobContext) =>
-    (await import('../../engine/output/verify')).verifyOutput(request.dir, request.inputs, request.options, context),
+    (await import('../../engine/verify')).verifyOutput(request.dir, request.inputs, request.options, context),
 };
 
 export type TaskName = keyof typeof TASKS;

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Report } from '../../engine/report';
+import type { Report } from '../../engine';
 import { untitledIdsOf } from '../inputs';
 import { ResultFileSystem, SCHEME } from './editors/file-system';
 import type { JobRequest } from './history/history';
-import type { Session } from './session';
+import { Session } from './session';
 
 /** The manifest's activation events name this too. */
 const PANEL_TYPE = 'totalSort.panel';

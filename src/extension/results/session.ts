@@ -1,25 +1,23 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../../engine/errors';
-import { parseOptions } from '../../engine/options';
-import { LOG_FILE, SKIPPED_FILE } from '../../engine/output/names';
-import type { Verification } from '../../engine/output/verify';
+import { LOG_FILE, parseOptions, SKIPPED_FILE, SortError } from '../../engine';
+import type { Verification } from '../../engine/verify';
 import type { Changes, HostActions, HostQueries, JobAction } from '../../protocol';
 import { scriptSetting, withScript } from '../script';
 import { folderOf, saveOptions } from '../settings';
 import { Editors, jobIdOf, WHOLE } from './editors/editors';
 import { SCHEME } from './editors/file-system';
-import { Foreground } from './panel/foreground';
-import { confirmForeignPath } from './running/foreign';
+import { revealPlace } from './editors/places';
 import { History } from './history/history';
 import { Jobs } from './history/jobs';
 import type { OpenJob } from './history/open-job';
+import { Foreground } from './panel/foreground';
 import { Panel } from './panel/panel';
-import { revealPlace } from './editors/places';
+import { confirmForeignPath } from './running/foreign';
 import { Runner } from './running/runner';
-import { pathOnDisk, Saver } from './saving/save';
 import { verifyFolder } from './running/verify';
+import { pathOnDisk, Saver } from './saving/save';
 
 /** This window's panel, history and editors, and what the commands and the panel's calls do with them. */
 export class Session {

@@ -2,6 +2,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import zlib from 'node:zlib';
+import { nodePlatform } from '../../node/platform';
 import type { Plan } from '../plan';
 import { failureLine } from '../wire';
 import { runTask, type TaskKind } from './run-task';
@@ -18,7 +19,7 @@ async function main(): Promise<void> {
   if (typeof zlib.crc32 === 'function') {
     const plan = JSON.parse(fs.readFileSync(shipped(planFile), 'utf8')) as Plan;
     if (plan.partitioning.partitioner === 'script') plan.partitioning.script = shipped(plan.partitioning.script);
-    await runTask(kind as TaskKind, plan, process.stdin.iterator({ destroyOnReturn: false }), write);
+    await runTask(kind as TaskKind, plan, nodePlatform(), process.stdin.iterator({ destroyOnReturn: false }), write);
   } else {
     const message = `An executor has Node ${process.version}, but needs 20.15 or later. Set spark.totalSort.node to a newer one.`;
     write(failureLine({ failure: { code: 'spark', message } }));

@@ -1,9 +1,16 @@
-import type { Column } from '../../engine/bytes';
-import { LF, SPACE } from '../../engine/input/search';
-import { type Keyer, PARTITION_PREFIX_BYTES } from '../../engine/keys/keyer';
-import { loadAssigner, SKIPPED_PARTITION, skipsUnreadable } from '../../engine/partition/assign';
-import { Batch } from '../../engine/sort/batch';
-import { compareBytes } from '../../engine/sort/compare';
+import type { Platform } from '../../engine';
+import {
+  Batch,
+  type Column,
+  compareBytes,
+  type KeyEncoder,
+  LF,
+  loadAssigner,
+  PARTITION_PREFIX_BYTES,
+  SKIPPED_PARTITION,
+  skipsUnreadable,
+  SPACE,
+} from '../../engine/stages';
 import type { BlockNote } from '../notes';
 import type { Plan } from '../plan';
 import { BASE64, encode, ORDINAL_BYTES, ORDINAL_CHARACTERS, PART_DIGITS, SORTABLE } from '../wire';
@@ -13,8 +20,13 @@ import type { BlockConsumer } from './scanner';
 const ROW_OVERHEAD = PART_DIGITS + ORDINAL_CHARACTERS + 8;
 
 /** Turns each record into a row for Spark's shuffle. */
-export async function mapper(plan: Plan, keyer: Keyer, write: (bytes: Buffer) => void): Promise<BlockConsumer> {
-  const assign = (await loadAssigner(keyer, plan.partitioning)) ?? rangeAssigner(plan);
+export async function mapper(
+  plan: Plan,
+  platform: Platform,
+  encoder: KeyEncoder,
+  write: (bytes: Buffer) => void,
+): Promise<BlockConsumer> {
+  const assign = (await loadAssigner(encoder, plan.partitioning, platform)) ?? rangeAssigner(plan);
   const emit = (batch: Batch, { block, records }: BlockNote): void => write(rowsOf(batch, block, records, plan.parts));
   return {
     titles: (rows, note) => emit(keyless(rows, SKIPPED_PARTITION), note),

@@ -1,31 +1,39 @@
 import { crc32 } from 'node:zlib';
-import { Bytes } from '../../engine/bytes';
-import { bomOf, loadEncoder } from '../../engine/input/encoding';
-import { SPACE } from '../../engine/input/search';
-import { Keyer } from '../../engine/keys/keyer';
-import { shownKeyOf } from '../../engine/output/key-text';
-import { Batch } from '../../engine/sort/batch';
-import { startingOrder } from '../../engine/sort/byte-sort';
-import { endingOf } from '../../engine/sort/ending';
-import { gather } from '../../engine/sort/gather';
-import { endOfTie, Reducer } from '../../engine/sort/reducer';
-import type { KeyRun, PartNote } from '../notes';
+import type { Platform } from '../../engine';
+import {
+  Batch,
+  bomOf,
+  Bytes,
+  endingOf,
+  endOfTie,
+  gather,
+  KeyEncoder,
+  loadEncoder,
+  MAX_SAMPLE_BYTES,
+  Reducer,
+  samplesWanted,
+  SPACE,
+  startingOrder,
+} from '../../engine/stages';
+import type { PartNote } from '../notes';
 import type { Plan } from '../plan';
 import { decode, noteLine, ORDINAL_CHARACTERS, PART_DIGITS, wholeLines } from '../wire';
-import { KeyRuns } from './key-runs';
+import { PartSample } from './part-sample';
 
 const STRETCH_BYTES = 256 * 1024;
-/** For the whole job. A part keeps between half of its share and all of it. */
-const DISTRIBUTION_POINTS = 1024;
-const ORDER_BYTES = 150;
 const KEY_START = PART_DIGITS + 1;
 const KEY_TO_RECORD = ORDINAL_CHARACTERS + 2;
 
 type Write = (line: string) => void;
 
 /** Turns the rows that Spark sorted for one reducer into the text of its file. */
-export async function reduce(plan: Plan, input: AsyncIterable<Buffer>, write: Write): Promise<void> {
-  const encode = await loadEncoder(plan.reading);
+export async function reduce(
+  plan: Plan,
+  platform: Platform,
+  input: AsyncIterable<Buffer>,
+  write: Write,
+): Promise<void> {
+  const encode = await loadEncoder(plan.reading, platform);
   let writer: PartWriter | undefined;
   for await (const rows of wholeLines(input)) {
     const part = Number(rows.toString('latin1', 0, PART_DIGITS));
@@ -44,10 +52,9 @@ class PartWriter {
   private readonly batch = new Batch();
   private readonly text = new Bytes();
   private readonly totals = { records: 0, duplicates: 0, length: 0, checksum: 0 };
-  /** Its keys compare as their bytes do, whatever the direction. */
-  private readonly keyer: Keyer;
-  private readonly unique?: { keyer: Keyer; reducer: Reducer };
-  private readonly runs: KeyRuns;
+  private readonly encoder: KeyEncoder;
+  private readonly unique?: { encoder: KeyEncoder; reducer: Reducer };
+  private readonly sample: PartSample;
   /** Goes in front of the first stretch. */
   private head: Uint8Array;
   private first?: Buffer;
@@ -62,11 +69,12 @@ class PartWriter {
     private readonly encode?: (utf8: Uint8Array) => Uint8Array,
   ) {
     const { reading, parts } = plan;
-    this.keyer = new Keyer(reading, { prefixed: true });
-    const keyer = new Keyer(reading, { untied: true, flagged: true });
-    if (plan.unique) this.unique = { keyer, reducer: new Reducer(keyer) };
+    this.encoder = new KeyEncoder(reading);
+    const encoder = new KeyEncoder(reading, { untied: true, flagged: true });
+    if (plan.unique) this.unique = { encoder, reducer: new Reducer(encoder) };
     this.head = part === parts ? bomOf(reading) : Buffer.from(plan.head, 'base64');
-    this.runs = new KeyRuns(Math.max(4, Math.ceil(DISTRIBUTION_POINTS / parts)));
+    // It ends with between half of this and all of it.
+    this.sample = new PartSample((2 * samplesWanted(parts)) / parts, MAX_SAMPLE_BYTES / parts);
   }
 
   add(rows: Buffer): void {
@@ -87,15 +95,14 @@ class PartWriter {
   end(): void {
     this.flush(true);
     const { record, records } = this.run;
-    if (records > 0) this.runs.add(records, () => this.name(record));
-    const { distribution, longest } = this.runs;
+    if (records > 0) this.sample.pass(records, () => record);
     const [first = '', last] = [this.first, record].map((one) => one?.toString('base64'));
-    const note: PartNote = { part: this.part, ...this.totals, first, last: last ?? '', distribution, longest };
+    const note: PartNote = { part: this.part, ...this.totals, first, last: last ?? '', samples: this.sample.samples };
     this.write(noteLine(note));
   }
 
   /** A title row has no key, and so comes before the records. */
-  private addTitle(row: Buffer): void {
+  private addTitle(row: Uint8Array): void {
     this.text.append(Buffer.concat([row, Buffer.from(this.plan.reading.eol)]));
     this.totals.records++;
   }
@@ -124,34 +131,29 @@ class PartWriter {
     const { batch, unique } = this;
     const all = startingOrder(batch.records.count).slice();
     if (!unique || all.length === 0) return { order: all, held: [] };
-    unique.keyer.encode(batch);
+    unique.encoder.encode(batch);
     const order = unique.reducer.reduce(batch, all);
     this.totals.duplicates += all.length - order.length;
     const { bytes, start, end } = batch.keys;
     const last = order[order.length - 1];
-    if (isLast || unique.keyer.isSpared(bytes.view, start[last], end[last])) return { order, held: [] };
+    if (isLast || unique.encoder.isSpared(bytes.view, start[last], end[last])) return { order, held: [] };
     const from = order.length - endOfTie(batch.keys, order.toReversed(), 0);
     const held = Array.from(order.subarray(from), (id) => Buffer.from(batch.records.at(id)));
     return { order: order.subarray(0, from), held };
   }
 
   private followKeys(order: Int32Array): void {
-    const { batch, keyer, runs, run } = this;
+    const { batch, encoder, sample, run } = this;
     const { records } = batch;
     this.first ??= Buffer.from(records.at(order[0]));
     const continues =
-      run.records > 0 && keyer.compare(keyer.keyOf(run.record), keyer.keyOf(records.at(order[0]))) === 0;
-    if (run.records > 0 && !continues) runs.add(run.records, () => this.name(run.record));
-    keyer.encode(batch);
+      run.records > 0 && encoder.compare(encoder.keyOf(run.record), encoder.keyOf(records.at(order[0]))) === 0;
+    if (run.records > 0 && !continues) sample.pass(run.records, () => run.record);
+    encoder.encode(batch);
     let from = continues ? -run.records : 0;
     for (let to; (to = endOfTie(batch.keys, order, Math.max(from, 0))) < order.length; from = to) {
-      runs.add(to - from, () => this.name(records.at(order[to - 1])));
+      sample.pass(to - from, () => records.at(order[to - 1]));
     }
     this.run = { record: Buffer.from(records.at(order[order.length - 1])), records: order.length - from };
-  }
-
-  private name(record: Buffer): Omit<KeyRun, 'records'> {
-    const order = Buffer.from(this.keyer.keyOf(record)).toString('hex', 0, ORDER_BYTES);
-    return { key: shownKeyOf(this.keyer, record), order };
   }
 }

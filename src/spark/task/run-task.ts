@@ -1,4 +1,4 @@
-import { toFailure } from '../../engine/errors';
+import { type Platform, toFailure } from '../../engine';
 import type { Plan } from '../plan';
 import { failureLine } from '../wire';
 import { mapper } from './map';
@@ -12,14 +12,18 @@ export type TaskKind = 'sample' | 'map' | 'reduce';
 export async function runTask(
   kind: TaskKind,
   plan: Plan,
+  platform: Platform,
   input: AsyncIterable<Buffer>,
   write: (lines: Buffer | string) => void,
 ): Promise<void> {
   let scanner: BlockScanner | undefined;
   try {
-    if (kind === 'reduce') return await reduce(plan, input, write);
-    scanner = new BlockScanner(plan);
-    await scanner.run(input, kind === 'map' ? await mapper(plan, scanner.keyer, write) : sampler(plan, write));
+    if (kind === 'reduce') return await reduce(plan, platform, input, write);
+    scanner = new BlockScanner(plan, platform);
+    await scanner.run(
+      input,
+      kind === 'map' ? await mapper(plan, platform, scanner.encoder, write) : sampler(plan, write),
+    );
   } catch (error) {
     write(failureLine({ failure: toFailure(error), block: scanner?.note?.block }));
   }

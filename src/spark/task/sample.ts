@@ -1,5 +1,5 @@
-import { sum } from '../../engine/merge/run';
-import { skipsUnreadable } from '../../engine/partition/assign';
+import { sum } from 'd3-array';
+import { skipsUnreadable } from '../../engine/stages';
 import type { BlockNote, SampleNote } from '../notes';
 import { fileOf, isGzipName, type Plan } from '../plan';
 import { noteLine } from '../wire';

@@ -1,4 +1,5 @@
-import type { ChartView, PartView, PlacedKey, ReportView } from '../../protocol';
+import type { ChartView, PartView, PlacedKey } from '../../engine/browse';
+import type { ReportView } from '../../protocol';
 
 /** Keeps a position that is exactly a bin's start from falling into the bin before. */
 const ROUNDING = 1e-9;

@@ -1,4 +1,4 @@
-import type { MergeReport } from '../../engine/report';
+import type { MergeReport } from '../../engine';
 import { isInMemory } from './reasons';
 import { counted } from './words';
 
@@ -44,7 +44,7 @@ export function layOutFlow(merge: MergeReport): Flow {
     const [segment, step] = [segments.get(id), writers.get(id)];
     const bytes = segment?.bytes ?? (step === undefined ? 0 : merge.steps[step].bytes);
     return node(
-      segment?.stands ? counted(segment.stands, 'segment') : id,
+      segment?.groupSize ? counted(segment.groupSize, 'segment') : id,
       isInMemory(id) ? 'memory' : 'disk',
       bytes,
       step,
@@ -53,7 +53,7 @@ export function layOutFlow(merge: MergeReport): Flow {
   const grouped = (ids: string[], kind: FlowNode['kind']): FlowNode[] => {
     const nodes = ids.map(nodeFor);
     if (nodes.length <= MAX_ALIKE) return nodes;
-    const count = ids.reduce((sum, id) => sum + (segments.get(id)?.stands ?? 1), 0);
+    const count = ids.reduce((sum, id) => sum + (segments.get(id)?.groupSize ?? 1), 0);
     return [node(counted(count, kind === 'disk' ? 'file' : 'segment'), kind, totalBytes(nodes))];
   };
   const sourcesOf = (step: number): FlowNode[] => {

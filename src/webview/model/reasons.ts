@@ -1,4 +1,4 @@
-import type { MergeReport, StepReport } from '../../engine/report';
+import type { MergeReport, StepReport } from '../../engine';
 import { counted, formatBytes, formatCount } from './words';
 
 export const isInMemory = (segmentId: string): boolean => segmentId.startsWith('m');
@@ -65,5 +65,5 @@ function reasonForWidth(left: number, mergeFactor: number): string {
 /** One entry of a report may stand for many segments. */
 function segmentCount(ids: readonly string[], merge: MergeReport): number {
   const wanted = new Set(ids);
-  return merge.segments.reduce((sum, { id, stands = 1 }) => sum + (wanted.has(id) ? stands - 1 : 0), ids.length);
+  return merge.segments.reduce((sum, { id, groupSize = 1 }) => sum + (wanted.has(id) ? groupSize - 1 : 0), ids.length);
 }

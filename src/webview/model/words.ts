@@ -1,7 +1,6 @@
-import type { KeyText } from '../../engine/reading';
+import type { KeyText } from '../../engine';
 
-export { formatBytes } from '../../engine/browse/format-bytes';
-export { counted } from '../../engine/output/counted';
+export { counted, formatBytes } from '../../engine/wording';
 
 /** A key may be a whole record of megabytes. */
 const MAX_KEY_SHOWN = 200;

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { PlacedKey } from '../../protocol';
+import type { PlacedKey } from '../../engine/browse';
 import { useSize } from '../hooks';
 import type { Distribution } from '../model/boundaries';
 import { formatCompact, formatCount, formatKey } from '../model/words';

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
-import type { MergeReport } from '../../engine/report';
+import type { MergeReport } from '../../engine';
 import { useSize } from '../hooks';
 import { type FlowNode, layOutFlow } from '../model/flow';
 import { formatBytes } from '../model/words';

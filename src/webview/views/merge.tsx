@@ -1,7 +1,6 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { sizeInBytes } from '../../engine/options';
-import type { MergeReport } from '../../engine/report';
+import { type MergeReport, sizeInBytes } from '../../engine';
 import type { Changes, JobView, ReportView } from '../../protocol';
 import { useQuery } from '../hooks';
 import { host } from '../host';

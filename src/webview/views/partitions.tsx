@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
-import { MAX_PARTITIONS } from '../../engine/limits';
-import { PARTITIONER_NAMES } from '../../engine/options';
-import type { JobView, PlacedKey } from '../../protocol';
+import { MAX_PARTITIONS, PARTITIONER_NAMES } from '../../engine';
+import type { PlacedKey } from '../../engine/browse';
+import type { JobView } from '../../protocol';
 import { host } from '../host';
 import { Distribution } from '../model/boundaries';
 import { changesFor, hasRanges, type Partitioning, partitioningOf } from '../model/partitioning';

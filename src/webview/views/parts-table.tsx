@@ -1,8 +1,8 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { partName } from '../../engine/output/names';
-import type { KeyText } from '../../engine/reading';
-import type { JobView, PartView, PlacedKey } from '../../protocol';
+import { type KeyText, partName } from '../../engine';
+import type { PartView, PlacedKey } from '../../engine/browse';
+import type { JobView } from '../../protocol';
 import { host } from '../host';
 import { SKEWED_RATIO } from '../model/partitioning';
 import { formatBytes, formatCount, formatKey, formatShare, keyToInput } from '../model/words';
@@ -89,7 +89,7 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
             <th>Last key</th>
             <th class="figure records">Records</th>
             <th class="figure size">Size</th>
-            <th class="figure share">Share</th>
+            <th class="figure share">CutEstimate</th>
           </tr>
         </thead>
         <tbody>{parts.slice(from, from + PAGE_SIZE).map((part, i) => row(part, from + i))}</tbody>

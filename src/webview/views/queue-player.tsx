@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useEffect, useMemo, useState } from 'preact/hooks';
-import type { StepReport } from '../../engine/report';
+import type { StepReport } from '../../engine';
 import { isInMemory, titleOf } from '../model/reasons';
 import { formatCount, formatKey } from '../model/words';
 import { IconButton } from '../widgets/icon';

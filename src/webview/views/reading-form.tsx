@@ -1,10 +1,9 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { formatKeySpec, type KeySpec } from '../../engine/keys/spec';
-import { FORMAT_NAMES, KEY_TYPE_NAMES } from '../../engine/options';
+import { FORMAT_NAMES, formatKeySpec, KEY_TYPE_NAMES, type KeySpec } from '../../engine';
 import type { Changes, JobView } from '../../protocol';
 import { host } from '../host';
-import { Button, Check, Choice, Form, Quoting, TextField, type Control } from '../widgets/controls';
+import { Button, Check, Choice, type Control, Form, Quoting, TextField } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
 
 const TYPES = ['auto', ...KEY_TYPE_NAMES] as const;

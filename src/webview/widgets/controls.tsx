@@ -1,6 +1,6 @@
 import type { ComponentChildren, VNode } from 'preact';
 import { useMemo } from 'preact/hooks';
-import type { PartView } from '../../protocol';
+import type { PartView } from '../../engine/browse';
 import { Icon, type IconName } from './icon';
 
 export interface Control<Value> {

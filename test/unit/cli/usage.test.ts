@@ -4,7 +4,7 @@ import zlib from 'node:zlib';
 import { expect, test } from 'vitest';
 import { version } from '../../../package.json';
 import { flagOf } from '../../../src/cli/flags';
-import { OPTION_NAMES } from '../../../src/engine/options';
+import { OPTION_NAMES } from '../../../src/engine/base/options';
 import { asLines, sandbox } from '../output/sandbox';
 import { CLI, expectOneError, runCli } from './run-cli';
 
@@ -102,7 +102,7 @@ test.each([
   ['. --parts out', /read its own output/],
   ['verify', /missing required argument/],
   ['verify none', /none.*no such file/],
-  ['verify .', /holds no part files/],
+  ['verify .', /has no part files/],
 ])('"%s" gets one message, and leaves nothing', async (args, message) => {
   const box = sandbox({ in: '2\n1\n' });
   expectOneError(await runCli(box, args), message);

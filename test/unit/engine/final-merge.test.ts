@@ -98,7 +98,7 @@ test('a large job has no trace, and lists its many memory segments as one', asyn
     splitSize: 60,
   });
   const [{ segments, steps }] = report.merges;
-  expect(segments).toMatchObject([{ id: 'm0', records: 3000, stands: 100 }]);
+  expect(segments).toMatchObject([{ id: 'm0', records: 3000, groupSize: 100 }]);
   expect(steps.at(-1)).toMatchObject({ members: ['m0'], count: 100 });
   expect(steps.at(-1).trace).toBeUndefined();
 });

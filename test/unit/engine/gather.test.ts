@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Bytes, Column } from '../../../src/engine/bytes';
-import { endingOf } from '../../../src/engine/sort/ending';
-import { gather } from '../../../src/engine/sort/gather';
-import { scatter } from '../../../src/engine/sort/scatter';
+import { Bytes, Column } from '../../../src/engine/base/bytes';
+import { endingOf } from '../../../src/engine/records/sort/bound';
+import { gather } from '../../../src/engine/records/sort/gather';
+import { scatter } from '../../../src/engine/records/sort/scatter';
 import { asText, sortToText } from './jobs';
 
 // A double that spells a signalling NaN may come out of a load changed.
@@ -34,7 +34,7 @@ test.each(Object.entries({ gather, scatter }))(
         const offsets = new Int32Array(order.length + 1);
         copy(column, Int32Array.from(order), endingOf(ending), out, offsets);
 
-        const text = out.content().toString('latin1');
+        const text = Buffer.from(out.content()).toString('latin1');
         const expected = order.map((id) => entries[id] + ending);
         expect(text).toBe(`before${expected.join('')}`);
         expect(order.map((_, i) => text.slice(6 + offsets[i], 6 + offsets[i + 1]))).toEqual(expected);

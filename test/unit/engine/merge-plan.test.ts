@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { planMerge } from '../../../src/engine/merge/plan';
+import { planMerge } from '../../../src/engine/runs/plan';
 import { jsonRows } from './jobs';
 
 const cases = ['merge-plans.jsonl', 'merge-plans-empty.jsonl'].flatMap((file) =>

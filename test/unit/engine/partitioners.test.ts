@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
-import { parseOptions } from '../../../src/engine/options';
+import { parseOptions } from '../../../src/engine/base/parse-options';
 import { asRecords, asText, jsonRows, sortToParts, tempFile, userCase } from './jobs';
 
 const asKey = { int: '0:number', long: '0:number', text: '0:text' };

@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
-import { resolveSettings } from '../../../src/engine/settings';
+import { resolveSettings } from '../../../src/engine/job/settings';
+import { platform } from '../platform';
 
 const MIB = 2 ** 20;
 
@@ -11,5 +12,5 @@ test.each([
   ['many gigabytes', 50_000 * MIB, '2g', 3 * MIB],
   ['many gigabytes in little memory', 50_000 * MIB, '128m', MIB],
 ])('the default split of %s', (_, inputBytes, memory, splitSize) => {
-  expect(resolveSettings({ memory, threads: 2 }, inputBytes).splitSize).toBe(splitSize);
+  expect(resolveSettings({ memory, threads: 2 }, platform, inputBytes).splitSize).toBe(splitSize);
 });

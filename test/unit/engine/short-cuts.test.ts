@@ -1,8 +1,8 @@
 // Input that lets the engine skip a comparison, a sort or a copy must come out as any other does.
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Batch } from '../../../src/engine/sort/batch';
-import { sortByBytes } from '../../../src/engine/sort/byte-sort';
+import { Batch } from '../../../src/engine/records/sort/batch';
+import { sortByBytes } from '../../../src/engine/records/sort/byte-sort';
 import { asText, sortToParts, sortToText } from './jobs';
 
 const check = (property, numRuns) => fc.assert(property, { seed: 20270104, numRuns });

@@ -1,9 +1,9 @@
 import { describe, expect, test } from 'vitest';
-import { nodeDisk } from '../../../src/engine/disk';
+import type { JobOptions } from '../../../src/engine/base/options';
 import { describeReading, readingOptions } from '../../../src/engine/input/describe';
 import { openInputs } from '../../../src/engine/input/open-inputs';
 import { previewColumns } from '../../../src/engine/input/preview';
-import type { JobOptions } from '../../../src/engine/options';
+import { platform } from '../platform';
 import { failureOf, readAll, text } from './read-all';
 
 const read = (name: string, content: string, options?: JobOptions) => readAll([text(content, name)], options);
@@ -65,7 +65,7 @@ test.each<[string, string, JobOptions, string]>([
 });
 
 test('replacing an input keeps its lines whole', async () => {
-  const { reading } = await openInputs([text('10\n9\n')], {}, nodeDisk, { replacing: true });
+  const { reading } = await openInputs([text('10\n9\n')], {}, platform, { replacing: true });
   expect(describeReading(reading)).toBe('Read as lines, whole record as number');
 });
 
@@ -95,12 +95,14 @@ describe('title rows', () => {
     const second = text('May\r\n\r\n"ID", n ,Note\r\nw,4,d', 'b.csv');
     const { preamble, records, set } = await readAll([text(`id,n,note\n${BODY}`, 'a.csv'), second]);
     expect([preamble, records.length]).toEqual(['id,n,note\n', 4]);
-    expect(set.strayRows).toEqual([{ bytes: Buffer.from('May'), place: { input: 'b.csv', line: 1 } }]);
+    expect(set.strayRows).toEqual([
+      { bytes: new TextEncoder().encode('May'), place: { input: 'b.csv', line: 1, column: 1 } },
+    ]);
   });
 
   test.each([1, 5000])('a header that differs names its file, after %i rows', async (rows) => {
     const inputs = [text(`id,n,note\n${BODY.repeat(rows)}`, 'a.csv'), text(`n,id,note\n${BODY}`, 'b.csv')];
-    expect((await failureOf(readAll(inputs)))?.place).toEqual({ input: 'b.csv', line: 1 });
+    expect((await failureOf(readAll(inputs)))?.place).toEqual({ input: 'b.csv', line: 1, column: 1 });
   });
 });
 
@@ -199,6 +201,6 @@ test.each([
   ['a.jsonl', '{"a":{"b":1},"c":"x"}\n', ['a.b number 1', 'c text x']],
   ['a.txt', '3 x\n1 y\n', ['0 text 3 x,1 y', '1 number 3,1', '2 text x,y']],
 ])('the columns of %s are previewed', async (name, content, expected) => {
-  const { columns } = await previewColumns([text(content, name)], { keys: ['stale'] }, nodeDisk);
+  const { columns } = await previewColumns([text(content, name)], { keys: ['stale'] }, platform);
   expect(columns.map(({ field, type, samples }) => `${field} ${type} ${samples.join()}`)).toEqual(expected);
 });

@@ -1,19 +1,23 @@
-import { Bytes, Column } from '../../../src/engine/bytes';
-import { nodeDisk } from '../../../src/engine/disk';
-import { SortError } from '../../../src/engine/errors';
-import { createFormat } from '../../../src/engine/input/formats';
-import type { InputSet } from '../../../src/engine/input/input-set';
+import { Bytes, Column } from '../../../src/engine/base/bytes';
+import { SortError } from '../../../src/engine/base/errors';
+import type { Field, InputSchema } from '../../../src/engine/base/input-schema';
+import type { Input } from '../../../src/engine/base/job';
+import type { JobOptions } from '../../../src/engine/base/options';
 import { openInputs } from '../../../src/engine/input/open-inputs';
-import type { Input } from '../../../src/engine/job';
-import type { JobOptions } from '../../../src/engine/options';
-import type { Field, Reading } from '../../../src/engine/reading';
+import type { SplitReader } from '../../../src/engine/input/split-reader';
+import { createFormat } from '../../../src/engine/records/formats/create-format';
+import { platform } from '../platform';
 
 export const text = (content: string, name = 'text'): Input => ({ kind: 'text', name, text: content });
 
-const strings = (column: Column) => Array.from({ length: column.count }, (_, i) => column.at(i).toString());
+const strings = (column: Column) => Array.from({ length: column.count }, (_, i) => column.text(i));
 
 /** Reads as the map does, and gives each record with the values of `fields`, by default its keys. */
-export async function drain(set: InputSet, splitBytes = 2 ** 20, fields = set.reading.keys.map(({ field }) => field)) {
+export async function drain(
+  set: SplitReader,
+  splitBytes = 2 ** 20,
+  fields = set.reading.keys.map(({ field }) => field),
+) {
   const format = createFormat(set.reading);
   const locators = fields.map((field) => format.locator(field));
   const found = { records: [] as string[], values: [] as string[][], perSplit: [] as number[], lineEnds: 0 };
@@ -38,13 +42,13 @@ export async function drain(set: InputSet, splitBytes = 2 ** 20, fields = set.re
 }
 
 export async function readAll(inputs: Input[], options: JobOptions = {}, splitBytes?: number) {
-  return drain(await openInputs(inputs, options, nodeDisk), splitBytes);
+  return drain(await openInputs(inputs, options, platform), splitBytes);
 }
 
 /** Reads with nothing guessed. */
-export async function readAs(content: string, layout: Partial<Reading>, splitBytes: number, fields: Field[] = []) {
-  const reading: Reading = { format: 'lines', keys: [], preambleLines: 0, bom: false, eol: '\n', ...layout };
-  return drain(await openInputs([text(content)], {}, nodeDisk, { reading }), splitBytes, fields);
+export async function readAs(content: string, layout: Partial<InputSchema>, splitBytes: number, fields: Field[] = []) {
+  const reading: InputSchema = { format: 'lines', keys: [], preambleLines: 0, bom: false, eol: '\n', ...layout };
+  return drain(await openInputs([text(content)], {}, platform, { reading }), splitBytes, fields);
 }
 
 /** The failure that `work` ends in, if it does. */

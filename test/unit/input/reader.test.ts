@@ -4,13 +4,15 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { Bytes } from '../../../src/engine/bytes';
-import { type Disk, nodeDisk } from '../../../src/engine/disk';
-import { bomOf, loadEncoder } from '../../../src/engine/input/encoding';
+import { Bytes } from '../../../src/engine/base/bytes';
+import { MAX_JSON_DEPTH, MAX_RECORD_BYTES } from '../../../src/engine/base/limits';
 import { openInputs, storedBytes } from '../../../src/engine/input/open-inputs';
-import { MAX_JSON_DEPTH, MAX_RECORD_BYTES } from '../../../src/engine/limits';
+import { bomOf, loadEncoder } from '../../../src/engine/input/sources/encoding';
+import { type Disk, nodeDisk } from '../../../src/node/disk';
 import { files, folderOf } from './folder';
 import { drain, failureOf, readAll, readAs, text } from './read-all';
+import { nodePlatform } from '../../../src/node/platform';
+import { platform } from '../platform';
 
 const counting = (count: number) => Array.from({ length: count }, (_, i) => `line ${i}`);
 const MANY = counting(60_000);
@@ -41,17 +43,17 @@ describe('splits', () => {
       read: (fd, into, at, length, position) => nodeDisk.read(fd, into, at, Math.min(length, 999), position),
     };
     const inputs = files({ a: 'a\n', 'b.gz': gzipSync('b\n'), c: MANY.join('\n'), d: 'd\n' });
-    const { records, set } = await drain(await openInputs(inputs, {}, disk), 50_000);
+    const { records, set } = await drain(await openInputs(inputs, {}, nodePlatform({ disk })), 50_000);
     expect(records).toEqual(['a', 'b', ...MANY, 'd']);
     expect(open).toEqual({ now: 0, most: 1 });
-    expect(set.bytesRead).toBe(storedBytes(inputs));
+    expect(set.bytesRead).toBe(storedBytes(inputs, platform.files));
   });
 
-  test('the first piece says which line it starts on', async () => {
+  test('the first range says which line it starts on', async () => {
     const input = { kind: 'text', name: 'a.csv', text: 'Title\n\nid,n\n1,2\n3,4\n', firstLine: 10 } as const;
-    const set = await openInputs([input], {}, nodeDisk);
-    expect(await set.nextSplit(new Bytes(), 1)).toMatchObject([{ firstLine: 13 }]);
-    expect(await set.nextSplit(new Bytes(), 1)).toMatchObject([{ firstLine: undefined }]);
+    const set = await openInputs([input], {}, platform);
+    expect(await set.nextSplit(new Bytes(), 1)).toMatchObject([{ start: { line: 13 } }]);
+    expect(await set.nextSplit(new Bytes(), 1)).toMatchObject([{ start: undefined }]);
   });
 });
 
@@ -80,13 +82,13 @@ describe('kinds of input', () => {
     const pipe = path.join(folderOf({}).dir, 'pipe');
     execFileSync('mkfifo', [pipe]);
     const inputs = [{ kind: 'file', path: pipe } as const];
-    expect(storedBytes(inputs)).toBeUndefined();
+    expect(storedBytes(inputs, platform.files)).toBeUndefined();
     const [{ records }] = await Promise.all([readAll(inputs), fs.promises.writeFile(pipe, MANY.join('\n'))]);
     expect(records).toEqual(MANY);
   });
 
   test('gzip under another name is not replaced by plain text', async () => {
-    const failure = await failureOf(openInputs(files({ a: gzipSync('a\n') }), {}, nodeDisk, { replacing: true }));
+    const failure = await failureOf(openInputs(files({ a: gzipSync('a\n') }), {}, platform, { replacing: true }));
     expect(failure?.message).toMatch(/output is plain/);
   });
 
@@ -98,7 +100,9 @@ describe('kinds of input', () => {
 describe('faults', () => {
   test('a missing input is reported before any is opened', async () => {
     const disk = { ...nodeDisk, open: () => expect.unreachable() };
-    const failure = await failureOf(openInputs([...files({ a: '1' }), { kind: 'file', path: 'gone' }], {}, disk));
+    const failure = await failureOf(
+      openInputs([...files({ a: '1' }), { kind: 'file', path: 'gone' }], {}, nodePlatform({ disk })),
+    );
     expect(failure?.message).toMatch(/gone: there is no such file/);
   });
 
@@ -110,7 +114,7 @@ describe('faults', () => {
   ])('an input that %s mid-job is an error', async (_, change, message) => {
     for (const changed of [0, 1]) {
       const inputs = files({ open: MANY.join('\n'), later: MANY.join('\n') });
-      const set = await openInputs(inputs, {}, nodeDisk);
+      const set = await openInputs(inputs, {}, platform);
       change(inputs[changed].path);
       expect((await failureOf(drain(set)))?.message).toMatch(message);
     }
@@ -157,7 +161,7 @@ describe('encodings', () => {
     const { records, reading } = await readAll(files({ a: stored }));
     expect(records).toEqual(LINES);
     const utf8 = Buffer.from(records.join(reading.eol));
-    const encode = await loadEncoder(reading);
+    const encode = await loadEncoder(reading, platform);
     expect(Buffer.concat([bomOf(reading), encode?.(utf8) ?? utf8]).equals(stored)).toBe(true);
   });
 

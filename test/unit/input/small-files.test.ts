@@ -2,9 +2,9 @@
 import fs from 'node:fs';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { Bytes } from '../../../src/engine/bytes';
-import { nodeDisk } from '../../../src/engine/disk';
+import { Bytes } from '../../../src/engine/base/bytes';
 import { openInputs, storedBytes } from '../../../src/engine/input/open-inputs';
+import { platform } from '../platform';
 import { files } from './folder';
 import { drain, failureOf, readAll } from './read-all';
 
@@ -28,8 +28,8 @@ test('marks, line ends, gzip and repeated headers are dealt with in each', async
   });
   const { records, set } = await readAll(inputs);
   expect(records.slice(EARLY)).toEqual(['1,a', '2,b', '3,c', '4,d', '5,"e\nf"', '6,g', '7,h', '8,i', '9,j']);
-  expect(set.strayRows.map(({ bytes }) => bytes.toString())).toEqual(['Export']);
-  expect(set.bytesRead).toBe(storedBytes(inputs));
+  expect(set.strayRows.map(({ bytes }) => Buffer.from(bytes).toString())).toEqual(['Export']);
+  expect(set.bytesRead).toBe(storedBytes(inputs, platform.files));
 });
 
 test('so they are in text without a header', async () => {
@@ -40,9 +40,11 @@ test('so they are in text without a header', async () => {
   expect(table.records.slice(EARLY)).toEqual(['3;4']);
 });
 
-test('a piece names its file, and starts on the line after the header', async () => {
-  const set = await openInputs(after('id,name\n0,x\n', { late: 'id,name\n1,a\n' }), {}, nodeDisk);
-  expect((await set.nextSplit(new Bytes(), 2 ** 20)).at(-1)).toMatchObject({ input: EARLY, firstLine: 2 });
+test('a range names its file, and starts on the line after the header', async () => {
+  const set = await openInputs(after('id,name\n0,x\n', { late: 'id,name\n1,a\n' }), {}, platform);
+  expect((await set.nextSplit(new Bytes(), 2 ** 20)).at(-1)).toMatchObject({
+    start: { input: expect.stringMatching(/late$/), line: 2 },
+  });
 });
 
 test.each([
@@ -55,7 +57,7 @@ test.each([
 
 test.each(['a\nb\nc\n', 'a\n', 'c\nd\n'])('one that became %j mid-job is an error', async (content) => {
   const inputs = after('x\n', { late: 'a\nb\n' });
-  const set = await openInputs(inputs, { format: 'lines' }, nodeDisk);
+  const set = await openInputs(inputs, { format: 'lines' }, platform);
   fs.writeFileSync(inputs[EARLY].path, content);
   fs.utimesSync(inputs[EARLY].path, 5, 5);
   expect((await failureOf(drain(set)))?.message).toMatch(/late changed while/);

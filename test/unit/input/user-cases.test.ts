@@ -3,12 +3,13 @@ import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import iconv from 'iconv-lite';
 import { expect, test } from 'vitest';
-import type { JobOptions } from '../../../src/engine/options';
-import { runJob } from '../../../src/engine/run-job';
+import type { JobOptions } from '../../../src/engine/base/options';
+import { runJob } from '../../../src/engine/job/run-job';
 import { folderOf } from './folder';
 import { failureOf } from './read-all';
+import { platform } from '../platform';
 
-const context = { workerPath: path.resolve('dist/worker.js') };
+const context = { platform };
 
 async function sort(contents: Record<string, string | Uint8Array>, options: JobOptions = {}) {
   const { dir, inputs } = folderOf(contents);

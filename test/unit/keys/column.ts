@@ -1,4 +1,4 @@
-import { guessKey } from '../../../src/engine/keys/guess';
+import { guessKey } from '../../../src/engine/records/keys/guess';
 import { keyOf } from '../../fuzz/key-contract';
 
 /** Sorts values as a job would, guessing from `sample`. Unreadable ones are set apart. */

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { fitsType, guessKey, guessType } from '../../../src/engine/keys/guess';
+import { fitsType, guessKey, guessType } from '../../../src/engine/records/keys/guess';
 import { failureOf } from './column';
 
 const many = (count, value) => Array(count).fill(value);

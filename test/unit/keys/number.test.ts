@@ -1,6 +1,6 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { numberValue } from '../../../src/engine/keys/number-value';
+import { numberValue } from '../../../src/engine/records/keys/number/number-value';
 import { keyOf } from '../../fuzz/key-contract';
 import { failureOf, resorted, sortColumn } from './column';
 

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { formatKeySpec, parseKeySpec, rejectMistypedKey } from '../../../src/engine/keys/spec';
+import { formatKeySpec, parseKeySpec, rejectMistypedKey } from '../../../src/engine/base/key-spec';
 import { failureOf } from './column';
 
 test.each([

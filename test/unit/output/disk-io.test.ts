@@ -1,7 +1,7 @@
 import fs from 'node:fs';
+import { nodeFiles } from '../../../src/node/files';
 import { expect, test } from 'vitest';
-import { type Disk, nodeDisk } from '../../../src/engine/disk';
-import { diskError, openScratch, readFully, writeFully } from '../../../src/engine/disk-io';
+import { type Disk, diskError, nodeDisk, readFully, writeFully } from '../../../src/node/disk';
 import { sandbox, systemError } from './sandbox';
 
 test('short and stalled transfers are carried through, at the right positions', () => {
@@ -13,9 +13,9 @@ test('short and stalled transfers are carried through, at the right positions', 
       return transfer(fd, bytes, at, Math.min(length, 2), position);
     };
   const disk = { ...nodeDisk, read: balky(nodeDisk.read), write: balky(nodeDisk.write) };
-  const file = openScratch(disk, sandbox().dir);
-  writeFully(disk, file, Buffer.from('..efghi'), 2, 5, 4);
-  writeFully(disk, file, Buffer.from('abcd'), 0, 4, 0);
+  const file = nodeFiles(disk).openScratch(sandbox().dir);
+  writeFully(disk, file, Buffer.from('efghi'), 4);
+  writeFully(disk, file, Buffer.from('abcd'), 0);
   const into = Buffer.alloc(12, '-');
   expect(readFully(disk, file, into, 1, 11, 2)).toBe(7);
   expect(into.toString()).toBe('-cdefghi----');
@@ -25,15 +25,15 @@ test('short and stalled transfers are carried through, at the right positions', 
 test('a sequential file ignores positions', () => {
   const box = sandbox();
   const file = { fd: fs.openSync(box.at('f'), 'w'), name: 'f', role: 'output', sequential: true } as const;
-  writeFully(nodeDisk, file, Buffer.from('ab'), 0, 2, 100);
-  writeFully(nodeDisk, file, Buffer.from('cd'), 0, 2, 0);
+  writeFully(nodeDisk, file, Buffer.from('ab'), 100);
+  writeFully(nodeDisk, file, Buffer.from('cd'), 0);
   fs.closeSync(file.fd);
   expect(box.read('f')).toBe('abcd');
 });
 
 test('a scratch file is private and has no name', () => {
   const box = sandbox();
-  const { fd } = openScratch(nodeDisk, box.dir);
+  const { fd } = nodeFiles(nodeDisk).openScratch(box.dir);
   expect(box.list()).toEqual([]);
   expect(fs.fstatSync(fd).mode & 0o777).toBe(0o600);
   fs.closeSync(fd);

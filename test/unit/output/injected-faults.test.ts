@@ -1,9 +1,10 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { type Disk, nodeDisk } from '../../../src/engine/disk';
-import type { Job, Output } from '../../../src/engine/job';
-import { runJob } from '../../../src/engine/run-job';
+import type { Job, Output } from '../../../src/engine/base/job';
+import { runJob } from '../../../src/engine/job/run-job';
+import { type Disk, nodeDisk } from '../../../src/node/disk';
 import { type Sandbox, sandbox, shuffledNumbers, systemError } from './sandbox';
+import { nodePlatform } from '../../../src/node/platform';
 
 type Call = keyof Disk;
 
@@ -79,7 +80,9 @@ describe.each(Object.entries(DESTINATIONS))('a spilling job that writes %s', (_,
       const { disk, open } = watchedDisk((call) => {
         if (call === failing && ++count === nth) throw systemError('EIO');
       });
-      const outcome = await runJob(spillingJob(box, output(box)), { disk }).catch((error) => error);
+      const outcome = await runJob(spillingJob(box, output(box)), { platform: nodePlatform({ disk }) }).catch(
+        (error) => error,
+      );
       reached = count >= nth;
       expect([...open.values()], `${failing} ${nth}`).toEqual([]);
       if (outcome instanceof Error) {
@@ -104,7 +107,7 @@ describe.each(Object.entries(DESTINATIONS))('a spilling job that writes %s', (_,
       read: (fd, into, at, length, position) => nodeDisk.read(fd, into, at, Math.min(length, 5), position),
       write: (fd, from, at, length, position) => nodeDisk.write(fd, from, at, Math.min(length, 3), position),
     };
-    await runJob(spillingJob(box, output(box)), { disk });
+    await runJob(spillingJob(box, output(box)), { platform: nodePlatform({ disk }) });
     expect(result(box)).toBe(sorted);
   });
 });
@@ -119,7 +122,9 @@ describe('sorting 1,000 lines in place', () => {
       if (call === 'write' && isScratch(file) && ++writes === atSpillWrite) action(controller);
     });
     const job = spillingJob(box, { kind: 'file', path: box.at('in') });
-    const { failure } = await runJob(job, { disk, signal: controller.signal }).catch((error) => error);
+    const { failure } = await runJob(job, { platform: nodePlatform({ disk }), signal: controller.signal }).catch(
+      (error) => error,
+    );
     expect([contentOf(box), open.size]).toEqual([before, 0]);
     return { failure, tempDir: box.at('temp') };
   }
@@ -142,7 +147,9 @@ test('a scratch file that comes back short fails the job', async () => {
   const { disk, open } = watchedDisk(() => {});
   const read: Disk['read'] = (fd, ...rest) => (isScratch(open.get(fd)) ? 0 : disk.read(fd, ...rest));
   const job = spillingJob(box, { kind: 'file', path: box.at('in') });
-  await expect(runJob(job, { disk: { ...disk, read } })).rejects.toMatchObject({ code: 'disk' });
+  await expect(runJob(job, { platform: nodePlatform({ disk: { ...disk, read } }) })).rejects.toMatchObject({
+    code: 'disk',
+  });
   expect(box.read('in')).toBe(input);
 });
 
@@ -160,6 +167,6 @@ test.each([
   });
   const job = spillingJob(box, { kind: 'parts', dir: box.at('new') }, ['in', 'later']);
   Object.assign(job.options, { splitSize: '64k', mergeFactor: 64 });
-  await expect(runJob(job, { disk })).rejects.toMatchObject({ code: 'bad-input' });
+  await expect(runJob(job, { platform: nodePlatform({ disk }) })).rejects.toMatchObject({ code: 'bad-input' });
   expect(box.list().filter((name) => name !== 'later')).toEqual(['in', 'temp']);
 });

@@ -3,19 +3,20 @@ import path from 'node:path';
 import { buffer } from 'node:stream/consumers';
 import { fileURLToPath } from 'node:url';
 import { describe, expect, test } from 'vitest';
-import { joinedText } from '../../../src/engine/browse/joined-text';
-import { openFolder } from '../../../src/engine/browse/open-folder';
-import { parseOptions } from '../../../src/engine/options';
-import { readReport } from '../../../src/engine/output/read-report';
-import { verifyOutput } from '../../../src/engine/output/verify';
+import { parseOptions } from '../../../src/engine/base/parse-options';
+import { readReport } from '../../../src/engine/input/read-report';
+import { runJob } from '../../../src/engine/job/run-job';
 import { importBoundaries } from '../../../src/engine/partition/partition-file';
-import { runJob } from '../../../src/engine/run-job';
+import { openFolder } from '../../../src/engine/results/open-folder';
+import { joinedText } from '../../../src/engine/results/output-folder';
+import { verifyOutput } from '../../../src/engine/results/verify/verify';
 import { sandbox } from './sandbox';
+import { platform } from '../platform';
 
 // Each of these folders holds what the first release wrote, in `out`, beside its inputs. Never write them anew.
 const RELEASED = fileURLToPath(new URL('../../fixtures/released/', import.meta.url));
 
-const open = (dir) => openFolder(dir, { options: () => ({}) });
+const open = (dir) => openFolder(dir, platform, { options: () => ({}) });
 
 describe.each(fs.readdirSync(RELEASED))('the released output %s', (name) => {
   const home = path.join(RELEASED, name);
@@ -29,7 +30,7 @@ describe.each(fs.readdirSync(RELEASED))('the released output %s', (name) => {
   test('opens whole', async () => {
     const folder = await open(dir);
     for (const { name, records, firstKey, lastKey } of stored.parts) {
-      const keys = (await folder.reader(name).records(0, 100)).map((record) => folder.keyer.textOf(record));
+      const keys = (await folder.reader(name).records(0, 100)).map((record) => folder.encoder.textOf(record));
       expect([keys.length, keys.at(0) ?? null, keys.at(-1) ?? null]).toEqual([records, firstKey, lastKey]);
     }
     const { firstKey } = stored.parts[0];
@@ -37,20 +38,23 @@ describe.each(fs.readdirSync(RELEASED))('the released output %s', (name) => {
   });
 
   test('verifies against its inputs', async () => {
-    const { fault, records } = await verifyOutput(dir, inputs, {});
+    const { fault, records } = await verifyOutput(dir, inputs, {}, { platform });
     expect({ fault, records }).toEqual({ fault: undefined, records: stored.records.written });
   });
 
   test("runs again from its report's options, and keeps every line that it kept", async () => {
     const box = sandbox();
-    const options = parseOptions({ ...readReport(dir).options, tempDir: box.dir, threads: 1 });
-    await runJob({ inputs, output: { kind: 'parts', dir: box.at('out') }, options }, {});
-    expect((await verifyOutput(box.at('out'), inputs, {})).fault).toBeUndefined();
+    const options = parseOptions({ ...readReport(dir, platform.files).options, tempDir: box.dir, threads: 1 });
+    await runJob({ inputs, output: { kind: 'parts', dir: box.at('out') }, options }, { platform });
+    expect((await verifyOutput(box.at('out'), inputs, {}, { platform })).fault).toBeUndefined();
     const linesOf = async (folder) => String(await buffer(joinedText(await open(folder)))).split('\n');
     expect(await linesOf(box.at('out'))).toEqual(expect.arrayContaining(await linesOf(dir)));
   });
 });
 
 test.each(['boundaries.json', '_partition.lst', 'out/_report.json'])('the released %s gives boundaries', (name) => {
-  expect(importBoundaries(fs.readFileSync(path.join(RELEASED, 'boundaries', name)), name)).toEqual(['42', '101']);
+  expect(importBoundaries(fs.readFileSync(path.join(RELEASED, 'boundaries', name)), name, platform)).toEqual([
+    '42',
+    '101',
+  ]);
 });

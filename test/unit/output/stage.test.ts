@@ -2,12 +2,13 @@ import { spawnSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { describe, expect, test } from 'vitest';
-import { type Disk, nodeDisk } from '../../../src/engine/disk';
-import type { Output } from '../../../src/engine/job';
-import { isReplacingInput, stageOutput, sweepStaged } from '../../../src/engine/output/stage';
-import { StagingArea } from '../../../src/engine/output/staging-area';
-import { runJob } from '../../../src/engine/run-job';
+import type { Output } from '../../../src/engine/base/job';
+import { runJob } from '../../../src/engine/job/run-job';
+import { type Disk, nodeDisk } from '../../../src/node/disk';
+import { isReplacingInput, stageOutput, sweepStaged } from '../../../src/node/staging/stage';
+import { StagingArea } from '../../../src/node/staging/staging-area';
 import { sandbox, systemError } from './sandbox';
+import { platform } from '../platform';
 
 function stage(output: Output, inputs: string[] = [], disk: Disk = nodeDisk) {
   const staged = stageOutput(output, inputs, disk);
@@ -176,7 +177,7 @@ test('an output that a killed job had moved aside is put back in time to be the 
   const { pid } = spawnSync(process.execPath, ['-e', '0']);
   fs.renameSync(area, box.at(name.replace(new RegExp(`-${process.pid}-(?=\\w+$)`), `-${pid}-`)));
   const output: Output = { kind: 'file', path: box.at('sorted') };
-  await runJob({ inputs: [{ kind: 'file', path: box.at('out') }], output, options: {} });
+  await runJob({ inputs: [{ kind: 'file', path: box.at('out') }], output, options: {} }, { platform });
   expect([box.list(), box.read('sorted')]).toEqual([['out', 'sorted'], 'old\nold\n']);
 });
 

@@ -1,9 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { openFolder } from '../../../src/engine/browse/open-folder';
-import { verifyOutput } from '../../../src/engine/output/verify';
-import { runJob } from '../../../src/engine/run-job';
+import { runJob } from '../../../src/engine/job/run-job';
+import { openFolder } from '../../../src/engine/results/open-folder';
+import { verifyOutput } from '../../../src/engine/results/verify/verify';
 import { sandbox } from './sandbox';
+import { platform } from '../platform';
 
 // Text is one character a byte here. No file starts with one of these, but after sorting any part may.
 const MISLEADING = [
@@ -76,14 +77,14 @@ test('a part is read as the report says, whatever it starts with and however the
       return { kind: 'file', path: box.at(`in-${index}`) };
     });
     const job = { inputs, output: { kind: 'parts', dir }, options: { ...options, threads: 1 } };
-    const report = await runJob(job, {}).catch((error) => {
+    const report = await runJob(job, { platform }).catch((error) => {
       // Such as a log without a single stamp.
       fc.pre(!['bad-option', 'bad-input'].includes(error.code));
       throw error;
     });
-    expect((await verifyOutput(dir, inputs, {})).summary).toMatch(/^Verified/);
+    expect((await verifyOutput(dir, inputs, {}, { platform })).summary).toMatch(/^Verified/);
     if (options.format === 'log') return;
-    const folder = await openFolder(dir, { options: () => ({}) });
+    const folder = await openFolder(dir, platform, { options: () => ({}) });
     for (const { name, records } of report.parts) expect(await folder.reader(name).count()).toBe(records);
   });
   await fc.assert(property, { seed: 11, numRuns: 200 });

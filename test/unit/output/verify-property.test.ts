@@ -1,10 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import type { Input } from '../../../src/engine/job';
-import type { JobOptions } from '../../../src/engine/options';
-import { verifyOutput } from '../../../src/engine/output/verify';
-import { runJob } from '../../../src/engine/run-job';
+import type { Input } from '../../../src/engine/base/job';
+import type { JobOptions } from '../../../src/engine/base/options';
+import { runJob } from '../../../src/engine/job/run-job';
+import { verifyOutput } from '../../../src/engine/results/verify/verify';
 import { sandbox } from './sandbox';
+import { platform } from '../platform';
 
 const word = fc.constantFrom('1', '01', '-2', '10', '2.5', 'a', 'B', 'b', 'é', '', ' ', '\t');
 const line = fc.array(word, { maxLength: 3 }).map((words) => words.join(' '));
@@ -43,14 +44,19 @@ test('whatever a job writes passes, and fails once the inputs have one more reco
   const property = fc.asyncProperty(jobs, async ({ files, options }) => {
     const inputs = files.map((text, index): Input => ({ kind: 'text', name: `text ${index}`, text }));
     const output = { kind: 'parts', dir: box.at(`out-${box.list().length}`) } as const;
-    await runJob({ inputs, output, options: { ...options, threads: 1 } }).catch((error) => {
+    await runJob({ inputs, output, options: { ...options, threads: 1 } }, { platform }).catch((error) => {
       // Such as a log without a single stamp.
       fc.pre(error.code !== 'bad-option');
       throw error;
     });
-    expect((await verifyOutput(output.dir, inputs, {})).summary).toMatch(/^Verified/);
+    expect((await verifyOutput(output.dir, inputs, {}, { platform })).summary).toMatch(/^Verified/);
     const text = { csv: 'k,v\n77,new\n', log: '2031-01-01T00:00:00Z new\n' }[options.format] ?? '77 77\n';
-    const { fault } = await verifyOutput(output.dir, [...inputs, { kind: 'text', name: 'more', text }], {});
+    const { fault } = await verifyOutput(
+      output.dir,
+      [...inputs, { kind: 'text', name: 'more', text }],
+      {},
+      { platform },
+    );
     expect(fault?.place?.input).toBe('more');
   });
   await fc.assert(property, { seed: 7, numRuns: 60 });

@@ -2,19 +2,18 @@ import fs from 'node:fs';
 import { fileURLToPath } from 'node:url';
 import zlib from 'node:zlib';
 import { describe, expect, test } from 'vitest';
-import { Folder, listFolder } from '../../../src/engine/browse/folder';
-import { nodeDisk } from '../../../src/engine/disk';
-import type { Input } from '../../../src/engine/job';
-import type { JobOptions } from '../../../src/engine/options';
-import { checkContent } from '../../../src/engine/output/checks/content';
-import { Reader } from '../../../src/engine/output/checks/reader';
-import { checkTies } from '../../../src/engine/output/checks/ties';
-import { readReport } from '../../../src/engine/output/read-report';
-import { verifyOutput } from '../../../src/engine/output/verify';
-import { runJob } from '../../../src/engine/run-job';
+import type { Input } from '../../../src/engine/base/job';
+import type { JobOptions } from '../../../src/engine/base/options';
+import { readReport } from '../../../src/engine/input/read-report';
+import { runJob } from '../../../src/engine/job/run-job';
+import { Folder, listFolder } from '../../../src/engine/results/folder';
+import { checkContent } from '../../../src/engine/results/verify/content';
+import { Reader } from '../../../src/engine/results/verify/reader';
+import { checkTies } from '../../../src/engine/results/verify/ties';
+import { verifyOutput } from '../../../src/engine/results/verify/verify';
+import { platform } from '../platform';
 import { asLines, type Sandbox, sandbox, shuffledNumbers } from './sandbox';
 
-const WORKER = fileURLToPath(new URL('../../../dist/worker.js', import.meta.url));
 const RANGE_JOB = fileURLToPath(new URL('../../fixtures/hadoop/range-job/', import.meta.url));
 const file = (path: string): Input => ({ kind: 'file', path });
 
@@ -22,11 +21,11 @@ async function sorted(files: Record<string, string | Uint8Array>, options: JobOp
   const box = sandbox(files);
   const inputs = Object.keys(files).map((name) => file(box.at(name)));
   const output = { kind: 'parts', dir: box.at('out') } as const;
-  const report = await runJob({ inputs, output, options: { threads: 1, ...options } }, { workerPath: WORKER });
-  return { box, inputs, report, verify: (against = inputs) => verifyOutput(output.dir, against, {}) };
+  const report = await runJob({ inputs, output, options: { threads: 1, ...options } }, { platform });
+  return { box, inputs, report, verify: (against = inputs) => verifyOutput(output.dir, against, {}, { platform }) };
 }
 
-const readerOf = (box: Sandbox) => new Reader(new Folder(listFolder(box.at('out'), nodeDisk)), {});
+const readerOf = (box: Sandbox) => new Reader(new Folder(listFolder(box.at('out'), platform)), { platform });
 
 function editReport(box: Sandbox, edit: (report: ReturnType<typeof JSON.parse>) => unknown) {
   const report = JSON.parse(box.read('out/_report.json'));
@@ -124,7 +123,7 @@ test('a swap is found, on its line, wherever reading pauses', async () => {
   const box = sandbox();
   for (let i = 1; i < records.length; i++) {
     box.write('part-00000', asLines(records.toSpliced(i - 1, 2, records[i], records[i - 1])));
-    const { fault } = await verifyOutput(box.dir, [], { format: 'lines', keys: ['0:text'] });
+    const { fault } = await verifyOutput(box.dir, [], { format: 'lines', keys: ['0:text'] }, { platform });
     expect(fault?.place?.line).toBe(i + 1);
   }
 });
@@ -241,20 +240,20 @@ describe('a unique job', () => {
 describe('a folder without a report', () => {
   test.each(['sample', 'empty-partitions', 'empty-input'])("Hadoop's %s passes against its input", async (name) => {
     const inputs = [file(`${RANGE_JOB}${name}/input.txt`)];
-    const { fault, parts } = await verifyOutput(`${RANGE_JOB}${name}/output`, inputs, {});
+    const { fault, parts } = await verifyOutput(`${RANGE_JOB}${name}/output`, inputs, {}, { platform });
     expect({ fault, parts }).toEqual({ fault: undefined, parts: 4 });
   });
 
   test('is read under the given options, in the order of its part numbers', async () => {
     const box = sandbox({ 'part-9-c000.txt': '10\t\n', 'part-10-c000.txt.gz': zlib.gzipSync('9\t\n') });
-    expect((await verifyOutput(box.dir, [], { keys: ['1:number'] })).summary).toMatch(/Out of order/);
-    const { fault, notes } = await verifyOutput(box.dir, [], { keys: ['1:text'] });
+    expect((await verifyOutput(box.dir, [], { keys: ['1:number'] }, { platform })).summary).toMatch(/Out of order/);
+    const { fault, notes } = await verifyOutput(box.dir, [], { keys: ['1:text'] }, { platform });
     expect([fault, notes[0]]).toEqual([undefined, expect.stringContaining('no _SUCCESS')]);
   });
 
   test('may repeat a header in each part, or have none', async () => {
     const box = sandbox({ 'in.csv': 'id,n\n2,b\n1,a\n', 'o/part-00000': 'id,n\n1,a\n', 'o/part-00001': 'id,n\n2,b\n' });
-    const verify = () => verifyOutput(box.at('o'), [file(box.at('in.csv'))], {});
+    const verify = () => verifyOutput(box.at('o'), [file(box.at('in.csv'))], {}, { platform });
     expect((await verify()).summary).toMatch(/^Verified .* 2 records/);
     box.write('o/part-00000', '1,a\n');
     box.write('o/part-00001', '2,b\n');
@@ -270,7 +269,7 @@ describe('a folder without a report', () => {
     const box = sandbox({ '.part-00000.crc': sums });
     const verify = async (part: string) => (
       box.write('part-00000', part),
-      (await verifyOutput(box.dir, [], {})).summary
+      (await verifyOutput(box.dir, [], {}, { platform })).summary
     );
     expect(await verify(content)).toMatch(/^Verified/);
     expect(await verify(content.replace('199', '200'))).toMatch(/does not match .* byte 512/);
@@ -296,12 +295,12 @@ describe('a report from elsewhere', () => {
   ])('with %s is refused', async (_, damage, message) => {
     const { box } = await sorted({ in: '2\n1\n' });
     damage(box);
-    expect(() => readReport(box.at('out'))).toThrow(message);
+    expect(() => readReport(box.at('out'), platform.files)).toThrow(message);
   });
 });
 
 test('a check can be cancelled', async () => {
   const { box } = await sorted({ in: '2\n1\n' });
-  const verification = verifyOutput(box.at('out'), [], {}, { signal: AbortSignal.abort() });
+  const verification = verifyOutput(box.at('out'), [], {}, { platform, signal: AbortSignal.abort() });
   await expect(verification).rejects.toMatchObject({ code: 'cancelled' });
 });

@@ -4,10 +4,12 @@ import { buffer } from 'node:stream/consumers';
 import zlib from 'node:zlib';
 import iconv from 'iconv-lite';
 import { describe, expect, test } from 'vitest';
-import { joinedText } from '../../../src/engine/browse/joined-text';
-import { PartReader } from '../../../src/engine/browse/part-reader';
-import { runJob } from '../../../src/engine/run-job';
+import { decodeUtf8 } from '../../../src/engine/base/bytes';
+import { runJob } from '../../../src/engine/job/run-job';
+import { joinedText } from '../../../src/engine/results/output-folder';
+import { PartReader } from '../../../src/engine/results/part-reader';
 import { folderWith, open, sorted } from './scratch';
+import { platform } from '../platform';
 
 const COUNT = 60;
 const keys = Array.from({ length: COUNT }, (_, i) => 2 * i + 100);
@@ -49,9 +51,9 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
         [57, 10],
         [COUNT, 3],
       ]) {
-        expect((await reader.records(from, count)).map(String)).toEqual(records.slice(from, from + count));
+        expect((await reader.records(from, count)).map(decodeUtf8)).toEqual(records.slice(from, from + count));
       }
-      expect(await reader.search((found) => records.indexOf(String(found)) < 41)).toBe(41);
+      expect(await reader.search((found) => records.indexOf(decodeUtf8(found)) < 41)).toBe(41);
       expect(await reader.count()).toBe(COUNT);
     }
   });
@@ -60,14 +62,18 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
     const { folder } = await sorted(name, content, { ...options, partitions: 1 });
     const reader = new PartReader(folder, 'part-r-00000', folder.reading, 7);
     const [late, count, early] = await Promise.all([reader.records(40, 5), reader.count(), reader.records(10, 5)]);
-    expect([late.map(String), count, early.map(String)]).toEqual([records.slice(40, 45), COUNT, records.slice(10, 15)]);
+    expect([late.map(decodeUtf8), count, early.map(decodeUtf8)]).toEqual([
+      records.slice(40, 45),
+      COUNT,
+      records.slice(10, 15),
+    ]);
   });
 
   test('a search scans as far as it must, and indexing ahead comes to an end', async () => {
     const { folder } = await sorted(name, content, { ...options, partitions: 1 });
     const reader = new PartReader(folder, 'part-r-00000', folder.reading, 7);
     for (const wanted of [3, 1, 30, COUNT]) {
-      expect(await reader.search((found) => records.indexOf(String(found)) < wanted)).toBe(wanted);
+      expect(await reader.search((found) => records.indexOf(decodeUtf8(found)) < wanted)).toBe(wanted);
     }
     expect(await reader.indexAhead()).toBe(false);
   });
@@ -86,7 +92,7 @@ describe.each(Object.entries(SHAPES))('%s', (_, shape) => {
     const boundaries = [60, 151, 152, 153, 154, 290].map(spell);
     const { folder, inputs, home } = await sorted(name, content, { ...options, boundaries });
     const output = { kind: 'file', path: path.join(home, 'one') };
-    await runJob({ inputs, output, options: { ...options, threads: 1 } }, {});
+    await runJob({ inputs, output, options: { ...options, threads: 1 } }, { platform });
     expect(await buffer(joinedText(folder))).toEqual(fs.readFileSync(output.path));
   });
 });

@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Axis } from '../../../src/engine/browse/axis';
+import { Axis } from '../../../src/engine/results/axis';
 import { Distribution } from '../../../src/webview/model/boundaries';
 import { sorted } from './scratch';
 
@@ -8,7 +8,7 @@ async function chartOf(values, options) {
   const job = await sorted('a.txt', values.join('\n'), { format: 'lines', ...options });
   const { report, folder } = job;
   const axis = new Axis(
-    folder.keyer,
+    folder.encoder,
     report.distribution.map(({ key }) => key),
     report.boundaries,
   );

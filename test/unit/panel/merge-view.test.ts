@@ -23,7 +23,7 @@ test.each([
 });
 
 test("a pass's reason counts files, not the memory segments that come along", () => {
-  const segments = [{ id: 'm0', bytes: 9, records: 1, stands: 5 }];
+  const segments = [{ id: 'm0', bytes: 9, records: 1, groupSize: 5 }];
   const step = { op: 'pass', members: ['m0', 'd0', 'd3', 'd11'], count: 8, of: 17, bytes: 99, output: 'i1' };
   expect(reasonFor(step, { retainLimit: 0, segments, steps: [step] }, 10)).toBe(
     '12 files exceed the merge factor of 10, so the smallest 3 and 5 kept segments were merged into i1. ' +

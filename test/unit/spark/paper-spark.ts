@@ -5,6 +5,7 @@ import { gunzipSync } from 'node:zlib';
 import { DriverError } from '../../../src/spark/driver';
 import { SparkJob } from '../../../src/spark/spark-job';
 import { runTask } from '../../../src/spark/task/run-task';
+import { platform } from '../platform';
 
 const local = (name) => name.slice('file:'.length);
 
@@ -77,7 +78,7 @@ class PaperSpark {
     const step = 7 + (text.length >> 3);
     const chunks = Array.from({ length: 8 }, (_, i) => text.subarray(i * step, (i + 1) * step));
     let out = '';
-    await runTask(kind, plan, Readable.from(chunks), (written) => void (out += written));
+    await runTask(kind, plan, platform, Readable.from(chunks), (written) => void (out += written));
     expectAscii(out);
     if (/^!/m.test(out)) throw new DriverError(out);
     return out.split('\n').slice(0, -1);
@@ -90,7 +91,7 @@ function expectAscii(text) {
 
 /** `folder` is a scratch folder that exists. */
 export async function runOnPaper(job, folder) {
-  const sparkJob = new SparkJob(job);
+  const sparkJob = new SparkJob(job, { platform });
   try {
     await sparkJob.prepare();
     return await sparkJob.run(new PaperSpark(folder), { folder, reportDir: '', taskBundle: import.meta.filename });

@@ -1,14 +1,13 @@
 import fs from 'node:fs';
-import path from 'node:path';
 import { gzipSync } from 'node:zlib';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { verifyOutput } from '../../../src/engine/output/verify';
-import { runJob } from '../../../src/engine/run-job';
+import { runJob } from '../../../src/engine/job/run-job';
+import { verifyOutput } from '../../../src/engine/results/verify/verify';
 import { sandbox } from '../output/sandbox';
 import { runOnPaper } from './paper-spark';
+import { platform } from '../platform';
 
-const workerPath = path.resolve(import.meta.dirname, '../../../dist/worker.js');
 const bytes = (text) => Buffer.from(text, 'latin1');
 const BOM = '\xef\xbb\xbf';
 
@@ -20,7 +19,7 @@ function jobsFor(files, options) {
     box,
     inputs,
     onSpark: () => runOnPaper(into('spark'), box.at('work')),
-    embedded: (changes) => runJob({ ...into('embedded'), options: { ...options, ...changes } }, { workerPath }),
+    embedded: (changes) => runJob({ ...into('embedded'), options: { ...options, ...changes } }, { platform }),
   };
 }
 
@@ -39,7 +38,7 @@ async function expectSameOutput(files, options, { sampled = false } = {}) {
   const lines = ({ sightings }) => Object.values(sightings).flatMap((all) => all.map((s) => [s.text, s.place.line]));
   expect(lines(report)).toEqual(lines(expected));
   expect(report.distribution.reduce((sum, point) => sum + point.records, 0)).toBe(records.written);
-  expect((await verifyOutput(box.at('spark'), inputs, {})).fault).toBeUndefined();
+  expect((await verifyOutput(box.at('spark'), inputs, {}, { platform })).fault).toBeUndefined();
   return { report, expected };
 }
 
@@ -67,7 +66,7 @@ test('numbers come out as the embedded engine writes them, with ties and skipped
     fc.boolean(),
     async (files, partitioning, unique, descending) => {
       const options = directed({ ...partitioning, format: 'numbers', unique }, '0:number', descending);
-      const texts = files.map((words) => words.join(' '));
+      const texts = files.map((words) => ['2', ...words].join(' '));
       await expectSameOutput(named('txt', texts), options);
     },
   ));

@@ -1,16 +1,16 @@
 import { createReadStream } from 'node:fs';
 import { rename } from 'node:fs/promises';
 import * as vscode from 'vscode';
-import { joinedText } from '../../../engine/browse/joined-text';
-import { loadIconv } from '../../../engine/input/encoding';
+import { joinedText, loadEncoding } from '../../../engine/browse';
 import { firstFilledPart } from '../../../protocol';
 import { activeUri, uriOf } from '../../inputs';
-import { type ResultFile, SCHEME } from './file-system';
+import { platform } from '../../platform';
 import type { History } from '../history/history';
 import { type OpenJob, readStart } from '../history/open-job';
 import type { Panel } from '../panel/panel';
 import { isOneTextAlready } from '../saving/one-text';
 import { type Saver, sortedName } from '../saving/save';
+import { type ResultFile, SCHEME } from './file-system';
 
 /** A file system provider must hand a file over whole, through the extension host. A larger part opens from disk. */
 const MAX_SERVED_PART_BYTES = 4 * 2 ** 20;
@@ -56,8 +56,8 @@ export class Editors {
       const stored = await readStart(this.chunksOf(job, name), limit);
       // The editor is given UTF-8, since it cannot be told an encoding. Only the log is in that already.
       const isEncoded = encoding !== undefined && !name.endsWith('.log');
-      const text = isEncoded ? Buffer.from((await loadIconv(encoding)).decode(stored, encoding)) : stored;
-      return limit < bytes ? text.subarray(0, text.lastIndexOf('\n') + 1 || undefined) : text;
+      const text = isEncoded ? await inUtf8(stored, encoding) : stored;
+      return limit < bytes ? text.subarray(0, text.lastIndexOf(0x0a) + 1 || undefined) : text;
     };
     return { bytes: Math.min(bytes, limit), read };
   }
@@ -151,4 +151,8 @@ async function closeTabs(isUnwanted: (uri: vscode.Uri) => boolean | Promise<bool
     // It fails only if the tab has been closed meanwhile.
     await vscode.window.tabGroups.close(tab, true).then(undefined, () => undefined);
   }
+}
+
+async function inUtf8(stored: Uint8Array, encoding: string): Promise<Uint8Array> {
+  return new TextEncoder().encode((await loadEncoding(encoding, platform)).decoder().write(stored));
 }

@@ -1,9 +1,9 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { type Place, SortError } from '../../../engine/errors';
+import { type Place, SortError } from '../../../engine';
 import { inputName, itemsName } from '../../inputs';
-import type { Editors } from './editors';
 import type { JobRequest } from '../history/history';
+import type { Editors } from './editors';
 
 /** Where to show a place: in a file, or in the document that the job's text came from. */
 export function locate(place: Place, request?: JobRequest): { uri: vscode.Uri; selection?: vscode.Range } | undefined {

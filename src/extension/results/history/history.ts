@@ -2,8 +2,7 @@ import { randomBytes } from 'node:crypto';
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod/mini';
-import type { Input } from '../../../engine/job';
-import { type JobOptions, parseOptions } from '../../../engine/options';
+import { type Input, type JobOptions, parseOptions } from '../../../engine';
 
 /** What it takes to run a job, or to run it again. */
 export interface JobRequest {

@@ -1,11 +1,16 @@
 import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import type { Survey } from '../../../engine/browse/open-folder';
-import { SortError } from '../../../engine/errors';
-import { type JobOptions, OPTIONS, PARTITION_OPTIONS, sizeInBytes } from '../../../engine/options';
-import { REPORT_FILE } from '../../../engine/output/names';
-import type { Report } from '../../../engine/report';
+import {
+  type JobOptions,
+  OPTIONS,
+  PARTITION_OPTIONS,
+  type Report,
+  REPORT_FILE,
+  sizeInBytes,
+  SortError,
+} from '../../../engine';
+import type { OpenFolderOptions } from '../../../engine/browse';
 import { runTask } from '../../job/run';
 import { jobOptions } from '../../settings';
 import { guardedSetting } from '../../trust';
@@ -34,14 +39,14 @@ export class Jobs {
 
   constructor(private readonly history: History) {}
 
-  async get(id: string, watch?: Omit<Survey, 'options'>): Promise<OpenJob> {
+  async get(id: string, watch?: Omit<OpenFolderOptions, 'options'>): Promise<OpenJob> {
     const entry = await this.history.entry(id);
     if (!entry) throw new SortError('bad-input', 'This job is no longer in the history. Run it again from its input.');
     return this.keep(this.recent.get(id) ?? (await this.open(entry, watch)));
   }
 
   /** Reads the job's folder afresh. */
-  async open(entry: Entry, watch?: Omit<Survey, 'options'>, report?: Report): Promise<OpenJob> {
+  async open(entry: Entry, watch?: Omit<OpenFolderOptions, 'options'>, report?: Report): Promise<OpenJob> {
     const survey = { ...watch, options: readingSettings };
     const dir = this.history.outputOf(entry);
     return this.keep(await OpenJob.open(entry, dir, survey, report ?? (await readLargeReport(dir, watch?.signal))));

@@ -1,10 +1,7 @@
-import { Axis } from '../../../engine/browse/axis';
-import { openFolder, type Survey } from '../../../engine/browse/open-folder';
-import type { OutputFolder } from '../../../engine/browse/output-folder';
-import { SortError } from '../../../engine/errors';
-import { LOG_FILE } from '../../../engine/output/names';
-import type { MergeReport, Report } from '../../../engine/report';
-import type { JobView, LogView, PlacedKey } from '../../../protocol';
+import { LOG_FILE, type MergeReport, type Report, SortError } from '../../../engine';
+import { Axis, openFolder, type OpenFolderOptions, type OutputFolder, type PlacedKey } from '../../../engine/browse';
+import type { JobView, LogView } from '../../../protocol';
+import { platform } from '../../platform';
 import type { Entry } from './history';
 
 /** The panel shows the start of a longer record or log. An editor shows the rest. */
@@ -17,8 +14,8 @@ export class OpenJob {
   private readonly axis?: Axis;
 
   /** `report` saves reading one that is known already. */
-  static async open(entry: Entry, dir: string, survey: Survey, report?: Report): Promise<OpenJob> {
-    return new OpenJob(entry, await openFolder(dir, survey, report));
+  static async open(entry: Entry, dir: string, survey: OpenFolderOptions, report?: Report): Promise<OpenJob> {
+    return new OpenJob(entry, await openFolder(dir, platform, survey, report));
   }
 
   private constructor(
@@ -38,7 +35,7 @@ export class OpenJob {
     };
     if (!report) return;
     const keys = report.distribution.map(({ key }) => key);
-    this.axis = new Axis(folder.keyer, keys, report.boundaries);
+    this.axis = new Axis(folder.encoder, keys, report.boundaries);
     this.view.chart = this.axis.chart;
     this.view.merged = summarizeMerges(report);
     // The merges can run to megabytes, so the panel asks for one at a time.
@@ -87,9 +84,9 @@ function summarizeMerges({ merges }: Report): JobView['merged'] {
   if (merges.length === 0) return undefined;
   const merged = { segments: 0, onDisk: 0, passes: 0 };
   for (const { segments, steps } of merges) {
-    for (const { id, stands = 1 } of segments) {
-      if (id[0] === 'm' || id[0] === 'd') merged.segments += stands;
-      if (id[0] === 'd') merged.onDisk += stands;
+    for (const { id, groupSize = 1 } of segments) {
+      if (id[0] === 'm' || id[0] === 'd') merged.segments += groupSize;
+      if (id[0] === 'd') merged.onDisk += groupSize;
     }
     for (const { op, count } of steps) {
       if (op === 'spill') merged.onDisk += count;

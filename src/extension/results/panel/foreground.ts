@@ -1,4 +1,4 @@
-import { SortError, toFailure } from '../../../engine/errors';
+import { SortError, toFailure } from '../../../engine';
 import type { Activity } from '../../../protocol';
 import { failureMessage, showFailure } from '../../failure';
 import type { Panel } from './panel';

@@ -2,7 +2,7 @@ import { readFileSync } from 'node:fs';
 import path from 'node:path';
 import { createBirpc } from 'birpc';
 import * as vscode from 'vscode';
-import { toFailure } from '../../../engine/errors';
+import { toFailure } from '../../../engine';
 import {
   type Activity,
   checked,

@@ -1,6 +1,6 @@
 import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
-import type { Input } from '../../../engine/job';
+import type { Input } from '../../../engine';
 import { documentOf, inputsOf, itemsName, untitledIdsOf } from '../../inputs';
 import { gatherSelection } from '../../selection';
 import type { JobRequest } from '../history/history';

@@ -1,7 +1,6 @@
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { SortError } from '../../../engine/errors';
-import { parseOptions } from '../../../engine/options';
+import { parseOptions, SortError } from '../../../engine';
 import type { JobRequest } from '../history/history';
 import type { OpenJob } from '../history/open-job';
 

@@ -1,22 +1,26 @@
 import path from 'node:path';
-import { type Failure, toFailure } from '../../../engine/errors';
-import type { JobEvent } from '../../../engine/job';
-import { type JobOptions, parseOptions } from '../../../engine/options';
-import { counted } from '../../../engine/output/counted';
-import type { Report } from '../../../engine/report';
+import {
+  counted,
+  type Failure,
+  type JobEvent,
+  type JobOptions,
+  parseOptions,
+  type Report,
+  toFailure,
+} from '../../../engine';
 import type { Changes } from '../../../protocol';
 import { offersFor, showFailure } from '../../failure';
 import { runWithProgress } from '../../job/run';
 import { withScript } from '../../script';
 import { openSetting } from '../../settings';
 import type { Editors } from '../editors/editors';
-import type { Attempt, Foreground, Remedies } from '../panel/foreground';
-import { withCurrentInputs } from './current-inputs';
-import { confirmForeignJob } from './foreign';
+import { locate, revealPlace } from '../editors/places';
 import type { Entry, History, JobRequest } from '../history/history';
 import { historyLimit, type Jobs } from '../history/jobs';
 import type { OpenJob } from '../history/open-job';
-import { locate, revealPlace } from '../editors/places';
+import type { Attempt, Foreground, Remedies } from '../panel/foreground';
+import { withCurrentInputs } from './current-inputs';
+import { confirmForeignJob } from './foreign';
 
 /** Who started a job. A caller's failure rejects; a job from the panel leaves the focus there. */
 export type Origin = 'user' | 'caller' | 'panel';

@@ -1,13 +1,13 @@
 import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { REPORT_FILE } from '../../../engine/output/names';
-import type { Verification } from '../../../engine/output/verify';
+import { REPORT_FILE } from '../../../engine';
+import type { Verification } from '../../../engine/verify';
 import { runTask } from '../../job/run';
 import { withoutLinks } from '../../plain-text';
 import type { Editors } from '../editors/editors';
-import { readingSettings } from '../history/jobs';
 import { revealPlace } from '../editors/places';
+import { readingSettings } from '../history/jobs';
 
 /** Checks a folder in the job process, and tells the outcome. It reads no input, whatever the report names. */
 export async function verifyFolder(dir: string, title: string, editors: Editors): Promise<Verification> {

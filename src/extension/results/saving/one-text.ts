@@ -2,11 +2,9 @@
 import { createHash } from 'node:crypto';
 import { createReadStream } from 'node:fs';
 import fs from 'node:fs/promises';
-import { encodeFound } from '../../../engine/browse/spelled-keys';
-import { SortError, toFailure } from '../../../engine/errors';
-import { readingOptions } from '../../../engine/input/describe';
-import type { Input } from '../../../engine/job';
-import { type JobOptions, parseOptions } from '../../../engine/options';
+import { type Input, type JobOptions, parseOptions, SortError, toFailure } from '../../../engine';
+import { encodeFound } from '../../../engine/browse';
+import { readingOptions } from '../../../engine/text';
 import { runTask, runWithProgress } from '../../job/run';
 import type { JobRequest } from '../history/history';
 import type { OpenJob } from '../history/open-job';
@@ -17,11 +15,11 @@ export function isOneTextAlready(job: OpenJob): boolean {
   const { report, folder, view } = job;
   if (!report?.totallyOrdered) return false;
   if (!scattersTies(job)) return true;
-  const { keyer } = folder;
+  const { encoder } = folder;
   const ends = view.parts.flatMap(({ firstKey, lastKey }) =>
-    firstKey === null || lastKey === null ? [] : [[firstKey, lastKey].map((key) => encodeFound(keyer, key))],
+    firstKey === null || lastKey === null ? [] : [[firstKey, lastKey].map((key) => encodeFound(encoder, key))],
   );
-  return ends.every(([first], index) => index === 0 || keyer.compare(ends[index - 1][1], first) < 0);
+  return ends.every(([first], index) => index === 0 || encoder.compare(ends[index - 1][1], first) < 0);
 }
 
 /** Writes that text to `file`, or fails and leaves none. `request` is absent for a folder that the user opened. */

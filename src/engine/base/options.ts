@@ -1,0 +1,161 @@
+import * as z from 'zod/mini';
+import { MAX_PARTITIONS, MAX_THREADS } from './limits';
+
+export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'jsonl', 'log', 'paragraphs'] as const;
+export const KEY_TYPE_NAMES = [
+  'text',
+  'nocase',
+  'natural',
+  'locale',
+  'dictionary',
+  'number',
+  'size',
+  'date',
+  'version',
+  'ip',
+  'length',
+] as const;
+export const PARTITIONER_NAMES = ['balanced', 'range', 'hash', 'script'] as const;
+
+export type FormatName = (typeof FORMAT_NAMES)[number];
+export type KeyTypeName = (typeof KEY_TYPE_NAMES)[number];
+export type PartitionerName = (typeof PARTITIONER_NAMES)[number];
+
+const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgtKMGT])(?:i?[bB])?|[bB])?$/;
+const A_SIZE = 'a size such as 300b, 64k, 512m or 2g';
+
+const word = z.string().check(z.minLength(1));
+const size = z.union([z.string().check(z.regex(SIZE)), z.number().check(z.gte(0))]);
+const keyValue = z.union([z.string(), z.number()]);
+
+interface OptionSpec {
+  schema: z.ZodMiniType;
+  /** Completes "… must be". */
+  expects: string;
+  description: string;
+}
+
+/** The one definition of a job's options. Settings, flags, command arguments and the manual all derive from it. */
+export const OPTIONS = {
+  format: {
+    schema: z.enum(['auto', ...FORMAT_NAMES]),
+    expects: `auto, ${FORMAT_NAMES.join(', ')}`,
+    description: 'What a record is: a word, a line, a table row, a JSON line, a log entry or a paragraph.',
+  },
+  keys: {
+    schema: z.array(word),
+    expects: 'a list of keys such as "price:number:desc"',
+    description:
+      'What to sort by, as FIELD[:TYPE][:desc]. FIELD is a column name, a position from 1, a dotted JSON path, ' +
+      `or 0 for the whole record. TYPE is auto, ${KEY_TYPE_NAMES.join(', ')}.`,
+  },
+  unique: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: 'Keep only the first of equal keys. Without keys, only identical records are duplicates.',
+  },
+  delimiter: {
+    schema: word,
+    expects: 'one character, or "tab"',
+    description: 'The character between the cells of a table. Guessed by default.',
+  },
+  header: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: 'Whether a table starts with a row of column names. Guessed by default.',
+  },
+  locale: {
+    schema: word,
+    expects: 'a language tag such as en-US or de',
+    description: 'The language for locale keys. It also settles how 1,234 and 01/02/2026 are read.',
+  },
+  encoding: {
+    schema: word,
+    expects: 'an encoding such as utf8, utf16le or windows1252',
+    description: "The input's encoding. By default the editor's or the byte order mark's; else bytes pass through.",
+  },
+  partitioner: {
+    schema: z.enum(PARTITIONER_NAMES),
+    expects: PARTITIONER_NAMES.join(', '),
+    description: 'How records are dealt to parts. By default range with boundaries, script with one, else balanced.',
+  },
+  partitions: {
+    schema: z.int().check(z.gte(1), z.lte(MAX_PARTITIONS)),
+    expects: `a whole number from 1 to ${MAX_PARTITIONS}`,
+    description: 'The number of parts. By default 4; with range, the boundaries plus one.',
+  },
+  boundaries: {
+    schema: z.array(z.union([keyValue, z.array(keyValue)])),
+    expects: 'a list of keys, or of lists for several keys',
+    description: 'The keys at which a new part starts, in sort order.',
+  },
+  hashField: {
+    schema: z.union([word, z.int().check(z.gte(0))]),
+    expects: 'a column name, a position or a JSON path',
+    description: 'Hash this field in place of the key, for a secondary sort.',
+  },
+  script: {
+    schema: word,
+    expects: 'the path of a JavaScript module',
+    description: 'A JavaScript module that exports getPartition(key, record, numPartitions).',
+  },
+  spreadHotKeys: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: "Let one key's records span neighbouring parts.",
+  },
+  memory: {
+    schema: size,
+    expects: A_SIZE,
+    description: 'The budget for sorted runs held in memory. By default a quarter of the available RAM, at most 2g.',
+  },
+  splitSize: {
+    schema: size,
+    expects: A_SIZE,
+    description: 'Input bytes per map task. By default an eighth of the input, at most about 1m, or 3m for gigabytes.',
+  },
+  mergeFactor: {
+    schema: z.int().check(z.gte(2)),
+    expects: 'a whole number, 2 or more',
+    description: "The most disk segments merged at once (Hadoop's io.sort.factor). By default 64.",
+  },
+  reduceBufferPercent: {
+    schema: z.number().check(z.gte(0), z.lte(1)),
+    expects: 'a number from 0 to 1',
+    description:
+      "The share of memory that segments may keep during the reduce (Hadoop's reduce.input.buffer.percent). " +
+      'By default 1.',
+  },
+  threads: {
+    schema: z.int().check(z.gte(1), z.lte(MAX_THREADS)),
+    expects: `a whole number from 1 to ${MAX_THREADS}`,
+    description: 'The number of threads that sort. By default the cores, at most 8.',
+  },
+  tempDir: {
+    schema: word,
+    expects: 'the path of a folder',
+    description: "Where spills go. By default the system's temporary folder.",
+  },
+} as const satisfies Record<string, OptionSpec>;
+
+export type OptionName = keyof typeof OPTIONS;
+export type JobOptions = { -readonly [Name in OptionName]?: z.infer<(typeof OPTIONS)[Name]['schema']> };
+
+export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
+
+/** The options that only shape parts. An output that is one text ignores them. */
+export const PARTITION_OPTIONS: readonly OptionName[] = [
+  'partitioner',
+  'partitions',
+  'boundaries',
+  'hashField',
+  'script',
+  'spreadHotKeys',
+];
+
+/** The bytes in a size that `parseOptions` accepted. Units are powers of 1,024. */
+export function sizeInBytes(value: string | number): number {
+  if (typeof value === 'number') return Math.floor(value);
+  const [, amount, unit = 'b'] = SIZE.exec(value) ?? [];
+  return Math.floor(Number(amount) * 1024 ** 'bkmgt'.indexOf(unit.toLowerCase()));
+}

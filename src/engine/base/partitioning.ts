@@ -1,0 +1,74 @@
+import { SortError } from './errors';
+import type { KeyText } from './input-schema';
+import { MAX_PARTITIONS } from './limits';
+import { type JobOptions, type OptionName, PARTITION_OPTIONS } from './options';
+
+const DEFAULT_PARTITIONS = 4;
+
+/** A job's partitioner, with only the options that apply to it. */
+export type Partitioning = { partitions: number } & (
+  | { partitioner: 'balanced'; spreadHotKeys: boolean }
+  | { partitioner: 'range'; spreadHotKeys: boolean; boundaries: KeyText[] }
+  | { partitioner: 'hash'; hashField?: string | number }
+  | { partitioner: 'script'; script: string }
+);
+
+/** For an output that is one text. */
+export const ONE_PARTITION: Partitioning = { partitioner: 'balanced', partitions: 1, spreadHotKeys: false };
+
+/** Settles the partitioner. Options of another one are dropped, since saved settings keep them. */
+export function resolvePartitioning(options: JobOptions): Partitioning {
+  const partitioning = choose(options);
+  const clash = (['hashField', 'script', 'spreadHotKeys'] as const).find((name) => (partitioning as JobOptions)[name]);
+  if (options.unique && clash) {
+    throw badOption(clash, 'Duplicates cannot be dropped when equal keys may go to different parts.');
+  }
+  return partitioning;
+}
+
+/** The options, with those of the partitioner replaced by the ones that apply. */
+export function withPartitioning(options: JobOptions, partitioning: Partitioning): JobOptions {
+  const others = Object.entries(options).filter(([name]) => !PARTITION_OPTIONS.includes(name as OptionName));
+  return { ...Object.fromEntries(others), ...partitioning };
+}
+
+function choose(options: JobOptions): Partitioning {
+  const { partitions = DEFAULT_PARTITIONS, spreadHotKeys = false, hashField, script } = options;
+  const implied = options.boundaries?.length
+    ? 'range'
+    : script
+      ? 'script'
+      : hashField !== undefined
+        ? 'hash'
+        : 'balanced';
+  const partitioner = options.partitioner ?? implied;
+  switch (partitioner) {
+    case 'balanced':
+      return { partitioner, partitions, spreadHotKeys };
+    case 'range': {
+      const boundaries = checkedBoundaries(options);
+      return { partitioner, partitions: boundaries.length + 1, spreadHotKeys, boundaries };
+    }
+    case 'hash':
+      return { partitioner, partitions, hashField };
+    case 'script':
+      if (!script) throw badOption('script', 'The script partitioner needs a script.');
+      return { partitioner, partitions, script };
+  }
+}
+
+function checkedBoundaries({ boundaries, partitions }: JobOptions): KeyText[] {
+  if (!boundaries) throw badOption('boundaries', 'The range partitioner needs boundaries.');
+  const parts = boundaries.length + 1;
+  if (parts > MAX_PARTITIONS) {
+    throw badOption('boundaries', `${parts - 1} boundaries make more than the limit of ${MAX_PARTITIONS} parts.`);
+  }
+  if (partitions !== undefined && partitions !== parts) {
+    throw badOption('partitions', `${parts - 1} boundaries make ${parts} parts, not ${partitions}.`);
+  }
+  return boundaries.map((boundary) => (Array.isArray(boundary) ? boundary.map(String) : String(boundary)));
+}
+
+function badOption(option: OptionName, message: string): SortError {
+  return new SortError('bad-option', message, { option });
+}

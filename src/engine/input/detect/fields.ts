@@ -1,0 +1,85 @@
+import { quote, SortError } from '../../base/errors';
+import type { Field } from '../../base/input-schema';
+import { rejectMistypedKey } from '../../base/key-spec';
+import type { FormatName, OptionName } from '../../base/options';
+import { TIMESTAMP } from '../../records/formats/log';
+
+export const WHOLE_RECORD: Field = { name: '0' };
+
+/** The fields that the sample shows, for keys to name. */
+export interface Fields {
+  format: FormatName;
+  /** A table's columns, a JSON line's paths, or a log's time stamp. */
+  known: Field[];
+  /** Whether the input has no header and no record, so that any name will do. */
+  empty: boolean;
+}
+
+export function isPosition(field: string): boolean {
+  return /^\d+$/.test(field);
+}
+
+/** Names match whatever their letter case and padding. */
+export function foldName(name: string): string {
+  return name.trim().normalize().toLowerCase();
+}
+
+/** A table's columns. Each goes by its name if that leads back to it, else by its position. */
+export function tableFields(columns: string[], width: number): Field[] {
+  const uses = new Map<string, number>();
+  for (const name of columns) uses.set(name, (uses.get(name) ?? 0) + 1);
+  return Array.from({ length: Math.max(columns.length, width) }, (_, index) => {
+    const name = columns.at(index);
+    const usable =
+      name && uses.get(name) === 1 && !(isPosition(name) && Number(name) <= Math.max(columns.length, width));
+    return { name: usable ? name : String(index + 1), position: index + 1 };
+  });
+}
+
+/** Finds the field that a key or `hashField` names. */
+export function resolveField(name: string, fields: Fields, option: OptionName, columns: string[] = []): Field {
+  const { format, known, empty } = fields;
+  if (/^0+$/.test(name)) return WHOLE_RECORD;
+  const found = lookUp(name, known);
+  if (found) return found;
+  if (isPosition(name) && format !== 'jsonl') {
+    const position = Number(name);
+    if (format === 'csv' && position <= known.length) return known[position - 1];
+    const mayExist = format === 'numbers' ? position === 1 : format !== 'csv' || empty;
+    // Hadoop hashes a field that is missing, so any position will do for that.
+    if (mayExist || option === 'hashField') return { name, position };
+  }
+  if (empty && format === 'jsonl') return { name, path: name.split('.') };
+  if (empty && format === 'csv') return { name, position: 1 };
+
+  if (option === 'keys') rejectMistypedKey(name, (other) => lookUp(other, known) !== undefined);
+  const twins = columns.flatMap((column, index) => (foldName(column) === foldName(name) ? [index + 1] : []));
+  const message =
+    twins.length > 1
+      ? `Columns ${twins.join(' and ')} are all called ${quote(name)}; name one by its position.`
+      : unknownField(name, fields, columns);
+  throw new SortError('bad-option', message, { option });
+}
+
+function lookUp(name: string, known: Field[]): Field | undefined {
+  const alike = known.filter((field) => foldName(field.name) === foldName(name));
+  return alike.find((field) => field.name === name) ?? (alike.length === 1 ? alike[0] : undefined);
+}
+
+function unknownField(name: string, { format, known }: Fields, columns: string[]): string {
+  const list = (names: string[]): string =>
+    names.slice(0, 40).map(quote).join(', ') + (names.length > 40 ? ` and ${names.length - 40} more` : '');
+  const missing = `There is no ${format === 'csv' ? 'column' : 'field'} ${quote(name)}`;
+  switch (format) {
+    case 'csv':
+      if (columns.length > 0) return `${missing}. The columns are ${list(columns)}.`;
+      return `${missing}: the table has no header, and its columns go from 1 to ${known.length}.`;
+    case 'jsonl':
+      if (known.length === 0) return `${missing}: the first lines hold no objects. Use 0 for the whole value.`;
+      return `${missing} in the first lines. The fields are ${list(known.map((field) => field.name))}.`;
+    case 'numbers':
+      return `${missing}: in the numbers format each word is a record, and 0 stands for it.`;
+    default:
+      return `${missing}: words go by their position, from 1${format === 'log' ? `, and the stamp by ${TIMESTAMP.name}` : ''}.`;
+  }
+}

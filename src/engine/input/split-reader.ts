@@ -1,0 +1,182 @@
+import { LF } from '../base/ascii';
+import { type Bytes, startsWith } from '../base/bytes';
+import type { Place } from '../base/errors';
+import type { InputSchema } from '../base/input-schema';
+import { MAX_RECORD_BYTES } from '../base/limits';
+import { countLines, type Newline } from '../base/search';
+import { createFormat } from '../records/formats/create-format';
+import type { Format } from '../records/formats/format';
+import type { InputRange } from './batch-reader';
+import { findSepLine, hasPreamble, takePreamble } from './preamble';
+import type { InputQueue } from './sources/input-queue';
+import type { InputFile } from './sources/list';
+import { checkLineEnds, type TextInput } from './sources/text-input';
+
+/** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
+const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
+
+/** Outgrown shared buffers are freed late, and untouched memory costs nothing, so a record this long gets all the room. */
+const LONG_RECORD_BYTES = 2 ** 21;
+
+const NO_PREAMBLE = new Uint8Array(0);
+
+/** A job's inputs, opened and guessed. It cuts files, gzip, standard input and decoded text into splits of whole records. */
+export class SplitReader {
+  /** Folders expanded. */
+  readonly files: InputFile[];
+  /** Title rows of later files, without line ends. Complete once the last split has been read. */
+  readonly strayRows: { bytes: Uint8Array; place: Place }[] = [];
+  /** The title rows and header that start each output file: UTF-8, ended with `reading.eol`, without a BOM. */
+  preamble: Uint8Array = NO_PREAMBLE;
+  /** How much of `files`' stored bytes the splits so far cover. */
+  bytesRead = 0;
+
+  private readonly format: Format;
+  /** The stored bytes of the inputs that are read to their end. */
+  private bytesDone = 0;
+  /** The input at the head of the queue, once its preamble is taken, and the place of its first range until that is cut. */
+  private current?: TextInput;
+  private start?: Place;
+  /** A header as an earlier input spelled it, which spares each of many small files a parse. */
+  private plainHeader?: Uint8Array;
+
+  private constructor(
+    readonly reading: InputSchema,
+    private readonly queue: InputQueue,
+  ) {
+    this.files = queue.listed.map(({ name, bytes }) => ({ name, bytes }));
+    this.format = createFormat(reading);
+  }
+
+  static async open(reading: InputSchema, queue: InputQueue): Promise<SplitReader> {
+    const reader = new SplitReader(reading, queue);
+    await reader.advance();
+    return reader;
+  }
+
+  /** Some of the bytes that the next split starts with. */
+  get head(): Uint8Array {
+    return this.current?.text.ahead ?? new Uint8Array(0);
+  }
+
+  /**
+   * Replaces the content of `into` with about `splitBytes` of whole records (at least one, however long), from as many
+   * inputs as it takes. BOMs and preambles are left out. No ranges means the end.
+   */
+  async nextSplit(into: Bytes, splitBytes: number): Promise<InputRange[]> {
+    const ranges: InputRange[] = [];
+    const size = Math.max(splitBytes, 1);
+    into.length = 0;
+    while (into.length < size) {
+      if (this.takeSmallFile(into, size - into.length, ranges)) continue;
+      const input = this.current ?? (await this.advance());
+      if (!input) break;
+      const from = into.length;
+      const { index } = this.queue.ahead[0];
+      const ended = await this.readRecords(input, into, size - from);
+      if (into.length > from) {
+        checkLineEnds(input, into.buffer.subarray(from, into.length));
+        ranges.push({ from, to: into.length, newline: input.newline, start: this.start });
+        this.start = undefined;
+      }
+      const { stored } = input;
+      this.bytesRead = Math.max(this.bytesRead, this.bytesDone + stored.taken - stored.ahead.length);
+      if (!ended) break;
+      this.files[index].bytes = stored.taken;
+      this.bytesDone += stored.taken;
+      this.queue.ahead.shift();
+      this.current = undefined;
+    }
+    return ranges;
+  }
+
+  close(): void {
+    this.queue.close();
+    this.current = undefined;
+  }
+
+  /** Appends the next input, if it can be read at one go. */
+  private takeSmallFile(into: Bytes, room: number, ranges: InputRange[]): boolean {
+    const file = this.queue.readSmallFile(into, room);
+    const preamble = file && this.knownPreamble(into.buffer.subarray(file.from, file.to), LF);
+    if (!preamble) return false;
+    this.queue.passSmallFile();
+    const from = into.length;
+    const skipped = file.from + preamble.length - from;
+    if (skipped > 0) into.buffer.copyWithin(from, from + skipped, file.to);
+    const to = (into.length = file.to - skipped);
+    if (to > from)
+      ranges.push({
+        from,
+        to,
+        newline: LF,
+        start: { input: this.files[file.index].name, line: 1 + countLines(preamble, LF) },
+      });
+    this.bytesRead = this.bytesDone += file.to - from;
+    return true;
+  }
+
+  private async advance(): Promise<TextInput | undefined> {
+    const { queue } = this;
+    if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
+    const { input } = queue.ahead[0];
+    const line = input.firstLine + countLines(await this.passPreamble(input), input.newline);
+    this.start = { input: input.listed.name, line };
+    return (this.current = input);
+  }
+
+  /** What `head` holds before its records, if that takes no parsing to tell. */
+  private knownPreamble(head: Uint8Array, newline: Newline): Uint8Array | undefined {
+    const { reading, plainHeader } = this;
+    if (!hasPreamble(reading) || (!reading.columns && !findSepLine(head))) return NO_PREAMBLE;
+    const repeated = newline === LF && plainHeader?.at(-1) === LF && startsWith(head, plainHeader);
+    return repeated ? plainHeader : undefined;
+  }
+
+  private async passPreamble(input: TextInput): Promise<Uint8Array> {
+    const { text } = input;
+    const known = this.knownPreamble(text.ahead, input.newline);
+    if (known) {
+      text.skip(known.length);
+      return known;
+    }
+    const { bytes, titles } = await takePreamble(input, this.reading);
+    if (this.reading.header && titles.length === 0 && text.ahead.length > 0) this.plainHeader = bytes;
+    if (input === this.queue.first) this.preamble = bytes;
+    else this.strayRows.push(...titles);
+    return bytes;
+  }
+
+  /** Appends the whole records among the next `wanted` bytes; to an empty split, at least one. True at the input's end. */
+  private async readRecords({ text, newline }: TextInput, into: Bytes, wanted: number): Promise<boolean> {
+    const from = into.length;
+    const cutAt = (to: number): number => this.format.cut(into, from, to, newline);
+    let tooFew = from;
+    let cut: number;
+    for (let count = wanted; ; count = Math.min(into.length, GIVE_UP_BYTES - into.length)) {
+      into.reserve(tooFew > LONG_RECORD_BYTES ? GIVE_UP_BYTES - into.length : count);
+      const read = await text.read(into.buffer, into.length, count);
+      into.length += read;
+      if (read < count && tooFew === from) return true;
+      cut = cutAt(into.length);
+      if (cut > from || from > 0) break;
+      if (read < count) return true;
+      if (into.length >= GIVE_UP_BYTES) {
+        // The scanner refuses these bytes, and the map knows their line. Nothing after them is worth reading.
+        this.close();
+        return false;
+      }
+      tooFew = into.length;
+    }
+    // Doubling may have run far past the first record. A dozen halvings find its end, or come near enough.
+    for (let step = 0, enough = into.length; tooFew > from && step < 12 && enough - tooFew > 1; step++) {
+      const middle = (tooFew + enough) >>> 1;
+      const earlier = cutAt(middle);
+      if (earlier > from) [cut, enough] = [earlier, middle];
+      else tooFew = middle;
+    }
+    text.unread(into.buffer.subarray(cut, into.length));
+    into.length = cut;
+    return false;
+  }
+}

@@ -1,0 +1,177 @@
+import { Bytes, encodeUtf8, useByteRoutines } from '../base/bytes';
+import { toFailure } from '../base/errors';
+import { BatchReader, placeIn } from '../input/batch-reader';
+import { loadEncoder } from '../input/sources/encoding';
+import type { Written, WrittenRecords } from '../output/text-file';
+import { loadAssigner } from '../partition/assign';
+import type { Platform } from '../platform/platform';
+import { createFormat, recordEndOf } from '../records/formats/create-format';
+import { Reducer } from '../records/sort/reducer';
+import { PackedSorter } from '../runs/packed-sorter';
+import { addToChunk, type LoosePage } from '../runs/run-pool';
+import { rangesOf } from '../runs/slice';
+import type { Sorter } from '../runs/sorter';
+import { Stores } from '../runs/stores';
+import { TextSorter } from '../runs/text-sorter';
+import { NEXT_TASK, STOPPED, writeInOrder, type WriteTicket } from './ordered-write';
+import { CACHE_SIZED_BYTES } from './settings';
+import {
+  type Answer,
+  encoderFor,
+  type Mapped,
+  type NumberedTask,
+  type ResultOf,
+  type Setup,
+  type TaskOf,
+  type ToThread,
+} from './tasks';
+
+/** More than a default split or slice takes. What is not touched costs nothing. */
+const USUAL_BYTES = 8 * CACHE_SIZED_BYTES;
+const USUAL_RECORDS = 2 ** 19;
+
+/** One thread's share of a job. Every runner is offered every task, in order, and the first that is free takes it. */
+export class TaskRunner {
+  readonly stores: Stores;
+  private setup?: Setup;
+  private worker?: TaskWorker;
+
+  constructor(
+    private readonly control: Int32Array,
+    private readonly platform: Platform,
+  ) {
+    useByteRoutines(platform.byteRoutines);
+    this.stores = new Stores(platform.files);
+  }
+
+  /** Takes note of a message, and returns whether it is a task that this thread has claimed. */
+  receive(message: ToThread): message is NumberedTask {
+    if (message.kind === 'setup') this.setup = message.setup;
+    else if (message.kind === 'store') this.stores.set(message.id, message.store);
+    else if (!Atomics.load(this.control, STOPPED)) {
+      return Atomics.compareExchange(this.control, NEXT_TASK, message.id, message.id + 1) === message.id;
+    }
+    return false;
+  }
+
+  /** Never rejects. Call it again only when it has settled: the buffers are shared between tasks. */
+  async answer({ kind, id, task }: NumberedTask): Promise<Answer> {
+    try {
+      const worker = (this.worker ??= await this.createWorker(this.setup!));
+      return {
+        id,
+        result: await (kind === 'map' ? worker.map(task) : kind === 'spill' ? worker.spill(task) : worker.write(task)),
+      };
+    } catch (error) {
+      return { id, failure: toFailure(error) };
+    }
+  }
+
+  private async createWorker(setup: Setup): Promise<TaskWorker> {
+    const { stores, platform, control } = this;
+    const { reading, partitioning, packing, unique } = setup;
+    const encoder = encoderFor(setup);
+    const reader = new BatchReader(createFormat(reading));
+    const assign = await loadAssigner(encoder, partitioning, platform);
+    const text = new TextSorter(stores, reader, encoder, unique ? new Reducer(encoder) : undefined, assign);
+    const sorter = packing ? new PackedSorter(stores, text, packing) : text;
+    const write: OrderedWrite = (ticket, bytes, checksum) =>
+      writeInOrder(ticket, bytes, { platform, control, checksum });
+    return new TaskWorker(setup, { stores, reader, sorter, write, encode: await loadEncoder(reading, platform) });
+  }
+}
+
+/** Feeds a worker thread's runner with the messages that the returned function is given. */
+export function serveTasks(
+  control: Int32Array,
+  platform: Platform,
+  post: (answer: unknown) => void,
+): (message: unknown) => void {
+  const runner = new TaskRunner(control, platform);
+  let busy = Promise.resolve();
+  return (unknown) => {
+    const message = unknown as ToThread;
+    busy = busy.then(async () => (runner.receive(message) ? post(await runner.answer(message)) : undefined));
+  };
+}
+
+type OrderedWrite = (ticket: WriteTicket, bytes: Uint8Array, checksum: boolean) => Promise<Written>;
+
+interface Tools {
+  stores: Stores;
+  reader: BatchReader;
+  sorter: Sorter;
+  write: OrderedWrite;
+  encode?: (utf8: Uint8Array) => Uint8Array;
+}
+
+/** What each task does. */
+class TaskWorker {
+  /** The page or text that a task makes. */
+  private readonly out = new Bytes();
+  /** The blank line that some formats put between records, or nothing. */
+  private readonly separator: Uint8Array;
+  private valued: boolean[];
+
+  constructor(
+    { reading, isLarge }: Setup,
+    private readonly tools: Tools,
+  ) {
+    this.separator = encodeUtf8(recordEndOf(reading).slice(reading.eol.length));
+    this.valued = reading.keys.map(() => false);
+    if (!isLarge) return;
+    // Loops that are bound to a buffer are fastest if it never has to grow.
+    this.out.reserve(USUAL_BYTES);
+    for (const column of [tools.reader.batch.records, tools.reader.batch.encodedKeys]) {
+      column.reserve(USUAL_RECORDS);
+      column.bytes.reserve(USUAL_BYTES);
+    }
+  }
+
+  map({ slot, length, ranges, chunk, badRecords }: TaskOf<'map'>): Mapped {
+    const { reader, sorter, stores } = this.tools;
+    const split = Object.assign(new Bytes(slot), { length });
+    const sorted = sorter.sortSplit(split, ranges);
+    const last = ranges[ranges.length - 1];
+    const end = placeIn(split.buffer, last, last.to, sorted.lineEnds);
+    this.valued = this.valued.map((known, key) => known || sorted.hasValue(key));
+    split.length = 0;
+    const pages = sorted.batches.map((batch): LoosePage => {
+      // A huge record has grown its slot already, and need not grow `out` as well.
+      if (length > USUAL_BYTES && split.length === 0) return { shape: batch.toPage(split), position: 0 };
+      const shape = batch.toPage(this.out);
+      const position = chunk === undefined ? undefined : addToChunk(stores.memory[chunk]!, this.out.content());
+      if (position !== undefined) return { shape, chunk, position };
+      split.append(this.out.content());
+      return { shape, position: split.length - shape.size };
+    });
+    return {
+      pages,
+      slot: split.buffer.buffer,
+      end,
+      records: sorted.records,
+      fittingRecords: sorted.fittingRecords,
+      valued: this.valued,
+      unreadable: reader.batch.unreadable.length,
+      badRecords: reader.badRecords(badRecords),
+    };
+  }
+
+  async spill(task: TaskOf<'spill'>): Promise<ResultOf<'spill'>> {
+    const page = this.tools.sorter.sortSlice(rangesOf(task.slice), task).toPage(this.out);
+    return { ...(await this.tools.write(task.ticket, this.out.content(), false)), page };
+  }
+
+  async write(task: TaskOf<'write'>): Promise<WrittenRecords> {
+    const { out, separator } = this;
+    const { sorter, write, encode } = this.tools;
+    const batch = sorter.sortSlice(rangesOf(task.slice), task);
+    out.length = 0;
+    if (task.ticket.number > 0) out.append(separator);
+    const [first, last] = batch.toText(out);
+    out.length -= separator.length;
+    const written = await write(task.ticket, encode?.(out.content()) ?? out.content(), task.measured);
+    // Copies, because a view would take its whole buffer along to the other thread.
+    return { ...written, records: batch.count, ...(task.measured && { first: first.slice(), last: last.slice() }) };
+  }
+}

@@ -1,0 +1,85 @@
+import { Bytes } from '../../base/bytes';
+import { SortError } from '../../base/errors';
+import type { ValueFormat } from '../../base/input-schema';
+import type { KeyTypeName } from '../../base/options';
+import { guessDateSpelling } from './date/guess-date';
+import type { Hints, ValueEncoder } from './key-type';
+import { checkLocale } from './language';
+import { guessNumberSpelling, guessSizeSpelling, isNumber } from './number/guess-number';
+import { KEY_TYPES } from './types';
+
+/** So many values settle a clear case. Guessing runs before any code is warm, at several microseconds a value. */
+const GLANCE = 90;
+/** `inf` without a sign is a number beside others, but no evidence of one: it is also a word, and a log's level. */
+const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
+/** `2.4.15` could be a day in April, but is far more often a version. */
+const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
+
+const SPELLING_GUESSES: Partial<Record<KeyTypeName, (values: string[], hints: Hints) => ValueFormat>> = {
+  number: guessNumberSpelling,
+  size: guessSizeSpelling,
+  date: guessDateSpelling,
+};
+
+/** Whether it is empty, or a stand-in such as `N/A` or `#DIV/0!`, and so says nothing of its column's type. */
+export function isMissing(value: string): boolean {
+  return MISSING.test(value.trim());
+}
+
+const encoders: Partial<Record<KeyTypeName, ValueEncoder>> = {};
+const scratch = { value: new Bytes(), key: new Bytes() };
+
+/** Whether the type can read the value in some spelling. */
+export function fitsType(value: string, type: KeyTypeName): boolean {
+  if (type === 'number') return isNumber(value);
+  const encode = (encoders[type] ??= KEY_TYPES[type]({}));
+  scratch.value.length = scratch.key.length = 0;
+  scratch.value.appendText(value);
+  try {
+    return encode(scratch.value, 0, scratch.value.length, scratch.key);
+  } catch (error) {
+    if (error instanceof SortError && error.code === 'ambiguous') return true;
+    throw error;
+  }
+}
+
+/** Some of the values, from all over. Steps of the golden ratio never fall in with a pattern in the data. */
+function glanceAt(values: string[]): string[] {
+  return Array.from({ length: GLANCE }, (_, i) => values[Math.floor(((i * 0.618034) % 1) * values.length)]);
+}
+
+/** Counts no further than one past `limit`. */
+function countMisfits(values: string[], fits: (value: string) => boolean, limit: number): number {
+  let misfits = 0;
+  for (const value of values) if (!fits(value) && ++misfits > limit) break;
+  return misfits;
+}
+
+function nineInTen(values: string[], fits: (value: string) => boolean): boolean {
+  if (values.length > GLANCE) {
+    const misfits = countMisfits(glanceAt(values), fits, GLANCE / 3);
+    if (misfits === 0 || misfits > GLANCE / 3) return misfits === 0;
+  }
+  const allowed = values.length / 10;
+  return values.length > 0 && countMisfits(values, fits, allowed) <= allowed;
+}
+
+export function guessType(samples: string[]): 'number' | 'date' | 'text' {
+  const values = samples.filter((value) => !isMissing(value));
+  if (nineInTen(values, isNumber)) return 'number';
+  return nineInTen(values, (value) => !LIKELY_VERSION.test(value) && fitsType(value, 'date')) ? 'date' : 'text';
+}
+
+/**
+ * Settles a key's type and spelling. Throws only for a bad locale: an ambiguity is left to the encoder, whose error
+ * gets the place of the value.
+ */
+export function guessKey(samples: string[], hints: Hints): { type: KeyTypeName; spelling: ValueFormat } {
+  const locale = hints.locale === undefined ? undefined : checkLocale(hints.locale);
+  const type = hints.type === 'auto' ? guessType(samples) : hints.type;
+  const spelling = SPELLING_GUESSES[type]?.(
+    samples.filter((value) => !isMissing(value)),
+    { ...hints, locale },
+  );
+  return { type, spelling: { ...spelling, ...(locale && { locale }) } };
+}

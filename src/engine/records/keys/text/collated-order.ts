@@ -1,0 +1,118 @@
+import { type Bytes, Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
+import type { Key } from '../../../base/input-schema';
+import { sortByBytes } from '../../sort/byte-sort';
+import type { KeyOrder } from '../order';
+import { isCollated } from '../types';
+import { RoughCollation } from './rough-collation';
+
+/** In this order each component of a key follows its length, in this many bytes. */
+export const FRAME_BYTES = 4;
+
+/** A component of the keys, as strings. */
+interface Part {
+  compare: (a: string, b: string) => number;
+  /** Only for a `locale` key, which is UTF-8. Any other is read a byte to a character. */
+  rough?: RoughCollation;
+}
+
+const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
+const AS_BYTES: Part = { compare: byCodeUnit };
+
+/**
+ * The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. That is dear, so a
+ * radix sort on rough keys goes first, and leaves an array's sort little to do but check.
+ */
+export class CollatedOrder implements KeyOrder {
+  /** The first is the partition number in front of the key, if there is one. */
+  private readonly parts: Part[];
+  private readonly roughKeys = new Column();
+
+  constructor(
+    keys: readonly Key[],
+    private readonly prefixBytes: number,
+  ) {
+    this.parts = keys.map((key) => (isCollated(key) ? collated(key) : AS_BYTES));
+    if (prefixBytes > 0) this.parts.unshift(AS_BYTES);
+  }
+
+  sort(keys: Column, ordinals?: Float64Array): Int32Array {
+    const { parts } = this;
+    const texts = parts.map((): string[] => []);
+    for (let i = 0; i < keys.count; i++) this.decode(keys.bytes.view, keys.start[i], keys.end[i], texts);
+    this.roughen(texts);
+    if (parts.map(({ rough }) => rough?.reweigh()).includes(true)) this.roughen(texts);
+    const order = sortByBytes(this.roughKeys, 0, ordinals);
+    // An array's sort, unlike a typed array's, makes use of the stretches that are in order.
+    order.set(toArray(order).sort((a, b) => this.compareTexts(texts, a, b)));
+    return order;
+  }
+
+  compare(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): number {
+    const texts = this.parts.map((): string[] => []);
+    const one = this.decode(a, aStart, aEnd, texts);
+    const other = this.decode(b, bStart, bEnd, texts);
+    return this.compareTexts(texts.slice(0, Math.min(one, other)), 0, 1) || one - other;
+  }
+
+  /** Adds each part of a key to its list, and returns how many there were: a boundary may lack the last ones. */
+  private decode(view: DataView, at: number, end: number, texts: string[][]): number {
+    const bytes = (from: number, to: number): Uint8Array =>
+      new Uint8Array(view.buffer, view.byteOffset + from, to - from);
+    let part = 0;
+    if (this.prefixBytes > 0) texts[part++].push(decodeLatin1(bytes(at, (at += this.prefixBytes))));
+    for (; part < texts.length && at + FRAME_BYTES <= end; part++) {
+      const from = at + FRAME_BYTES;
+      at = from + view.getInt32(at);
+      texts[part].push((this.parts[part].rough ? decodeUtf8 : decodeLatin1)(bytes(from, at)));
+    }
+    return part;
+  }
+
+  private compareTexts(texts: string[][], a: number, b: number): number {
+    for (let part = 0; part < texts.length; part++) {
+      const list = texts[part];
+      if (list[a] !== list[b]) return this.parts[part].compare(list[a], list[b]);
+    }
+    return 0;
+  }
+
+  /** Equal keys get equal rough ones, and so keep their order. */
+  private roughen(texts: string[][]): void {
+    const { parts, roughKeys } = this;
+    const { bytes } = roughKeys;
+    roughKeys.clear();
+    for (let i = 0; i < texts[0].length; i++) {
+      const start = bytes.length;
+      for (let part = 0; part < parts.length; part++) {
+        const { rough } = parts[part];
+        if (rough) rough.write(texts[part][i], bytes);
+        else appendLatin1(texts[part][i], bytes);
+      }
+      roughKeys.push(start, bytes.length);
+    }
+  }
+}
+
+/** `Array.from` would go through an iterator. */
+function toArray(numbers: Int32Array): number[] {
+  const array = new Array<number>(numbers.length);
+  for (let i = 0; i < numbers.length; i++) array[i] = numbers[i];
+  return array;
+}
+
+function appendLatin1(text: string, bytes: Bytes): void {
+  bytes.reserve(text.length);
+  for (let i = 0; i < text.length; i++) bytes.buffer[bytes.length++] = text.charCodeAt(i);
+}
+
+function collated({ type, spelling, descending }: Key): Part {
+  // English is the root collation. The machine's own locale would make a job's order depend on where it runs.
+  const locale = spelling.locale ?? 'en';
+  const numeric = type === 'dictionary';
+  const { compare } = new Intl.Collator(locale, { numeric });
+  const direction = descending ? -1 : 1;
+  return {
+    compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
+    rough: new RoughCollation(locale, descending ? -1 : 0, numeric),
+  };
+}

@@ -1,0 +1,163 @@
+import { type Place, SortError } from '../../base/errors';
+import { SUCCESS_FILE } from '../../base/file-names';
+import type { Input } from '../../base/job';
+import type { JobOptions } from '../../base/options';
+import type { Report } from '../../base/report';
+import { counted } from '../../base/wording';
+import { describeReading } from '../../input/describe';
+import { storedBytes } from '../../input/open-inputs';
+import type { JobContext } from '../../platform/platform';
+import { Folder, listFolder, noParts } from '../folder';
+import { checkAgainstHadoop, checkAgainstReport } from './checksums';
+import { checkContent } from './content';
+import { Fault } from './fault';
+import { guessReadings, type Readings } from './foreign';
+import { checkListing } from './listing';
+import { OrderCheck } from './order';
+import { Reader } from './reader';
+import { checkTies } from './ties';
+
+export interface Verification {
+  /** The outcome in a sentence or two, with the fault's place. */
+  summary: string;
+  /** The first one found. Without it, the folder passed. */
+  fault?: { message: string; place?: Place };
+  notes: string[];
+  /** How much was found in order. */
+  records: number;
+  parts: number;
+}
+
+type Findings = Pick<Verification, 'notes' | 'records' | 'parts'>;
+
+const MAX_NAMES_IN_NOTE = 5;
+
+/**
+ * Checks an output folder against its report and, if any are given, its inputs. `options` say how to read a folder
+ * that has no report. It rejects only when it cannot check, and opens nothing but the folder's files and `inputs`.
+ */
+export async function verifyOutput(
+  dir: string,
+  inputs: Input[],
+  options: JobOptions,
+  context: JobContext,
+): Promise<Verification> {
+  const findings: Findings = { notes: [], records: 0, parts: 0 };
+  try {
+    const check = new FolderCheck(new Reader(new Folder(listFolder(dir, context.platform)), context), findings);
+    return { summary: await check.run(inputs, options), ...findings };
+  } catch (error) {
+    if (!(error instanceof Fault)) throw error;
+    const { message, place } = error;
+    const summary = `Fault: ${place ? `${place.input}, line ${place.line}: ` : ''}${message}`;
+    return { summary, fault: { message, place }, ...findings };
+  }
+}
+
+class FolderCheck {
+  constructor(
+    private readonly reader: Reader,
+    private readonly findings: Findings,
+  ) {}
+
+  /** Returns the summary of a pass, or throws a `Fault`. */
+  async run(inputs: Input[], options: JobOptions): Promise<string> {
+    const { reader, findings } = this;
+    const { folder } = reader;
+    const { report, parts } = folder.listing;
+    checkListing(folder.listing);
+    const hasInputs = inputs.length > 0;
+    const inputBytes = storedBytes(inputs, reader.context.platform.files);
+    const passesOverParts = 1 + Number(report !== undefined) + Number(hasInputs);
+    const partBytes = parts.reduce((sum, name) => sum + folder.sizeOf(name), 0);
+    reader.expectedBytes = inputBytes === undefined ? undefined : inputBytes + passesOverParts * partBytes;
+
+    const readings = report ? this.reported(report, options) : await this.guessed(inputs, options);
+    const unique = (report?.options ?? options).unique === true;
+    const orderCheck = new OrderCheck(reader, readings.ofParts, unique, report ? possibleBanners(report) : 0);
+    await this.checkParts(orderCheck);
+    if (hasInputs) {
+      // A log's banners take a reading of their own, which a pipe does not allow.
+      if (readings.ofInputs.format === 'log') {
+        if (inputBytes === undefined) findings.notes.push('Traces are matched to their entries only against files.');
+        else reader.expectedBytes &&= reader.expectedBytes + inputBytes;
+      }
+      await checkContent({ ...readings, inputs, unique, records: findings.records }, reader);
+    }
+    // Only our own jobs promise an order of ties.
+    if (hasInputs && report && orderCheck.sawTies && !unique) {
+      reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
+      const note = await checkTies(inputs, report, reader);
+      if (note) findings.notes.push(note);
+    }
+
+    const order = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
+    const against = [report && 'the report', hasInputs && 'the inputs'].filter(Boolean).join(' and ');
+    const counts = `${counted(findings.records, 'record')} in ${counted(findings.parts, 'part')}`;
+    return `Verified ${folder.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
+  }
+
+  private reported(report: Report, options: JobOptions): Readings {
+    if (options.keys?.length || (options.format ?? 'auto') !== 'auto') {
+      this.findings.notes.push('The folder is read as its report says; the given format and keys are not used.');
+    }
+    return { ofParts: report.reading, ofInputs: report.reading };
+  }
+
+  private async guessed(inputs: Input[], options: JobOptions): Promise<Readings> {
+    const { folder } = this.reader;
+    const { parts, names, platform } = folder.listing;
+    const { notes } = this.findings;
+    if (parts.length === 0) throw noParts(folder.dir);
+    if (!names.includes(SUCCESS_FILE)) notes.push(`There is no ${SUCCESS_FILE}, so the job may not have finished.`);
+    const files = parts.map((name): Input => ({ kind: 'file', path: folder.pathOf(name) }));
+    const readings = await guessReadings(files, inputs, options, platform);
+    notes.push(`There is no report. ${describeReading(readings.ofParts)}.`);
+    return readings;
+  }
+
+  private async checkParts(order: OrderCheck): Promise<void> {
+    const { parts, report } = this.reader.folder.listing;
+    const empty: string[] = [];
+    for (const [index, part] of parts.entries()) {
+      const records = await (report
+        ? this.checkReportedPart(part, index, report, order)
+        : this.checkForeignPart(part, order));
+      if (records === 0) empty.push(part);
+      this.findings.records += records;
+      this.findings.parts++;
+    }
+    if (empty.length === 0) return;
+    const named = empty.slice(0, MAX_NAMES_IN_NOTE).join(', ');
+    const more = empty.length > MAX_NAMES_IN_NOTE ? ` and ${empty.length - MAX_NAMES_IN_NOTE} more` : '';
+    this.findings.notes.push(`${named}${more} ${empty.length > 1 ? 'are' : 'is'} empty.`);
+  }
+
+  private async checkReportedPart(part: string, index: number, report: Report, order: OrderCheck): Promise<number> {
+    const records = await order.checkPart(part, report.totallyOrdered).catch((error: unknown) => {
+      // The job read these very records, so a part that no longer reads that way has been damaged.
+      const isDamage = error instanceof SortError && ['bad-input', 'ambiguous'].includes(error.code);
+      throw isDamage ? new Fault(error.message, error.failure.place) : error;
+    });
+    const expected = report.parts[index];
+    // A log without a single stamp is one record, which in the output reads as the tail of the entry above.
+    if (records > expected.records || records < expected.records - possibleBanners(report)) {
+      throw new Fault(
+        `${this.reader.folder.pathOf(part)} has ${counted(records, 'record')}, but the report says ${expected.records}.`,
+      );
+    }
+    await checkAgainstReport(expected, this.reader);
+    return expected.records;
+  }
+
+  private async checkForeignPart(part: string, order: OrderCheck): Promise<number> {
+    const records = await order.checkPart(part, true);
+    await checkAgainstHadoop(part, this.reader);
+    return records;
+  }
+}
+
+/** Any log may start with lines that have no stamp. */
+function possibleBanners({ reading, inputs }: Report): number {
+  return reading.format === 'log' ? inputs.length : 0;
+}

@@ -1,0 +1,1 @@
+export { type Verification, verifyOutput } from './results/verify/verify';

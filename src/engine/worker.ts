@@ -1,0 +1,1 @@
+export { serveTasks } from './job/task-runner';

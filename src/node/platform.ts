@@ -1,0 +1,76 @@
+import os from 'node:os';
+import path from 'node:path';
+import { setImmediate } from 'node:timers/promises';
+import { pathToFileURL } from 'node:url';
+import { SHARE_ENV, Worker } from 'node:worker_threads';
+import zlib from 'node:zlib';
+import type { Platform } from '../engine';
+import type { ByteRoutines, Encoding, Threads } from '../engine/port';
+import { type Disk, nodeDisk } from './disk';
+import { nodeFiles } from './files';
+import { gunzip } from './gunzip';
+import { realLocation } from './staging/places';
+
+export interface NodeOptions {
+  /** The system calls of the calling thread. Tests inject faults here, with `threads: 1`. */
+  disk?: Disk;
+  /** The bundled worker. By default `worker.js` beside the running bundle. */
+  workerPath?: string;
+}
+
+export function nodePlatform({ disk = nodeDisk, workerPath }: NodeOptions = {}): Platform {
+  return {
+    files: nodeFiles(disk),
+    threads: workerThreads(workerPath),
+    byteRoutines: BUFFER_ROUTINES,
+    memoryBytes: () => Math.min(os.totalmem(), process.constrainedMemory() || Infinity),
+    pause: () => setImmediate(),
+    crc32: zlib.crc32,
+    gunzip,
+    inflate: (bytes, maxOutputLength) => zlib.unzipSync(bytes, { maxOutputLength }),
+    loadEncoding,
+    importScript: (script) => import(pathToFileURL(script).href),
+    scriptNames: (script) => [pathToFileURL(realLocation(script)).href, realLocation(script)],
+  };
+}
+
+/** Buffer's methods take any byte array. */
+const { fill, indexOf } = Buffer.prototype as {
+  fill: (this: Uint8Array, pattern: Uint8Array, start: number, end: number) => void;
+  indexOf: (this: Uint8Array, byte: number, from: number) => number;
+};
+
+const BUFFER_ROUTINES: ByteRoutines = {
+  // `set` moves shared memory a byte at a time unless both sides are aligned alike (320 µs a MiB). `fill` with a pattern
+  // as long as its range is a plain memcpy (28 µs).
+  copy: (source, target, at) => fill.call(target, source, at, at + source.length),
+  indexOf: (bytes, byte, from) => indexOf.call(bytes, byte, from),
+};
+
+function workerThreads(workerPath?: string): Threads {
+  return {
+    available: os.availableParallelism(),
+    start(workerData, { runsScript, onMessage, onEnd }) {
+      // Piping a worker's output would open standard output as a stream, under the feet of a job that writes to it.
+      const detached = { stdout: !runsScript, stderr: !runsScript };
+      const file = workerPath ?? path.join(__dirname, 'worker.js');
+      const worker = new Worker(file, { workerData, env: SHARE_ENV, execArgv: [], ...detached });
+      worker.on('message', onMessage);
+      worker.on('error', (error) => onEnd(`failed (${error.message})`));
+      worker.on('exit', (code) => onEnd(`ended with code ${code}`));
+      return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
+    },
+  };
+}
+
+async function loadEncoding(name: string): Promise<Encoding | undefined> {
+  const { default: iconv } = await import('iconv-lite');
+  if (!iconv.encodingExists(name)) return undefined;
+  return {
+    encode: (text) => iconv.encode(text, name),
+    decoder() {
+      const decoder = iconv.getDecoder(name, { stripBOM: false });
+      return { write: (bytes) => decoder.write(Buffer.from(bytes)), end: () => decoder.end() };
+    },
+  };
+}
