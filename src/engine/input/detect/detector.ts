@@ -1,0 +1,88 @@
+import type { Field, InputSchema, Key } from '../../base/input-schema';
+import type { KeySpec } from '../../base/key-spec';
+import type { FormatName, JobOptions } from '../../base/options';
+import type { Head } from '../head';
+import type { InputQueue } from '../sources/input-queue';
+import type { Sample, SampleRecords } from './sample';
+
+/** How much speaks for a format. The most wins; a tie between readings that sort differently is put to the user. */
+export const Evidence = {
+  none: 0,
+  /** Any text can be read so. */
+  possible: 1,
+  /** Much of the sample has its shape, which other text has now and then. */
+  likely: 2,
+  /** The sample has its shape throughout. */
+  clear: 3,
+  /** The file's ending says so, or an option that only this format has. */
+  named: 4,
+  /** The text has a syntax of its own, which any other reading would break. */
+  certain: 5,
+} as const;
+export type Evidence = (typeof Evidence)[keyof typeof Evidence];
+
+/** What the result is for. */
+export interface Purpose {
+  /** Forbids guessing `numbers`, which would rewrite the lines of the text that it replaces. */
+  replacing?: boolean;
+  /** One text keeps even rows of numbers whole. Parts may be meant to hold the rows or the numbers. */
+  inParts?: boolean;
+}
+
+/** All that a detector has to go by. */
+export interface Clues extends Purpose {
+  sample: Sample;
+  /** The input that tells most. Absent if all are empty. */
+  head?: Head;
+  options: JobOptions;
+  /** What the keys and `hashField` ask for, the whole record aside. */
+  fields: string[];
+  /** For the inputs' names, and for a look at those that the sample does not reach. */
+  queue: InputQueue;
+}
+
+/** The part of a reading that says what a record is. */
+export type RecordLayout = Omit<
+  InputSchema,
+  'keys' | 'keyless' | 'hashField' | 'preambleLines' | 'encoding' | 'bom' | 'eol'
+>;
+
+/** The fields of the sampled records. */
+export interface FieldGuess {
+  /** What a key may name. */
+  known: Field[];
+  /** Those to offer to the user, if not all. */
+  offered?: Field[];
+  /** For the reading, if the layout has none. */
+  columns?: string[];
+  /** Settles a key where the format knows better than its values, which come without the missing ones. */
+  typeOf?(field: Field, asked: KeySpec['type'], values: string[]): Pick<Key, 'type' | 'spelling'> | undefined;
+}
+
+/** One way to read the sample. */
+export interface Proposal {
+  layout: RecordLayout;
+  /** Replaces the sample, if the detector took a wider one. */
+  sample?: Sample;
+  /** The records to guess keys from. By default, what the layout's format finds below each preamble. */
+  records?: SampleRecords;
+  /** Looks into at most `most` records. Without it, fields go by position alone. */
+  fields?(records: SampleRecords, most: number): FieldGuess;
+  /** The field that orders records if the user gives no key. By default the whole record. */
+  defaultField?: string;
+  /** The fields that stand for the whole record, as its numbers do for a row of them. */
+  wholeRecordAs?: string[];
+  /** Whether a longer sample might settle something. */
+  inDoubt?: boolean;
+}
+
+/** What a format knows of itself. It never looks at its rivals: `weigh` compares them. */
+export interface Detector {
+  format: FormatName;
+  /** What choosing it does, for a question: "keep each line whole". */
+  label: string;
+  /** Asked of every job that is given no format, so it leaves at the first sign of another one. */
+  evidence(clues: Clues): Evidence;
+  /** Called if the format is given, wins or ties. Throws a `SortError` if it must ask or refuse. */
+  propose(clues: Clues): Proposal | Promise<Proposal>;
+}
