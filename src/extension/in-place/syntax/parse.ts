@@ -1,4 +1,4 @@
-import type { Parser, Tree } from '@lezer/common';
+import type { Parser, PartialParse, Tree } from '@lezer/common';
 import { sharedEnds } from '../text';
 import type { GrammarName } from './grammars';
 import type { Language } from './language';
@@ -40,30 +40,44 @@ async function parseWith(grammar: GrammarName, text: string): Promise<Parsed> {
   const parser = parsers.get(grammar) ?? GRAMMARS[grammar]();
   parsers.set(grammar, parser);
 
-  const [nearest] = known
+  const nearest = known
     .map((parsed) => ({ ...parsed, shared: sharedEnds(parsed.text, text) }))
-    .sort((a, b) => b.shared[0] + b.shared[1] - a.shared[0] - a.shared[1]);
-  let fragments;
+    .sort((a, b) => b.shared[0] + b.shared[1] - a.shared[0] - a.shared[1])
+    .at(0);
+  let tree: Tree | undefined;
+  let errors: number[] = [];
   if (nearest) {
     const [head, tail] = nearest.shared;
     const change = { fromA: head, toA: nearest.text.length - tail, fromB: head, toB: text.length - tail };
-    fragments = TreeFragment.applyChanges(TreeFragment.addTree(nearest.tree), [change]);
+    const fragments = TreeFragment.applyChanges(TreeFragment.addTree(nearest.tree), [change]);
+    tree = await finish((await parser).startParse(text, fragments));
+    errors = errorsIn(tree, grammar);
   }
+  // Where a line end can end a statement, a node that is used again may bring an error that the text does not have.
+  if (!tree || errors.length > (nearest?.errors.length ?? 0)) {
+    tree = await finish((await parser).startParse(text));
+    errors = errorsIn(tree, grammar);
+  }
+  const parsed = { tree, errors, grammar, text };
+  recent = [parsed, ...recent].slice(0, REMEMBERED);
+  return parsed;
+}
 
-  const parsing = (await parser).startParse(text, fragments);
-  let tree: Tree | null = null;
-  for (let steps = 1, since = performance.now(); !(tree = parsing.advance()); steps++) {
+async function finish(parsing: PartialParse): Promise<Tree> {
+  for (let steps = 1, since = performance.now(); ; steps++) {
+    const tree = parsing.advance();
+    if (tree) return tree;
     if (steps % 256 > 0 || performance.now() - since < SLICE_MS) continue;
     await new Promise((resolve) => setTimeout(resolve));
     since = performance.now();
   }
+}
 
+function errorsIn(tree: Tree, grammar: GrammarName): number[] {
   const errors: number[] = [];
   const cursor = tree.cursor();
   do {
     if (cursor.type.isError || (grammar === 'xml' && MISMATCHED.test(cursor.name))) errors.push(cursor.from);
   } while (cursor.next());
-  const parsed = { tree, errors, grammar, text };
-  recent = [parsed, ...recent].slice(0, REMEMBERED);
-  return parsed;
+  return errors;
 }

@@ -99,12 +99,12 @@ const lists: ListRule[] = [
 
 /** The grammar knows a map only if its keys are in quotes. So a map is made to look like a call: `f(a 1, b 2)`. */
 const SASS_MAP = /^([ \t]*\$[\w-]+\s*:)((?:[^;{}]|#\{[^{}]*\})*;)/gm;
-const mask = (text: string): string =>
-  text.replace(
-    SASS_MAP,
+const maskMaps = (text: string): string => text.replace(SASS_MAP,
     (_, name: string, map: string) => name + map.replace(/(?<=^|[:,])( *) \(/g, '$1f(').replace(/:(?!\/\/)/g, ' '),
   );
 
-export const css: Language = { grammars: ['css', 'scss'], lists };
-export const scss: Language = { grammars: ['scss', 'css'], lists, mask };
+const mask = (text: string): string => text.replace(/@-\w+-keyframes/g, (rule) => '@keyframes'.padEnd(rule.length));
+
+export const css: Language = { grammars: ['css', 'scss'], lists, mask };
+export const scss: Language = { grammars: ['scss', 'css'], lists, mask: (text) => maskMaps(mask(text)) };
 export const sass: Language = { grammars: ['sass'], lists };

@@ -33,6 +33,8 @@ const isKeyed = (node: SyntaxNode): boolean => Boolean(node.getChild('Element')?
 
 export const go: Language = {
   grammars: ['go'],
+  // The grammar does not end a statement at a line end after these words.
+  mask: (text) => text.replace(/\b(?:true|false|nil|iota)\b/g, (word) => word.toUpperCase()),
   prose: /^String$/,
   lists: [
     { node: 'SourceFile', noun: 'declaration', terminators: ';', statements: true, name: NAME, facts: declaration },

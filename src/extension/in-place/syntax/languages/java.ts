@@ -1,5 +1,5 @@
 import { type Entry, type Facts, type Language, namesIn, textOf } from '../language';
-import { argumentsIn, FIRST, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
+import { argumentsIn, blank, FIRST, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
 
 const NAME = /^Definition$/;
 const defined = (entry: Entry): string[] =>
@@ -33,6 +33,8 @@ function statement(entry: Entry): Facts {
 
 export const java: Language = {
   grammars: ['java'],
+  // The grammar takes the end of `A<B<C>>` for a shift, now and then.
+  mask: (text) => text.replace(/(?<=\w)<[\w ,.?[\]]*>(?=>)/g, blank),
   prose: /^(?:StringLiteral|TextBlock)$/,
   lists: [
     { node: 'Program', noun: 'declaration', statements: true, name: NAME, facts: declaration },
