@@ -18,7 +18,7 @@ export function pick<Value>({ title, prompt, choices, foresee }: Question<Value>
     if (choice === active) return;
     active = choice;
     const outlook = choice && (await foresee?.(choice.value));
-    if (active === choice) picker.placeholder = outlook ? `${prompt}: ${outlook}` : prompt;
+    if (active === choice) picker.placeholder = outlook ? `${prompt}. First: ${outlook}` : prompt;
   };
   return new Promise<Value | undefined>((resolve) => {
     picker.onDidChangeActive(([choice]) => void show(choice));

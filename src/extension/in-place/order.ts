@@ -132,8 +132,8 @@ async function sortByKeys(list: List, request: RearrangeRequest, unique = false)
         TEXT_TYPE,
       )
     : orderRows(name, columns, keys, { locale, unique }, lineOf));
-  const described = reading.keys.map(({ type, descending }, index) => {
-    const { field } = keys[index];
+  const described = keys.map(({ field, descending }, index) => {
+    const { type } = reading.keys[index];
     return `${field === '0' ? 'name' : `\`${field}\``} as ${type}${descending ? ' (descending)' : ''}`;
   });
   return { order: Array.from(order), unreadableKeys, summary: `By ${described.join(', then ')}` };

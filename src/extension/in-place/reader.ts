@@ -8,9 +8,9 @@ export interface Syntax {
   /** What a selection or a caret means. Throws a `Refusal` if that is no list. */
   targetAt(selection: Span): Promise<Target> | Target;
   /** The list that a selection among several is by its syntax, if it is more than a value. */
-  listAt(selection: Span): Promise<List | undefined> | List | undefined;
+  listAt(selection: Span): List | undefined;
   /** The lists for Sort All Levels in spans of a text, by their depth. */
   levels(text: string, spans: Span[]): Promise<List[][]> | List[][];
   /** Whether `after` has a syntax error that `before` has not. */
-  checks?: (before: string, after: string) => Promise<boolean>;
+  breaks?: (before: string, after: string) => Promise<boolean>;
 }

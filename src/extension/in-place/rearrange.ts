@@ -80,7 +80,7 @@ async function rearrangeAsAsked(request: RearrangeRequest): Promise<Rearranged> 
   } else {
     for (const one of await moveAll(targets, request)) all.push(one);
     edits = all.filter((moved) => moved.text !== text.slice(...moved.span)).map(({ span, text }) => ({ span, text }));
-    if (edits.length > 0 && reader.checks) await applied(text, all, reader);
+    if (edits.length > 0 && reader.breaks) await applied(text, all, reader);
   }
 
   const noun = all.every((moved) => moved.noun === all[0].noun) ? all[0].noun : 'item';
@@ -123,7 +123,7 @@ async function applied(before: string, all: Moved[], reader: Reader): Promise<st
   after += before.slice(at);
   if (after === before) return before;
 
-  if (await reader.checks?.(before, after)) {
+  if (await reader.breaks?.(before, after)) {
     throw new Refusal('The new order would be a syntax error, so nothing was changed.', all[0].span[0]);
   }
   for (const [index, { list, span, text, placed = [] }] of all.entries()) {

@@ -1,6 +1,6 @@
 // Says what a command acts on. Every command asks here, so that they all mean the same items.
 import { bareItem, type List, Refusal, type Span, spanOf } from './list';
-import { plainReader } from './plain/reader';
+import { nothingToSort, plainReader } from './plain/reader';
 import type { Syntax, Target } from './reader';
 import type { RearrangeRequest } from './request';
 import { LANGUAGES } from './syntax/languages';
@@ -33,30 +33,50 @@ export async function readerOf(request: RearrangeRequest): Promise<Reader> {
 
 async function findTargets(syntax: Syntax, request: RearrangeRequest): Promise<Target[]> {
   const { text, byColumn, way } = request;
+  if (!/\S/.test(text)) throw nothingToSort(0);
   if (byColumn) return [await byKeyColumn(syntax, request)];
   const selected = request.selections.filter(([start, end]) => end > start);
   // A format that the caller gave says what the items are. One from the settings may be meant for other files.
   const format = request.saved?.includes('format') ? undefined : request.options.format;
   const areBlocks = selected.every((span) => !isOneLine(text, span));
   const areLines = way === 'lines' || (format === 'lines' && areBlocks);
-  if (areLines || (syntax.checks && RECORD_FORMATS.test(format ?? '') && areBlocks)) {
+  if (areLines || (syntax.breaks && RECORD_FORMATS.test(format ?? '') && areBlocks)) {
     return blocksOf(text, selected).map((span) => ({ span, areLines }));
   }
 
   if (selected.length > 1 && selected.every((span) => isOneLine(text, span))) {
-    const lists: List[] = [];
-    for (const span of selected) {
-      const list = await syntax.listAt(span);
-      if (!list) return [{ noun: 'value', items: selected.map((its) => bareItem(its, unquote(text.slice(...its)))) }];
-      lists.push(list);
-    }
-    return lists;
+    const lists = selected.flatMap((span) => syntax.listAt(span) ?? []);
+    if (lists.length === selected.length) return lists;
+    const values = { noun: 'value', items: selected.map((span) => bareItem(span, unquote(text.slice(...span)))) };
+    return [(await wholeItems(syntax, selected, request)) ?? values];
   }
   const targets: Target[] = [];
   for (const span of selected.length > 0 ? joined(text, selected) : request.selections) {
     targets.push(await syntax.targetAt(span));
   }
   return targets;
+}
+
+/** The items of one list, if each fragment is just one of them. They then keep their separators and their ties. */
+async function wholeItems(syntax: Syntax, fragments: Span[], { text, options }: RearrangeRequest): Promise<List | undefined> {
+  const spans = fragments.map((span) => trim(text, span));
+  let target: Target;
+  try {
+    target = await syntax.targetAt([spans[0][0], spans[spans.length - 1][1]]);
+  } catch (error) {
+    if (error instanceof Refusal) return undefined;
+    throw error;
+  }
+  if (!('items' in target)) return undefined;
+  const endOf = new Map(spans);
+  const items = target.items.filter(({ prefix, start, end, tailEnd }) => {
+    const selectedEnd = endOf.get(prefix) ?? endOf.get(start) ?? -1;
+    return end <= selectedEnd && selectedEnd <= tailEnd;
+  });
+  if (items.length < spans.length) return undefined;
+  if (items.length === target.items.length) return target;
+  // The items between them are gaps now, which a place that goes would take along.
+  return options.unique ? undefined : { ...target, items, survives: undefined };
 }
 
 /** Selections of several lines that share a line are one. */

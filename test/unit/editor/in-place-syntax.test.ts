@@ -38,6 +38,11 @@ cases('what a caret and a selection mean', [
   ['lines in a comment', '/*\n«b\na»\n*/', '/*\na\nb\n*/'],
   ['lines that are no list', 'x = «b +\n  a»;', /not the items of one list/],
   ['fragments trade places', 'f(«g(b, a)», 1, «c»)', 'f(c, 1, g(b, a))'],
+  ['whole items under cursors keep their separators', 'x = {\n«  c: 1,»\n  z: 0,\n«  a: 2» }', 'x = {\n  a: 2,\n  z: 0,\n  c: 1 }'],
+  ['and their ties', 'enum E { «Up», «Down» }', /numbered by its place/],
+  ['plain values that the tree does not list', 'let x: Map<«b, a»>;', 'let x: Map<a, b>;'],
+  ['parts of an expression', 'const «b = 1, a = b»;', /no list/],
+  ['numbers as code spells them', 'x = [‸1_000, 0x10, 9];', 'x = [9, 0x10, 1_000];'],
   ['lists under cursors sort by themselves', 'f([«3, 1»]);\ng([«b, a»]);', 'f([1, 3]);\ng([a, b]);'],
 ], 'a.ts');
 
@@ -95,6 +100,9 @@ cases('Markdown', [
   ['a list in a quote', '> - ‸b\n>   c\n> - a\n', '> - a\n> - b\n>   c\n'],
   ['sections', '# T\n\n«## b\n\ntext\n\n### z\n\n## a\n\nmore»\n', '# T\n\n## a\n\nmore\n\n## b\n\ntext\n\n### z\n'],
   ['all levels', '- b\n  - z\n  - y\n- a\n', '- a\n- b\n  - y\n  - z\n', { allLevels: true }],
+  ['all levels of sections', '«# b\n## z\n## y\n# a»\n', '# a\n# b\n## y\n## z\n', { allLevels: true }],
+  ['a caret in a paragraph means no list elsewhere', 'text\n\n- b\n- a\n', /no list around/],
+  ['a caret below the only list means it', '- b\n- a\n‸', '- a\n- b\n'],
   ['duplicates leave no hole in the numbers', '1. b\n2. b\n3. a\n', '1. a\n2. b\n', { unique: true }],
   ['a column after an empty cell', '|a|b|c|\n|-|-|-|\n|x||2|\n|y|z|1|\n', '|a|b|c|\n|-|-|-|\n|y|z|1|\n|x||2|\n', { keys: ['c'] }],
   ['lines of a paragraph', '«b\na»\n', 'a\nb\n'],
@@ -112,6 +120,7 @@ cases('CSS', [
   ['a variable follows one that it uses', '«$c: 1;\n$b: $c;\n$a: 2;»', '$a: 2;\n$c: 1;\n$b: $c;', {}, 'a.scss'],
   ['a map', '$m: (‸\n  b: 1,\n  a: 2\n);', '$m: (\n  a: 2,\n  b: 1\n);', {}, 'a.scss'],
   ['nested rules stay after declarations', 'a {‸ top: 0; color: red; &:hover { top: 1px } }', 'a { color: red; top: 0; &:hover { top: 1px } }', {}, 'a.scss'],
+  ['Less', '«@c: 1;\n@b: @c;\n@a: 2;»', '@a: 2;\n@c: 1;\n@b: @c;', {}, 'a.less'],
   ['indented Sass', 'a\n  ‸top: 0\n  color: red\n', 'a\n  color: red\n  top: 0\n', {}, 'a.sass'],
 ], 'a.css');
 
@@ -129,6 +138,7 @@ cases('other grammars', [
   ['Java members', 'class K {‸\n  @Z void b() {}\n  int a;\n}', 'class K {\n  int a;\n  @Z void b() {}\n}', {}, 'a.java'],
   ['Java cases', 'class K { void f() { switch (k) {‸ case 2: break; case 1: return; } } }', 'class K { void f() { switch (k) { case 1: return; case 2: break; } } }', {}, 'a.java'],
   ['includes', '«#include <b.h>\n#include "a.h"\n»int x;', '#include "a.h"\n#include <b.h>\nint x;', {}, 'a.c'],
+  ['members stay under their access', 'class API K {‸\n public:\n  void c();\n  void b();\n private:\n  void a();\n};', 'class API K {\n public:\n  void b();\n  void c();\n private:\n  void a();\n};', {}, 'a.cpp'],
   ['a layout', 'struct S {‸ int b; char a; };', /layout/, {}, 'a.c'],
   ['a condition in a list', 'int x[] = {‸ 3,\n#if A\n2,\n#endif\n1 };', /preprocessor/, {}, 'a.c'],
   ['C cases', 'void f() { switch (k) {‸ case 3: case 1: break; case 2: return; } }', 'void f() { switch (k) { case 2: return; case 3: case 1: break; } }', {}, 'a.c'],

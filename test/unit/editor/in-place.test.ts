@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { cases, sort } from './marked';
 
 cases('lines', [
-  ['an empty document stays empty', '', ''],
+  ['an empty document', '', /nothing to sort/],
   ['numbers sort as numbers', '10\n9\n-1.5\n', '-1.5\n9\n10\n'],
   ['lines of several numbers stay whole', '3 1\n2 9\n', '2 9\n3 1\n'],
   ['a partly selected line counts whole', 'z\npe«ar\nfi»g\na', 'z\nfig\npear\na'],
@@ -65,6 +65,11 @@ cases('indentation', [
   ['numbering stays', '1. b\n2. a\n', '1. a\n2. b\n'],
   ['numbers out of order are no numbering', '2. a\n1. b\n', '1. b\n2. a\n'],
   ['a block takes its end along', '«def b\n  1\nend\n\ndef a\n  2\nend»\n', 'def a\n  2\nend\n\ndef b\n  1\nend\n', {}, 'a.rb'],
+  ['and its branches', '«if b; then\n x\nfi\nif a; then\n y\nelse\n z\nfi»', 'if a; then\n y\nelse\n z\nfi\nif b; then\n x\nfi', {}, 'a.sh'],
+  ['and its annotation', '«void B()\n{\n}\n[Z]\nvoid A()\n{\n}»', '[Z]\nvoid A()\n{\n}\nvoid B()\n{\n}', {}, 'a.csharp'],
+  ['a long string stays whole', 'z = """\nb\na\n"""\ny = 1\n', 'y = 1\nz = """\nb\na\n"""\n', {}, 'a.toml'],
+  ['backslashes stay with the place', 'RUN add \\\n«  b \\\n  a»\n', 'RUN add \\\n  a \\\n  b\n', {}, 'a.dockerfile'],
+  ['an enum without values', 'enum E\n{\n«  B,\n  A»\n}', /numbered by its place/, {}, 'a.csharp'],
   ['a program needs a selection', 'b\na\n', /Select the lines/, {}, 'a.rb'],
   ['a list in a program does not', 'x = [\n  ‸2,\n  1\n]\ny\n', 'x = [\n  1,\n  2\n]\ny\n', {}, 'a.rb'],
   ['nor one on a line', 'x = [‸2, 1]\ny\n', 'x = [1, 2]\ny\n', {}, 'a.rb'],
@@ -103,6 +108,7 @@ cases('lists on one line', [
 
 cases('several cursors', [
   ['fragments trade places', '«New York»: 1\n«Boston»: 2', 'Boston: 1\nNew York: 2'],
+  ['so do several numbers each', '«3 1»\n«2 0»', '2 0\n3 1'],
   ['numbers trade places as numbers', 'a(«10») b(«9»)', 'a(9) b(10)'],
   ['lists sort separately', 'f(«3, 1»)\ng(«b, a»)', 'f(1, 3)\ng(a, b)'],
 ]);

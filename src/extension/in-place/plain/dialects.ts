@@ -10,7 +10,8 @@ function setting(line: string): Partial<Item> {
   return name === undefined ? { uses } : { key: name, defines: [name], uses };
 }
 
-const CODE: Dialect = { comment: /^(?:#(?![\w[])|\/\/|\/\*|--\s)/, describe: setting };
+/** An annotation on a line of its own goes along like a comment. */
+const CODE: Dialect = { comment: /^(?:#(?!\w)|\/\/|\/\*|--\s|\[[A-Z].*\]$|@\w+(?:\(.*\))?$)/, describe: setting };
 
 const SETTINGS: Dialect = {
   comment: /^[#;]/,

@@ -1,7 +1,7 @@
 // Cuts text that has no grammar into items, by its indentation and brackets.
 import { outline } from '../code';
 import type { Item, List, Span } from '../list';
-import { lineEnd, matchAt, unquote } from '../text';
+import { lineEnd, matchAt, trim, unquote } from '../text';
 
 /** What little is known of a language without a grammar. */
 export interface Dialect {
@@ -27,30 +27,39 @@ export interface Line {
   last: number;
 }
 
-/** One blank more is a slip of the hand, and makes no child. */
-const MIN_STEP = 2;
 const TAB_WIDTH = 4;
 const GOES_ON =
   /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$/my;
+/** What opens a string of several lines. The first or second group closes it. */
+const LONG_STRING = /("""|''')(?!.*\1)(?<!\1.*\1)|<<[-~]?['"]?([A-Z_]+)\b/;
 const BULLET = /(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/y;
 
 export function readLines(text: string, [from, to]: Span, dialect: Dialect): Line[] {
   const lines: Line[] = [];
   const opens: number[] = [];
   let inComment = false;
+  let stringEnd: string | undefined;
   for (let at = from; at <= to; at = text.indexOf('\n', at) + 1 || Infinity) {
     const end = Math.min(to, lineEnd(text, at));
     const margin = dialect.isFlat ? '' : matchAt(/[ \t]*/y, text, at).slice(0, end - at);
     const start = at + margin.length;
     const own = text.slice(start, end);
+    const indent = margin.replaceAll('\t', ' '.repeat(TAB_WIDTH)).length;
+    if (stringEnd !== undefined) {
+      if (own.includes(stringEnd)) stringEnd = undefined;
+      lines.push({ start, end, indent, role: 'content', codeEnd: end, last: lines.length });
+      opens.push(stringEnd === undefined ? -1 : 0);
+      continue;
+    }
     const isComment: boolean = inComment || dialect.comment.test(own);
     inComment = (inComment || (isComment && own.startsWith('/*'))) && !own.includes('*/');
     const role = isComment ? 'comment' : own.trim() === '' ? 'blank' : 'content';
     const code = role === 'content' && !dialect.isFlat && /[()[\]{}#/-]/.test(own) ? outline(own) : undefined;
     const codeEnd = start + (code?.topLevel ?? own).trimEnd().length;
-    const indent = margin.replaceAll('\t', ' '.repeat(TAB_WIDTH)).length;
     lines.push({ start, end, indent, role, codeEnd: Math.max(codeEnd, start + 1), last: lines.length });
-    opens.push(code?.opens ?? 0);
+    const opened = role === 'content' && !dialect.isText && !dialect.isFlat ? LONG_STRING.exec(own) : null;
+    stringEnd = opened?.slice(1).find(Boolean);
+    opens.push((code?.opens ?? 0) + (opened ? 1 : 0));
   }
   // Where all lines are comments, they are what is to be sorted.
   if (!lines.some(({ role }) => role === 'content')) {
@@ -69,14 +78,16 @@ function findEnds(text: string, lines: Line[], opens: number[], { isText }: Dial
     for (; count < 0 && open.length > 0; count++) closedAt.set(open.pop() ?? 0, index);
   });
 
+  const endsOpen = (index: number): boolean => !isText && index >= 0 && text[lines[index].end - 1] === '\\';
   for (let index = lines.length - 1; index >= 0; index--) {
     const line = lines[index];
     if (line.role !== 'content') continue;
     line.last = closedAt.get(index) ?? index;
     for (let next = line.last + 1; next < lines.length; next++) {
       const { role, indent, start, last } = lines[next];
-      const isUnder = role !== 'blank' && indent >= line.indent + MIN_STEP;
-      const isContinued = !isText && next === line.last + 1 && text[lines[line.last].end - 1] === '\\';
+      const isUnder = role !== 'blank' && indent > line.indent;
+      // The lines that continue another are its children, and each other's siblings.
+      const isContinued = next === line.last + 1 && endsOpen(line.last) && !endsOpen(index - 1);
       const goesOn = !isText && indent === line.indent && matchAt(GOES_ON, text, start) !== '';
       if (isUnder || isContinued || (goesOn && role === 'content')) next = line.last = last;
       else if (role === 'content') break;
@@ -105,11 +116,11 @@ export function children(text: string, lines: Line[], head: number): number[] {
   return end < 0 ? heads : heads.slice(0, end);
 }
 
-/** The comma or semicolon that ends each item but perhaps the last. */
+/** The comma, semicolon or backslash that ends each item but perhaps the last. */
 function markOf(text: string, lines: Line[], heads: number[]): string | undefined {
   const endOf = (head: number): string => text[lines[lines[head].last].codeEnd - 1];
   const mark = endOf(heads[0]);
-  if (!/[,;]/.test(mark) || !heads.slice(0, -1).every((head) => endOf(head) === mark)) return undefined;
+  if (!/[,;\\]/.test(mark) || !heads.slice(0, -1).every((head) => endOf(head) === mark)) return undefined;
   // Rows that all have as many marks are a table whose last column has empty cells.
   const counts = heads.map((head) => {
     const { start, end } = lines[lines[head].last];
@@ -127,10 +138,20 @@ function bulletsOf(text: string, lines: Line[], heads: number[]): string[] | und
   return bullets.every(fits) ? bullets : undefined;
 }
 
+/** The text of the line that names the item around another line. */
+function parentOf(text: string, lines: Line[], child: number): string {
+  for (let index = child - 1; index >= 0; index--) {
+    const { start, codeEnd, last } = lines[index];
+    if (last >= child && text[start] !== '{') return text.slice(start, codeEnd);
+  }
+  return '';
+}
+
 /** `floor` is the first line that a comment above the first item may be on. */
 export function listOfLines(text: string, lines: Line[], heads: number[], floor: number, dialect: Dialect): List {
   const mark = dialect.isFlat ? undefined : markOf(text, lines, heads);
   const bullets = dialect.isText ? bulletsOf(text, lines, heads) : undefined;
+  const isEnum = !dialect.isText && /\benum\b/.test(parentOf(text, lines, heads[0]));
   const items = heads.map((head, at): Item => {
     const [first, last] = [lines[head], lines[lines[head].last]];
     let above = head;
@@ -139,12 +160,13 @@ export function listOfLines(text: string, lines: Line[], heads: number[], floor:
 
     const start = first.start + (bullets?.[at].length ?? 0);
     const markEnd = mark ? last.codeEnd : last.end;
-    const end = mark && text[markEnd - 1] === mark ? markEnd - 1 : markEnd;
+    const end = mark && text[markEnd - 1] === mark ? trim(text, [start, markEnd - 1])[1] : markEnd;
     const name = text.slice(start, Math.max(start + 1, Math.min(end, first.codeEnd)));
     // A line that only opens a bracket has no name of its own.
     const key = unquote(/^[([{]$/.test(name) ? text.slice(start + 1, end) : name).replace(/^(["'])(.*?)\1/, '$2');
     const place = { lead: lines[above].start, prefix: first.start, start, end, markEnd, tailEnd: last.end };
-    return { ...place, key, ...dialect.describe?.(text.slice(start, first.end)) };
+    const ask = isEnum && !name.includes('=') ? 'a member without a value is numbered by its place' : undefined;
+    return { ...place, key, ask, ...dialect.describe?.(text.slice(start, first.end)) };
   });
   return { noun: heads.every((head) => lines[head].last === head) ? 'line' : 'item', items };
 }

@@ -8,7 +8,7 @@ import { bareItem, type List, Refusal, type Span } from '../list';
 import { headOf } from '../records';
 import type { RearrangeRequest } from '../request';
 import { readTable } from '../table';
-import type { Syntax, Target } from '../reader';
+import type { Syntax } from '../reader';
 import { isOneLine, lineEnd, lineStart, trim, unquote, wholeLines } from '../text';
 import { DATA_LANGUAGE, dialectOf, PROSE } from './dialects';
 import { children, type Dialect, type Line, listOfLines, readLines, siblings } from './lines';
@@ -125,7 +125,7 @@ function bracketsAround(text: string, caret: number): List | undefined {
 }
 
 /** Text inside a string, a comment or a paragraph. */
-export function proseAt(text: string, selection: Span, within: Span): Target | undefined {
+export function proseAt(text: string, selection: Span, within: Span): List | undefined {
   const span = trim(text, selection);
   if (isOneLine(text, span)) return inlineList(text, span);
   const [start, end] = wholeLines(text, span);

@@ -73,10 +73,15 @@ export interface Language {
   decorators?: RegExp;
   /** Nodes whose inside is plain text. */
   prose?: RegExp;
-  /** The document is data: a caret outside any list means the outermost. */
-  isData?: boolean;
+  /** What a document is, if not a program. In data, a caret outside any list means the outermost. */
+  holds?: 'data' | 'text';
   /** The stretch of another language that a node holds. */
-  embedded?: (node: SyntaxNode, source: string) => { language: string; span: Span } | undefined;
+  embedded?: (node: SyntaxNode, source: string) => Embedded | undefined;
+}
+
+export interface Embedded {
+  language: string;
+  span: Span;
 }
 
 export const textOf = (node: SyntaxNode | null | undefined, source: string): string =>

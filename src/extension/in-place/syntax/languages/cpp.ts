@@ -1,5 +1,5 @@
 import { type Entry, type Facts, find, type Language, type ListRule, namesIn, textOf } from '../language';
-import { argumentsIn, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
+import { argumentsIn, blank, isJump, JUMP, parameter, switchCase, UNNUMBERED } from './common';
 
 const NAME = /^(?:Field|Type|Namespace)?Identifier$/;
 const INSIDE =
@@ -22,7 +22,7 @@ function declaration(entry: Entry): Facts {
   if (included) return { noun: 'include', kind: 'includes', key: included };
   const macro = /^#\s*define\s+(\w+)/.exec(text)?.[1];
   if (macro) return { noun: 'macro', key: macro, defines: [macro], usesLater: text.match(/\w+/g) ?? [] };
-  if (text.startsWith('#') || /^(?:AccessSpecifier|Using|Namespace)/.test(node.name))
+  if (text.startsWith('#') || /^(?:AccessSpecifier|Labeled|Using|Namespace)/.test(node.name))
     return { fixed: 'what follows this line depends on it' };
   if (isJump(entry)) return JUMP;
 
@@ -93,6 +93,8 @@ const lists: ListRule[] = [
 
 export const cpp: Language = {
   grammars: ['cpp'],
+  // With a macro before its name, a class would pass for a function.
+  mask: (text) => text.replace(/(?<=\b(?:class|struct) +)[A-Z][A-Z\d_]+(?= +\w+(?: +final)?\s*(?:\{|:(?!:)))/g, blank),
   prose: /String$/,
   lists: lists.map((rule) => ({
     ...rule,

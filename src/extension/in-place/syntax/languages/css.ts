@@ -107,4 +107,7 @@ const mask = (text: string): string => text.replace(/@-\w+-keyframes/g, (rule) =
 
 export const css: Language = { grammars: ['css', 'scss'], lists, mask };
 export const scss: Language = { grammars: ['scss', 'css'], lists, mask: (text) => maskMaps(mask(text)) };
+/** But for its mixins, Less is SCSS with `@` for `$`. */
+const LESS_VARIABLE = /@(?!(?:media|import|supports|charset|font-face|keyframes|container|layer)\b(?![-:]))(?=\w)/g;
+export const less: Language = { grammars: ['scss'], lists, mask: (text) => mask(text).replace(LESS_VARIABLE, '$') };
 export const sass: Language = { grammars: ['sass'], lists };

@@ -3,7 +3,7 @@ import { unquote } from '../../text';
 
 export const json: Language = {
   grammars: ['json', 'jsonc'],
-  isData: true,
+  holds: 'data',
   prose: /^String$/,
   lists: [
     {
@@ -37,7 +37,7 @@ function pair(entry: Entry): Facts {
 
 export const yaml: Language = {
   grammars: ['yaml'],
-  isData: true,
+  holds: 'data',
   decorators: /^[-?]$/,
   prose: /^(?:BlockLiteralContent|Literal|QuotedLiteral)$/,
   lists: [

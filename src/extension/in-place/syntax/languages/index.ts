@@ -1,6 +1,6 @@
 import type { Language } from '../language';
 import { cpp } from './cpp';
-import { css, sass, scss } from './css';
+import { css, less, sass, scss } from './css';
 import { json, yaml } from './data';
 import { go } from './go';
 import { java } from './java';
@@ -20,12 +20,13 @@ const NAMES: [Language, string][] = [
   [java, 'java'],
   [javascript, 'javascript javascriptreact js jsx'],
   [json, 'json jsonc json5 snippets'],
+  [less, 'less'],
   [markdown, 'markdown md'],
   [php, 'php'],
   [python, 'python py'],
   [rust, 'rust rs'],
   [sass, 'sass'],
-  [scss, 'scss less'],
+  [scss, 'scss'],
   [tsx, 'typescriptreact tsx'],
   [typescript, 'typescript ts'],
   [xml, 'xml xsl svg'],

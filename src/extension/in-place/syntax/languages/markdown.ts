@@ -53,7 +53,7 @@ const entry = ({ node, source }: Entry): Facts => ({ key: plainText(childrenOf(n
 
 export const markdown: Language = {
   grammars: ['markdown'],
-  isData: true,
+  holds: 'text',
   // The parser takes a CR for text, and knows no table whose line of dashes has blanks after it.
   mask: (text) =>
     text

@@ -64,14 +64,14 @@ const prose = /^(?:Text|AttributeValue|Cdata)$/;
 
 export const xml: Language = {
   grammars: ['xml'],
-  isData: true,
+  holds: 'data',
   prose,
   lists: [attributes, { ...children('Element', /^Element$/), facts: element }],
 };
 
 export const html: Language = {
   grammars: ['html'],
-  isData: true,
+  holds: 'text',
   prose,
   lists: [attributes, { ...children('Element Document', /^Element$/), facts: htmlElement }],
   embedded(node, source) {
