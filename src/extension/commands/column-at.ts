@@ -1,8 +1,8 @@
 import { Batch, Column, createFormat } from '../../engine/text';
-import { type Field, type Reading, SortError } from '../../engine';
+import { type Field, type InputSchema, SortError } from '../../engine';
 
 /** The field of a line whose value the cursor is in, or else just before. Undefined if the line is no whole record. */
-export function fieldAt(line: string, character: number, reading: Reading, fields: Field[]): Field | undefined {
+export function fieldAt(line: string, character: number, reading: InputSchema, fields: Field[]): Field | undefined {
   const batch = new Batch();
   const utf8 = new TextEncoder();
   const record = utf8.encode(line);

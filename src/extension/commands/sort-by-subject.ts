@@ -6,7 +6,7 @@ import {
   type Input,
   type JobOptions,
   type KeySpec,
-  type Reading,
+  type InputSchema,
   SortError,
 } from '../../engine';
 import { type ColumnPreview, previewColumns } from '../../engine/text';
@@ -120,7 +120,7 @@ function selectedColumn({ document, selections }: vscode.TextEditor): ColumnPrev
 }
 
 /** The records are read as the columns on offer were, even if the keys would make them look otherwise. */
-export function wishesFor(keys: KeySpec[], reading?: Reading): { action: Action; options: JobOptions } {
+export function wishesFor(keys: KeySpec[], reading?: InputSchema): { action: Action; options: JobOptions } {
   if (keys[0].field === SELECTED_COLUMN) {
     return { action: { byColumn: true }, options: { keys: [formatKeySpec({ ...keys[0], field: '0' })] } };
   }
@@ -138,7 +138,11 @@ async function preview(sample: Input[], options: JobOptions): ReturnType<typeof 
   return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }, platform) : found;
 }
 
-function fieldUnderCursor(editor: vscode.TextEditor, reading: Reading, columns: ColumnPreview[]): string | undefined {
+function fieldUnderCursor(
+  editor: vscode.TextEditor,
+  reading: InputSchema,
+  columns: ColumnPreview[],
+): string | undefined {
   const { line, character } = editor.selection.start;
   const fields = columns.map(({ field: name }, index): Field => {
     if (reading.format === 'csv') return { name, position: index + 1 };

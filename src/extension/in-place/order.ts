@@ -1,6 +1,6 @@
 // Turns an action and its keys into an order of items. Keys are compared by the engine, as in any job.
-import { formatKeySpec, type JobOptions, type KeySpec, parseKeySpec, quote, SortError } from '../../engine';
-import { type OrderedRecords, orderItems, orderRecords } from '../../engine/text';
+import { formatKeySpec, type KeySpec, parseKeySpec, quote, SortError } from '../../engine';
+import { type OrderedRecords, orderItems } from '../../engine/text';
 import { platform } from '../platform';
 import { type Item, type List, plural, Refusal } from './list';
 import type { RearrangeRequest } from './request';
@@ -45,8 +45,10 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
   let wanted = sorted?.order ?? orderWithoutKeys(numbers, request);
 
   if (options.unique) {
-    const byKey = sorted && options.keys?.length ? await sortByKeys(list, request, true) : undefined;
-    const originalOf = byKey ? repeatsByKey(wanted, byKey.order) : repeatsByText(items, request.text);
+    const isByKeys = sorted && options.keys?.length;
+    const originalOf = repeatsAmong(
+      isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text),
+    );
     const dropped = way === 'anyway' ? originalOf : idleRepeats(items, originalOf);
     wanted = wanted.filter((item) => !dropped.has(item));
   }
@@ -65,26 +67,23 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
 }
 
 /** Items whose comments differ are no duplicates. */
-function repeatsByText(items: Item[], text: string): Map<number, number> {
-  const firsts = new Map<string, number>();
-  const originalOf = new Map<number, number>();
-  items.forEach(({ lead, prefix, start, end, markEnd, tailEnd }, index) => {
-    const whole = `${text.slice(lead, prefix)}\0${text.slice(start, end)}\0${text.slice(markEnd, tailEnd).trim()}`;
-    const first = firsts.get(whole);
-    if (first === undefined) firsts.set(whole, index);
-    else originalOf.set(index, first);
-  });
-  return originalOf;
+function identitiesByText(items: Item[], text: string): string[] {
+  return items.map(({ lead, prefix, start, end, markEnd, tailEnd }) =>
+    [text.slice(lead, prefix), text.slice(start, end), text.slice(markEnd, tailEnd).trim()].join('\0'),
+  );
 }
 
-/** In sorted order, an item that `unique` left out repeats the last one that it kept. */
-function repeatsByKey(sorted: number[], distinct: number[]): Map<number, number> {
+/** For each repeat, the item that stays in its stead. */
+export function repeatsAmong(identities: string[], keepsLast = false): Map<number, number> {
+  const stays = new Map<string, number>();
+  identities.forEach((identity, index) => {
+    if (keepsLast || !stays.has(identity)) stays.set(identity, index);
+  });
   const originalOf = new Map<number, number>();
-  let kept = 0;
-  for (const item of sorted) {
-    if (item === distinct[kept]) kept++;
-    else originalOf.set(item, distinct[kept - 1]);
-  }
+  identities.forEach((identity, index) => {
+    const original = stays.get(identity) ?? index;
+    if (original !== index) originalOf.set(index, original);
+  });
   return originalOf;
 }
 
@@ -95,7 +94,9 @@ function valueOf({ key, fields }: Item, field: string): string | undefined {
   if (field === '0') return key;
   const known = fields?.();
   if (!known?.size) return key.split(/\s+/)[Number(field) - 1];
-  return known.get(field) ?? [...known].find(([name]) => fold(name) === fold(field))?.[1];
+  // A path may be written as jq does.
+  const path = fold(field.replace(/\[(\d+)\]/g, '.$1').replace(/^\./, ''));
+  return known.get(field) ?? [...known].find(([name]) => fold(name) === path)?.[1];
 }
 
 /** The names of the items' fields, in the order in which they first occur. */
@@ -115,45 +116,61 @@ export function columnOf({ items, noun }: List, field: string): string[] {
   });
 }
 
-async function sortByKeys(list: List, request: RearrangeRequest, unique = false): Promise<Ordered> {
-  const { name, text } = request;
-  const keys = keysOf(request);
-  const columns = keys.map(({ field }) => columnOf(list, field));
-  const lineOf = (item: number): number => lineNumber(text, list.items[item].start);
-  const { locale } = request.options;
+/** Fields that the engine finds in an item's name: a word from the end, a range of characters, or a pattern. */
+const IN_NAME = /^(?:-\d+$|@\d|\/.*\/)/s;
 
-  const { order, unreadableKeys, reading } = await (keys.length === 1
-    ? orderItems(
-        name,
-        columns[0],
-        { locale, unique, keys: [formatKeySpec({ ...keys[0], field: '0' })] },
-        lineOf,
-        platform,
-        TEXT_TYPE,
-      )
-    : orderRows(name, columns, keys, { locale, unique }, lineOf));
-  const described = keys.map(({ field, descending }, index) => {
-    const { type } = reading.keys[index];
-    return `${field === '0' ? 'name' : `\`${field}\``} as ${type}${descending ? ' (descending)' : ''}`;
-  });
-  return { order: Array.from(order), unreadableKeys, summary: `By ${described.join(', then ')}` };
+/** The engine's order of some of the items by one key. It holds places in `among`. */
+function orderByKey(
+  list: List,
+  among: number[],
+  key: KeySpec,
+  request: RearrangeRequest,
+  unique = false,
+): Promise<OrderedRecords> {
+  const isInName = IN_NAME.test(key.field) && !list.items.some(({ fields }) => fields?.().has(key.field));
+  const column = columnOf(list, isInName ? '0' : key.field);
+  const keys = [formatKeySpec(isInName ? key : { ...key, field: '0' })];
+  const lineOf = (at: number): number => lineNumber(request.text, list.items[among[at]].start);
+  const { locale } = request.options;
+  return orderItems(
+    request.name,
+    among.map((item) => column[item]),
+    { locale, keys, unique },
+    lineOf,
+    platform,
+    TEXT_TYPE,
+  );
 }
 
-/** Several keys go to the engine as JSON Lines. */
-async function orderRows(
-  name: string,
-  columns: string[][],
-  specs: KeySpec[],
-  options: JobOptions,
-  lineOf: (item: number) => number,
-): Promise<OrderedRecords> {
-  const rowOf = (item: number): object => Object.fromEntries(columns.map((values, at) => [`key${at}`, values[item]]));
-  const text = columns[0].map((_, item) => `${JSON.stringify(rowOf(item))}\n`).join('');
-  const keys = specs.map((key, at) => formatKeySpec({ ...key, field: `key${at}` }));
-  try {
-    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'jsonl', keys }, platform, TEXT_TYPE);
-  } catch (error) {
-    if (!(error instanceof SortError) || !error.failure.place) throw error;
-    throw SortError.from({ ...error.failure, place: { input: name, line: lineOf(error.failure.place.line - 1) } });
+/** The sort is stable, so it takes the keys one at a time, from the last to the first. */
+async function sortByKeys(list: List, request: RearrangeRequest): Promise<Ordered> {
+  let order = list.items.map((_, index) => index);
+  let unreadableKeys = 0;
+  const described: string[] = [];
+  for (const key of keysOf(request).toReversed()) {
+    const among = order;
+    const sorted = await orderByKey(list, among, key, request);
+    order = Array.from(sorted.order, (at) => among[at]);
+    unreadableKeys = Math.max(unreadableKeys, sorted.unreadableKeys);
+    const name = key.field === '0' ? 'name' : `\`${key.field}\``;
+    described.unshift(`${name} as ${sorted.reading.keys[0].type}${key.descending ? ' (descending)' : ''}`);
   }
+  return { order, unreadableKeys, summary: `By ${described.join(', then ')}` };
+}
+
+/** For each item a text that it shares with just those that repeat it under all the keys. */
+async function identitiesByKeys(list: List, request: RearrangeRequest): Promise<string[]> {
+  const all = list.items.map((_, index) => index);
+  const identities = all.map(() => '');
+  for (const key of keysOf(request)) {
+    const { order } = await orderByKey(list, all, key, request);
+    const distinct = (await orderByKey(list, all, key, request, true)).order;
+    // In sorted order, an item that `unique` left out repeats the last one that it kept.
+    let kept = 0;
+    for (const item of order) {
+      if (item === distinct[kept]) kept++;
+      identities[item] += `${kept} `;
+    }
+  }
+  return identities;
 }

@@ -28,7 +28,8 @@ export function refill(source: string, list: List, order: number[]): Refilled {
     const isLast = filled === order.length;
     const ending = isLast ? items[items.length - 1] : place;
 
-    text += gap + source.slice(item.lead, item.prefix) + source.slice(place.prefix, place.start);
+    // If the first places have gone, so has the need for a gap.
+    text += (text === '' ? '' : gap) + source.slice(item.lead, item.prefix) + source.slice(place.prefix, place.start);
     const body = list.hangs ? rehang(source, item, place) : source.slice(item.start, item.end);
     placed.push([text.length, text.length + body.length]);
     text += body;

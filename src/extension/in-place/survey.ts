@@ -1,5 +1,5 @@
 // What Sort By… shows before it sorts.
-import type { KeyTypeName, Reading } from '../../engine';
+import type { KeyTypeName, InputSchema } from '../../engine';
 import { type ColumnPreview, orderItems, orderRecords, previewColumns } from '../../engine/text';
 import { platform } from '../platform';
 import { howMany, type List } from './list';
@@ -14,7 +14,7 @@ export interface Survey {
   what: string;
   columns: ColumnPreview[];
   /** Only for records, which a job reads the same way. */
-  reading?: Reading;
+  reading?: InputSchema;
 }
 
 const SAMPLED_ITEMS = 100;

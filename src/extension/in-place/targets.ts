@@ -58,7 +58,11 @@ async function findTargets(syntax: Syntax, request: RearrangeRequest): Promise<T
 }
 
 /** The items of one list, if each fragment is just one of them. They then keep their separators and their ties. */
-async function wholeItems(syntax: Syntax, fragments: Span[], { text, options }: RearrangeRequest): Promise<List | undefined> {
+async function wholeItems(
+  syntax: Syntax,
+  fragments: Span[],
+  { text, options }: RearrangeRequest,
+): Promise<List | undefined> {
   const spans = fragments.map((span) => trim(text, span));
   let target: Target;
   try {

@@ -80,13 +80,14 @@ export function idleRepeats(items: Item[], originalOf: Map<number, number>): Set
   const idle = new Set<number>();
   for (const [repeat, original] of originalOf) {
     const { defines = [], uses = [] } = items[repeat];
+    const [first, last] = [Math.min(repeat, original), Math.max(repeat, original)];
     const isTied = (other: Item, offset: number): boolean =>
-      originalOf.get(original + 1 + offset) !== original &&
+      originalOf.get(first + 1 + offset) !== original &&
       [...(other.defines ?? []).filter((name) => uses.includes(name)), ...defines].some(
         (name) => other.defines?.includes(name) === true || other.uses?.includes(name),
       );
     const hasNames = defines.length + uses.length > 0;
-    if (runs[repeat] === runs[original] && !(hasNames && items.slice(original + 1, repeat).some(isTied))) {
+    if (runs[repeat] === runs[original] && !(hasNames && items.slice(first + 1, last).some(isTied))) {
       idle.add(repeat);
     }
   }

@@ -168,9 +168,11 @@ export async function run() {
     await inSource();
     await inPlace(1000, 15);
     await inPlace(500_000, 3);
-    await file(2);
-    await file(20);
-    await longLists();
+    if (!process.env.IN_PLACE_ONLY) {
+      await file(2);
+      await file(20);
+      await longLists();
+    }
   } catch (error) {
     failure = error.stack;
   }

@@ -30,7 +30,11 @@ export function atCaret(document: Document, at: number, outermost = false): List
     statements && !language.holds
       ? `, and ${plural(statements.rule.noun)} move only when they are selected`
       : '. Put it in one, or select what to sort';
-  throw new Refusal(`There is no list around the caret${advice}.`, caret, language.holds === 'text' ? 'lines' : undefined);
+  throw new Refusal(
+    `There is no list around the caret${advice}.`,
+    caret,
+    language.holds === 'text' ? 'lines' : undefined,
+  );
 }
 
 /** From the inside out. A list of one item is passed over, unless it is statements, which end the search. */

@@ -15,7 +15,9 @@ export function refuseErrors({ node, entries, from, to }: Found, { tree, errors,
   const start = from === 0 ? node.from : entries[from - 1].start;
   const end = to === entries.length ? node.to : entries[to].start;
   const shutsIn = (inner: SyntaxNode): boolean =>
-    inner.to - inner.from < node.to - node.from && !inner.lastChild?.type.isError && isBracketed(source.slice(inner.from, inner.to));
+    inner.to - inner.from < node.to - node.from &&
+    !inner.lastChild?.type.isError &&
+    isBracketed(source.slice(inner.from, inner.to));
   const doubt = errors.find((at) => at >= start && at <= end && !ancestors(tree.resolveInner(at, 0)).some(shutsIn));
   if (doubt !== undefined) throw uncertain(doubt);
 }

@@ -45,12 +45,7 @@ function valueOf({ source, end }: Entry, { name, value }: KnownFacts): string {
   return value ?? unquote(source.slice(name?.to ?? end, end).replace(/^\s*(?:=>|[:=])/, ''));
 }
 
-export function fieldsOf(
-  entry: Entry,
-  facts: KnownFacts,
-  rule: ListRule,
-  document: Document,
-): Map<string, string> {
+export function fieldsOf(entry: Entry, facts: KnownFacts, rule: ListRule, document: Document): Map<string, string> {
   const fields = new Map(facts.fields);
   const add = (nodes: SyntaxNode[], path: string, depth: number): boolean => {
     let found = depth < FIELD_DEPTH ? innerList(nodes, document) : undefined;
@@ -59,7 +54,8 @@ export function fieldsOf(
     if (!found) return false;
     for (const [index, inner] of found.entries.entries()) {
       const its = factsOf(found, index);
-      const name = path + (found.rule.pairs ? its.key : index + 1);
+      // An item's own fields count from 1, as columns do, and a path's steps from 0.
+      const name = path + (found.rule.pairs ? its.key : path ? index : index + 1);
       if (add(inner.nodes, `${name}.`, depth + 1)) continue;
       fields.set(name, found.rule.pairs ? valueOf(inner, its) : its.key);
     }

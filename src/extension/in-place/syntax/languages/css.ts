@@ -99,7 +99,9 @@ const lists: ListRule[] = [
 
 /** The grammar knows a map only if its keys are in quotes. So a map is made to look like a call: `f(a 1, b 2)`. */
 const SASS_MAP = /^([ \t]*\$[\w-]+\s*:)((?:[^;{}]|#\{[^{}]*\})*;)/gm;
-const maskMaps = (text: string): string => text.replace(SASS_MAP,
+const maskMaps = (text: string): string =>
+  text.replace(
+    SASS_MAP,
     (_, name: string, map: string) => name + map.replace(/(?<=^|[:,])( *) \(/g, '$1f(').replace(/:(?!\/\/)/g, ' '),
   );
 

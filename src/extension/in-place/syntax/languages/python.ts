@@ -120,7 +120,10 @@ export const python: Language = {
       when: (node) => node.getChildren('AssignOp').length > 1,
       facts: (entry) => argument(entry) ?? { fixed: 'arguments without a keyword go by their position' },
     },
-    { ...argumentsIn('ArgList', 'argument', argument), when: (node) => node.getChildren('AssignOp').length <= 1 && !node.getChild('for') },
+    {
+      ...argumentsIn('ArgList', 'argument', argument),
+      when: (node) => node.getChildren('AssignOp').length <= 1 && !node.getChild('for'),
+    },
     argumentsIn('ParamList', 'parameter', parameter),
     {
       node: 'MatchBody',
