@@ -123,8 +123,6 @@ export class Column {
   start = new Int32Array(64);
   end = new Int32Array(64);
   count = 0;
-  /** A field of each entry, where the scanner that added them had to find it anyway. */
-  found?: Column;
 
   constructor(public bytes = new Bytes()) {}
 
@@ -164,6 +162,5 @@ export class Column {
   clear(): void {
     this.count = 0;
     this.bytes.length = 0;
-    if (this.found) this.found.count = 0;
   }
 }

@@ -23,7 +23,7 @@ test.each([
   for (const value of spellings) expect(keyOf('date', value), value).toEqual(keyOf('date', iso));
 });
 
-test('the short cut for ISO dates agrees with the general reader, which brackets lead to', () => {
+test('the short cut for ISO dates agrees with the general reader, which a comma in front leads to', () => {
   const two = (limit) => fc.nat(limit).map((value) => String(value).padStart(2, '0'));
   const joined = (...parts) => fc.tuple(...parts).map((texts) => texts.join(''));
   const [one, perhaps] = [fc.constantFrom, (part) => fc.option(part, { nil: '', freq: 3 })];
@@ -38,7 +38,7 @@ test('the short cut for ISO dates agrees with the general reader, which brackets
   fc.assert(
     fc.property(fc.noBias(joined(day, perhaps(time))), slip, (exact, change) => {
       const text = change ? exact.slice(0, change[0]) + change[1] + exact.slice(change[0] + 1) : exact;
-      expect(keyOf('date', Buffer.from(text, 'latin1'))).toEqual(keyOf('date', Buffer.from(`[${text}]`, 'latin1')));
+      expect(keyOf('date', Buffer.from(text, 'latin1'))).toEqual(keyOf('date', Buffer.from(`,${text}`, 'latin1')));
     }),
     { seed: 20270104, numRuns: 5000 },
   );

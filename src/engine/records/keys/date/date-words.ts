@@ -1,4 +1,5 @@
-import { decodeUtf8 } from '../../../base/bytes';
+import { isLetter } from '../../../base/ascii';
+import { decodeUtf8, encodeUtf8 } from '../../../base/bytes';
 
 /** What a word in a date stands for. A zone's value is its offset in minutes; a half's, the hours that it adds. */
 export interface DateWord {
@@ -49,8 +50,6 @@ const ZONE_HOURS: [string, number][] = [
   ['nzdt', 13],
 ];
 
-export const ZONE_NAMES = ZONE_HOURS.flatMap(([names]) => names.split(' '));
-
 function listWords(): Map<string, DateWord> {
   const words = new Map<string, DateWord>();
   const add = (names: string, kind: DateWord['kind'], value: number): void => {
@@ -71,18 +70,22 @@ function listWords(): Map<string, DateWord> {
   return words;
 }
 
-let words: Map<string, DateWord> | undefined;
-/** The known words of up to four bytes that have been met, by those bytes, so that they need no string. */
-const shortWords = new Map<number, DateWord>();
+const words = listWords();
+/** Up to six ASCII letters are looked up as a number, so that they need no string. */
+const shortWords = new Map([...words].map(([name, word]) => [pack(encodeUtf8(name), 0, name.length), word]));
+
+/** Five bits a letter, or 0 if it does not fit. */
+function pack(bytes: Uint8Array, start: number, end: number): number {
+  let packed = 0;
+  for (let i = start; i < end; i++) {
+    if (i === start + 6 || !isLetter(bytes[i])) return 0;
+    packed = (packed << 5) | (bytes[i] & 0x1f);
+  }
+  return packed;
+}
 
 /** Looks up `bytes[start, end)`, in any case. */
 export function findDateWord(bytes: Uint8Array, start: number, end: number): DateWord | undefined {
-  let packed = 0;
-  if (end - start <= 4) for (let i = start; i < end; i++) packed = (packed << 8) | bytes[i];
-  let word = shortWords.get(packed);
-  if (word) return word;
-  words ??= listWords();
-  word = words.get(decodeUtf8(bytes.subarray(start, end)).trim().toLowerCase());
-  if (word && packed !== 0) shortWords.set(packed, word);
-  return word;
+  const packed = pack(bytes, start, end);
+  return packed ? shortWords.get(packed) : words.get(decodeUtf8(bytes.subarray(start, end)).trim().toLowerCase());
 }

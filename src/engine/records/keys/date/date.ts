@@ -1,7 +1,7 @@
 import { COLON } from '../../../base/ascii';
 import { decodeUtf8 } from '../../../base/bytes';
 import { quote, SortError } from '../../../base/errors';
-import { ignoringPadding, type KeyType, oneAtATime, type ValueEncoder } from '../key-type';
+import { ignoringPadding, type KeyType } from '../key-type';
 import {
   assumedYears,
   type DateOrder,
@@ -15,7 +15,6 @@ import {
 } from './calendar';
 import { DateScanner } from './date-scanner';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
-import { mayBeIso, writeIsoDates } from './iso-date';
 
 const CHOICES: Record<DateOrder, { value: string; label: string }> = {
   dmy: { value: 'en-GB', label: 'day/month/year' },
@@ -28,7 +27,7 @@ export const date: KeyType = (spelling) => {
   const refusesYears = spelling.yearless && !spelling.nearMonth;
   const years = assumedYears(spelling);
   const scanned = new DateScanner();
-  const writeAny = ignoringPadding((source, start, end, key) => {
+  return ignoringPadding((source, start, end, key) => {
     if (!scanned.scan(source.buffer, start, end)) return false;
     // A time on its own may be a duration.
     if (scanned.hour > 24 && (scanned.count > 0 || scanned.month > 0)) return false;
@@ -49,11 +48,6 @@ export const date: KeyType = (spelling) => {
     key.length = writeFraction(source.view, fractionStart, fractionEnd, key.view, key.length + SECONDS_BYTES);
     return true;
   });
-  if (refusesYears) return writeAny;
-  const writeIso = oneAtATime(writeIsoDates);
-  const encode: ValueEncoder = (source, start, end, key) =>
-    (mayBeIso(source.buffer, start) && writeIso(source, start, end, key)) || writeAny(source, start, end, key);
-  return Object.assign(encode, { encodeRun: writeIsoDates });
 };
 
 /** Of a value that has been scanned: `9:58` or `59:10`. */
