@@ -4,7 +4,7 @@ import type { Input } from '../base/job';
 import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';
 import type { Files } from '../platform/files';
-import { givenFormat } from './detect/layout';
+import { givenFormat } from './detect/weigh';
 
 /** Part files have no ending to go by, and each repeats the header. So for an output folder, its report says. */
 export async function withEarlierLayout(

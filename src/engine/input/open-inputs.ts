@@ -6,7 +6,7 @@ import type { JobOptions } from '../base/options';
 import type { Files } from '../platform/files';
 import type { Platform } from '../platform/platform';
 import { guessReading } from './detect/detect';
-import { givenFormat } from './detect/layout';
+import { givenFormat } from './detect/weigh';
 import { checkEarlierOutputs, withEarlierLayout } from './earlier-output';
 import { InputQueue } from './sources/input-queue';
 import { bytesOf, type Listed, listInputs } from './sources/list';

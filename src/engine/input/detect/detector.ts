@@ -1,6 +1,6 @@
 import type { Field, InputSchema, Key } from '../../base/input-schema';
 import type { KeySpec } from '../../base/key-spec';
-import type { FormatName, JobOptions } from '../../base/options';
+import type { FormatName, JobOptions, KeyTypeName } from '../../base/options';
 import type { Head } from '../head';
 import type { InputQueue } from '../sources/input-queue';
 import type { Sample, SampleRecords } from './sample';
@@ -14,10 +14,12 @@ export const Evidence = {
   likely: 2,
   /** The sample has its shape throughout. */
   clear: 3,
+  /** It has the shape throughout, and a second sign agrees, as a header does with even rows. */
+  confirmed: 4,
   /** The file's ending says so, or an option that only this format has. */
-  named: 4,
+  named: 5,
   /** The text has a syntax of its own, which any other reading would break. */
-  certain: 5,
+  certain: 6,
 } as const;
 export type Evidence = (typeof Evidence)[keyof typeof Evidence];
 
@@ -55,6 +57,8 @@ export interface FieldGuess {
   offered?: Field[];
   /** For the reading, if the layout has none. */
   columns?: string[];
+  /** The type that the format gives a field. Its spelling is still guessed from the values. */
+  impliedType?(field: Field): KeyTypeName | undefined;
   /** Settles a key where the format knows better than its values, which come without the missing ones. */
   typeOf?(field: Field, asked: KeySpec['type'], values: string[]): Pick<Key, 'type' | 'spelling'> | undefined;
 }
@@ -76,11 +80,28 @@ export interface Proposal {
   inDoubt?: boolean;
 }
 
+/** A reading, and what it was guessed from. */
+export interface Guess {
+  reading: InputSchema;
+  records: SampleRecords;
+  /** The fields that hold one value each. */
+  fields: Field[];
+  /** Whether a longer sample might settle something. */
+  inDoubt: boolean;
+}
+
+export const CELL_OPTIONS = ['delimiter'] as const;
+export type CellOption = (typeof CELL_OPTIONS)[number];
+
 /** What a format knows of itself. It never looks at its rivals: `weigh` compares them. */
 export interface Detector {
   format: FormatName;
   /** What choosing it does, for a question: "keep each line whole". */
   label: string;
+  /** The file names that are `named` evidence. Inputs whose names promise different formats are refused. */
+  ending?: RegExp;
+  /** Which of the options that cut a line into cells it obeys. The others rule it out. */
+  takes?: readonly CellOption[];
   /** Asked of every job that is given no format, so it leaves at the first sign of another one. */
   evidence(clues: Clues): Evidence;
   /** Called if the format is given, wins or ties. Throws a `SortError` if it must ask or refuse. */

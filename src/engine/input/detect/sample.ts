@@ -1,7 +1,9 @@
 import { LF } from '../../base/ascii';
 import { Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
-import type { Field } from '../../base/input-schema';
+import type { Field, InputSchema } from '../../base/input-schema';
 import type { Format } from '../../records/formats/format';
+import { KeyEncoder } from '../../records/keys/key-encoder';
+import { Batch } from '../../records/sort/batch';
 import type { BatchReader } from '../batch-reader';
 import { Head } from '../head';
 import type { InputQueue } from '../sources/input-queue';
@@ -115,6 +117,16 @@ export class SampleRecords {
     for (const { records } of this.parts) {
       for (let i = 0; i < records.count; i += step) yield records.text(i);
     }
+  }
+
+  /** The records as text, in the order that the reading's keys give them. */
+  sorted(reading: InputSchema): string[] {
+    const batch = new Batch();
+    for (const { records } of this.parts) batch.records.append(records);
+    const encoder = new KeyEncoder(reading, { untied: true });
+    encoder.encode(batch);
+    const order = encoder.order.sort(batch.keys).subarray(0, batch.records.count);
+    return Array.from(order, (index) => batch.records.text(index));
   }
 
   private stepFor(most: number): number {

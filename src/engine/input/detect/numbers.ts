@@ -3,7 +3,8 @@ import { filledLines } from '../../records/formats/lines';
 import { numbers, tentativeNumbers } from '../../records/formats/numbers';
 import { fitsType, isMissing } from '../../records/keys/guess';
 import { wordsOf } from '../preamble';
-import { WHOLE_RECORD } from './fields';
+import { type Clues, type Detector, Evidence, type Proposal } from './detector';
+import { foldName, isPosition, tableFields, WHOLE_RECORD } from './fields';
 import { type Sample, SampleRecords } from './sample';
 
 const SAMPLED_WORDS = 200;
@@ -49,4 +50,32 @@ function wordsIn(sample: Sample): string[] {
 function nineInTen(words: string[], fits: (word: string) => boolean): boolean {
   let allowed = words.length / 10;
   return words.length > 0 && words.every((word) => fits(word) || --allowed >= 0);
+}
+
+export const numbersDetector: Detector = {
+  format: 'numbers',
+  label: 'sort the single numbers',
+  evidence: ({ sample, replacing, fields, options }) =>
+    !replacing && !options.header && fields.length === 0 && areLooseNumbers(sample) && !numbersPerRow(sample)
+      ? Evidence.likely
+      : Evidence.none,
+  propose(clues) {
+    const tentative = !clues.sample.whole && clues.options.format !== 'numbers';
+    const { layout, fields } = withWordsHeader('numbers', clues) ?? {
+      layout: { format: 'numbers', ...(tentative && { tentative }) },
+    };
+    return { layout, fields: (...args) => ({ known: [], ...fields?.(...args), impliedType: () => 'number' }) };
+  },
+};
+
+/** The first line is a header only if the user says so, or names one of its words. */
+export function withWordsHeader(
+  format: 'lines' | 'numbers',
+  { sample: { lines }, options, fields }: Clues,
+): Proposal | undefined {
+  if (lines.length === 0) return undefined;
+  const columns = wordsOf(lines[0]);
+  const named = fields.some((field) => !isPosition(field) && columns.map(foldName).includes(foldName(field)));
+  if (!(options.header ?? named)) return undefined;
+  return { layout: { format, header: true, columns }, fields: () => ({ known: tableFields(columns, 0) }) };
 }

@@ -1,0 +1,98 @@
+import { SortError } from '../../base/errors';
+import type { FormatName, JobOptions } from '../../base/options';
+import {
+  CELL_OPTIONS,
+  type CellOption,
+  type Clues,
+  type Detector,
+  Evidence,
+  type Guess,
+  type Proposal,
+} from './detector';
+import { refuseDocument } from './documents';
+import { jsonlDetector } from './jsonl';
+import { linesDetector, paragraphsDetector } from './lines';
+import { logDetector } from './log';
+import { numbersDetector } from './numbers';
+import { tableDetector } from './table';
+
+/** The detector of each format. Of readings that tie and sort alike, the first is taken. */
+const DETECTORS: readonly Detector[] = [
+  jsonlDetector,
+  logDetector,
+  tableDetector,
+  numbersDetector,
+  linesDetector,
+  paragraphsDetector,
+];
+
+export function givenFormat({ format }: JobOptions): FormatName | undefined {
+  return format === 'auto' ? undefined : format;
+}
+
+/** Reads the sample in the format that is given, else in that with the most evidence. A tie that matters is a question. */
+export async function weigh(clues: Clues, complete: (proposal: Proposal) => Guess): Promise<Guess> {
+  const leaders = leadersFor(clues);
+  const readings: { detector: Detector; guess: Guess }[] = [];
+  let misfit: unknown;
+  for (const detector of leaders) {
+    try {
+      readings.push({ detector, guess: complete(await detector.propose(clues)) });
+    } catch (error) {
+      // A key that only some of the readings have speaks for those.
+      if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
+      misfit ??= error;
+    }
+  }
+  if (readings.length === 0) throw misfit;
+  if (readings.length === 1 || new Set(readings.map(({ guess }) => resultOf(guess))).size === 1)
+    return readings[0].guess;
+  const name = clues.head?.input.listed.name ?? 'The input';
+  throw new SortError('ambiguous', `${name} can be read in ${readings.length} ways, which sort differently.`, {
+    option: 'format',
+    choices: readings.map(({ detector }) => ({ value: detector.format, label: detector.label })),
+  });
+}
+
+function leadersFor(clues: Clues): Detector[] {
+  const { options, queue, sample } = clues;
+  const ignoredBy = ({ takes }: Detector): CellOption | undefined =>
+    CELL_OPTIONS.find((option) => options[option] !== undefined && !takes?.includes(option));
+  const given = DETECTORS.find(({ format }) => format === options.format);
+  if (given) {
+    const option = ignoredBy(given);
+    if (option) throw new SortError('bad-option', `The ${given.format} format has no use for a ${option}.`, { option });
+    return [given];
+  }
+
+  const files = DETECTORS.map(({ ending }) => ending && queue.listed.find(({ name }) => ending.test(name)));
+  const [one, other] = files.flatMap((file) => file?.name ?? []) as (string | undefined)[];
+  if (other) {
+    throw new SortError(
+      'bad-input',
+      `${one} and ${other} are of different formats, and one job reads one. Sort them separately.`,
+    );
+  }
+  const weights = DETECTORS.map((detector, index) =>
+    // A name holds against an option that does not fit it: that is refused, rather than the file read as something else.
+    Math.max(
+      ignoredBy(detector) ? Evidence.none : detector.evidence(clues),
+      files[index] ? Evidence.named : Evidence.none,
+    ),
+  );
+  const most = Math.max(...weights);
+  if (!one && most < Evidence.certain) sample.heads.forEach(refuseDocument);
+  const leaders = DETECTORS.filter((_, index) => weights[index] === most);
+  const unfit = leaders.find(ignoredBy);
+  return unfit ? leadersFor({ ...clues, options: { ...options, format: unfit.format } }) : leaders;
+}
+
+/** The sample as the reading sorts it. One that cannot sort it has a result of its own. */
+function resultOf({ records, reading }: Guess): string {
+  try {
+    return records.sorted(reading).join('\n');
+  } catch (error) {
+    if (error instanceof SortError) return reading.format;
+    throw error;
+  }
+}
