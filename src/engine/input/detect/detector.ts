@@ -71,7 +71,7 @@ export interface Proposal {
   /** The records to guess keys from. By default, what the layout's format finds below each preamble. */
   records?: SampleRecords;
   /** Looks into at most `most` records. Without it, fields go by position alone. */
-  fields?(records: SampleRecords, most: number): FieldGuess;
+  fields?: (records: SampleRecords, most: number) => FieldGuess;
   /** The field that orders records if the user gives no key. By default the whole record. */
   defaultField?: string;
   /** The fields that stand for the whole record, as its numbers do for a row of them. */
