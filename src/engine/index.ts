@@ -11,9 +11,10 @@ export {
   SKIPPED_FILE,
   SUCCESS_FILE,
 } from './base/file-names';
-export { type Field, type InputSchema, type KeyText, newlineOf } from './base/input-schema';
+export type { InputSchema } from './base/input-schema';
 export type { Input, Job, JobEvent, Output, Phase } from './base/job';
 export { formatKeySpec, type KeySpec, parseKeySpec } from './base/key-spec';
+export type { Field, KeyText } from './base/key';
 export { MAX_PARTITIONS, MAX_RECORD_BYTES } from './base/limits';
 export {
   FORMAT_NAMES,

@@ -1,7 +1,7 @@
 // The entry for a runner that does the shuffle itself, as Spark does, and takes the other stages from the engine.
 export { CR, isDigit, LF, SPACE } from './base/ascii';
 export { Bytes, Column, decodeUtf8 } from './base/bytes';
-export { countLines, findByte, firstNot, type Newline } from './base/search';
+export { countLines, findByte, firstNot, type Newline, newlineOf } from './base/search';
 export { BatchReader, type InputRange, MAX_BAD_RECORDS } from './input/batch-reader';
 export { openInputs } from './input/open-inputs';
 export { hasPreamble, takePreamble } from './input/preamble';

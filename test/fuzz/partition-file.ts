@@ -2,7 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import fc from 'fast-check';
 import { SortError } from '../../src/engine/base/errors';
-import type { KeyText } from '../../src/engine/base/input-schema';
+import type { KeyText } from '../../src/engine/base/key';
 import type { KeyTypeName } from '../../src/engine/base/options';
 import type { Report } from '../../src/engine/base/report';
 import { exportBoundaries, importBoundaries } from '../../src/engine/partition/partition-file';

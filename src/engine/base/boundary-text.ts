@@ -1,5 +1,5 @@
 import { quote, SortError } from './errors';
-import type { KeyText } from './input-schema';
+import type { KeyText } from './key';
 
 /** Boundaries as a user types them: keys between commas, or a JSON list. */
 export function parseBoundaryList(typed: string): KeyText[] {

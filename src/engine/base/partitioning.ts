@@ -1,5 +1,5 @@
 import { SortError } from './errors';
-import type { KeyText } from './input-schema';
+import type { KeyText } from './key';
 import { MAX_PARTITIONS } from './limits';
 import { type JobOptions, type OptionName, PARTITION_OPTIONS } from './options';
 

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
-import type { InputSchema } from './input-schema';
-import { FORMAT_NAMES, type JobOptions, KEY_TYPE_NAMES } from './options';
+import { inputSchema } from './input-schema';
+import type { JobOptions } from './options';
 
 // The engine imports only this file's types. The schema is for reading a `_report.json`, which may come from anywhere.
 
@@ -8,43 +8,6 @@ const count = z.number().check(z.gte(0));
 const keyText = z.union([z.string(), z.array(z.string())]);
 const place = z.object({ input: z.string(), line: count, column: z.optional(count) });
 const badRecord = z.object({ text: z.string(), place });
-const field = z.object({ name: z.string(), position: z.optional(count), path: z.optional(z.array(z.string())) });
-
-const reading: z.ZodMiniType<InputSchema> = z.object({
-  format: z.enum(FORMAT_NAMES),
-  keys: z.array(
-    z.object({
-      field,
-      type: z.enum(KEY_TYPE_NAMES),
-      descending: z.boolean(),
-      guessed: z.optional(z.boolean()),
-      spelling: z.object({
-        decimal: z.optional(z.enum(['.', ',', 'either'])),
-        plain: z.optional(z.boolean()),
-        finite: z.optional(z.boolean()),
-        labelled: z.optional(z.boolean()),
-        metric: z.optional(z.boolean()),
-        spansNewYear: z.optional(z.boolean()),
-        nearMonth: z.optional(z.string()),
-        yearless: z.optional(z.boolean()),
-        minutesFirst: z.optional(z.boolean()),
-        dateOrder: z.optional(z.enum(['dmy', 'mdy', 'ymd'])),
-        locale: z.optional(z.string()),
-      }),
-    }),
-  ),
-  keyless: z.optional(z.boolean()),
-  version1: z.optional(z.boolean()),
-  hashField: z.optional(field),
-  delimiter: z.optional(z.string()),
-  header: z.optional(z.boolean()),
-  blankRows: z.optional(z.boolean()),
-  columns: z.optional(z.array(z.string())),
-  preambleLines: count,
-  encoding: z.optional(z.string()),
-  bom: z.boolean(),
-  eol: z.enum(['\n', '\r\n', '\r']),
-});
 
 const part = z.object({
   name: z.string(),
@@ -101,7 +64,7 @@ export const reportSchema = z.object({
   parts: z.array(part),
   /** With every guess resolved. Pass them through `parseOptions` before running them. */
   options: z.custom<JobOptions>((value) => typeof value === 'object' && value !== null),
-  reading,
+  reading: inputSchema,
   /** "Read as CSV, …". */
   summary: z.string(),
   /** Things the user should know, each a whole sentence. */

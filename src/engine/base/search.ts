@@ -1,5 +1,6 @@
-import { CR, SPACE, TAB } from './ascii';
+import { CR, LF, SPACE, TAB } from './ascii';
 import { type Bytes, indexOfByte } from './bytes';
+import type { InputSchema } from './input-schema';
 
 // The searches that the formats share. Each `find…` returns `end` when it finds nothing. They test a word at a time,
 // which beats a call into `indexOf` at the length of a record, and may look (but never answer) into a buffer's slack.
@@ -149,4 +150,8 @@ export function firstNot(count: number, passes: (index: number) => boolean): num
     else high = middle;
   }
   return low;
+}
+
+export function newlineOf({ eol }: Pick<InputSchema, 'eol'>): Newline {
+  return eol === '\r' ? CR : LF;
 }

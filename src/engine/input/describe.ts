@@ -1,4 +1,5 @@
-import type { InputSchema, Key } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
+import type { Key } from '../base/key';
 import { formatKeySpec } from '../base/key-spec';
 import type { FormatName, JobOptions } from '../base/options';
 import { isCollated } from '../records/keys/types';

@@ -1,5 +1,6 @@
-import type { Field, InputSchema } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
+import type { Field } from '../base/key';
 import type { JobOptions, KeyTypeName } from '../base/options';
 import type { Platform } from '../platform/platform';
 import { guessType } from '../records/keys/guess';

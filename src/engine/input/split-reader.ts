@@ -1,13 +1,12 @@
-import { LF } from '../base/ascii';
-import { type Bytes, startsWith } from '../base/bytes';
+import type { Bytes } from '../base/bytes';
 import type { Place } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
-import { countLines, type Newline } from '../base/search';
+import { countLines } from '../base/search';
 import { createFormat } from '../records/formats/create-format';
 import type { Format } from '../records/formats/format';
 import type { InputRange } from './batch-reader';
-import { findSepLine, hasPreamble, takePreamble } from './preamble';
+import { hasPreamble, takePreamble } from './preamble';
 import type { InputQueue } from './sources/input-queue';
 import type { InputFile } from './sources/list';
 import { checkLineEnds, type TextInput } from './sources/text-input';
@@ -37,8 +36,6 @@ export class SplitReader {
   /** The input at the head of the queue, once its preamble is taken, and the place of its first range until that is cut. */
   private current?: TextInput;
   private start?: Place;
-  /** A header as an earlier input spelled it, which spares each of many small files a parse. */
-  private plainHeader?: Uint8Array;
 
   private constructor(
     readonly reading: InputSchema,
@@ -68,7 +65,6 @@ export class SplitReader {
     const size = Math.max(splitBytes, 1);
     into.length = 0;
     while (into.length < size) {
-      if (this.takeSmallFile(into, size - into.length, ranges)) continue;
       const input = this.current ?? (await this.advance());
       if (!input) break;
       const from = into.length;
@@ -95,27 +91,6 @@ export class SplitReader {
     this.current = undefined;
   }
 
-  /** Appends the next input, if it can be read at one go. */
-  private takeSmallFile(into: Bytes, room: number, ranges: InputRange[]): boolean {
-    const file = this.queue.readSmallFile(into, room);
-    const preamble = file && this.knownPreamble(into.buffer.subarray(file.from, file.to), LF);
-    if (!preamble) return false;
-    this.queue.passSmallFile();
-    const from = into.length;
-    const skipped = file.from + preamble.length - from;
-    if (skipped > 0) into.buffer.copyWithin(from, from + skipped, file.to);
-    const to = (into.length = file.to - skipped);
-    if (to > from)
-      ranges.push({
-        from,
-        to,
-        newline: LF,
-        start: { input: this.files[file.index].name, line: 1 + countLines(preamble, LF) },
-      });
-    this.bytesRead = this.bytesDone += file.to - from;
-    return true;
-  }
-
   private async advance(): Promise<TextInput | undefined> {
     const { queue } = this;
     if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
@@ -125,23 +100,9 @@ export class SplitReader {
     return (this.current = input);
   }
 
-  /** What `head` holds before its records, if that takes no parsing to tell. */
-  private knownPreamble(head: Uint8Array, newline: Newline): Uint8Array | undefined {
-    const { reading, plainHeader } = this;
-    if (!hasPreamble(reading) || (!reading.columns && !findSepLine(head))) return NO_PREAMBLE;
-    const repeated = newline === LF && plainHeader?.at(-1) === LF && startsWith(head, plainHeader);
-    return repeated ? plainHeader : undefined;
-  }
-
   private async passPreamble(input: TextInput): Promise<Uint8Array> {
-    const { text } = input;
-    const known = this.knownPreamble(text.ahead, input.newline);
-    if (known) {
-      text.skip(known.length);
-      return known;
-    }
+    if (!hasPreamble(this.reading)) return NO_PREAMBLE;
     const { bytes, titles } = await takePreamble(input, this.reading);
-    if (this.reading.header && titles.length === 0 && text.ahead.length > 0) this.plainHeader = bytes;
     if (input === this.queue.first) this.preamble = bytes;
     else this.strayRows.push(...titles);
     return bytes;

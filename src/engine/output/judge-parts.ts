@@ -1,6 +1,6 @@
 import { sum } from 'd3-array';
 import { partName } from '../base/file-names';
-import type { KeyText } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import type { Partitioning } from '../base/partitioning';
 import type { Report } from '../base/report';
 import { counted, grouped } from '../base/wording';

@@ -1,4 +1,4 @@
-import type { KeyText } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import type { Partitioning } from '../base/partitioning';
 import { type KeyEncoder, PARTITION_PREFIX_BYTES, UNREADABLE } from '../records/keys/key-encoder';
 import { SortPosition } from '../runs/sort-position';

@@ -1,7 +1,8 @@
 import { parseJsonBoundaries } from '../base/boundary-text';
 import { concat, decodeUtf8, encodeUtf8, isUtf8, viewOf } from '../base/bytes';
 import { quote, SortError } from '../base/errors';
-import type { InputSchema, KeyText } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../base/limits';
 import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';

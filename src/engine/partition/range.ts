@@ -1,5 +1,5 @@
 import { SortError } from '../base/errors';
-import type { KeyText } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import { fitsType } from '../records/keys/guess';
 import type { KeyEncoder } from '../records/keys/key-encoder';
 

@@ -1,5 +1,5 @@
 import { quote, SortError } from '../base/errors';
-import type { KeyText } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import { firstNot } from '../base/search';
 import type { KeyEncoder } from '../records/keys/key-encoder';
 import { numberValue } from '../records/keys/number/number-value';

@@ -1,5 +1,6 @@
 import { SortError } from '../base/errors';
-import type { InputSchema, KeyText } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';
 import { describeReading } from '../input/describe';

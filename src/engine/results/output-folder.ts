@@ -1,6 +1,7 @@
 import { encodeUtf8 } from '../base/bytes';
 import { SKIPPED_FILE } from '../base/file-names';
-import type { InputSchema, KeyText } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import type { PartReport, Report } from '../base/report';
 import { firstNot } from '../base/search';
 import { loadEncoder } from '../input/sources/encoding';

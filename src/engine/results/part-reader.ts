@@ -1,9 +1,9 @@
 import { CR } from '../base/ascii';
 import { type Bytes, type Column, decodeUtf8, encodeUtf8, startsWith } from '../base/bytes';
 import { SortError } from '../base/errors';
-import { type InputSchema, newlineOf } from '../base/input-schema';
+import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
-import { firstNot, type Newline } from '../base/search';
+import { firstNot, type Newline, newlineOf } from '../base/search';
 import { BatchReader } from '../input/batch-reader';
 import { bomOf, loadEncoding } from '../input/sources/encoding';
 import type { Platform } from '../platform/platform';

@@ -1,5 +1,5 @@
 import { SortError } from '../base/errors';
-import type { KeyText } from '../base/input-schema';
+import type { KeyText } from '../base/key';
 import { type KeyEncoder, UNREADABLE_MARK } from '../records/keys/key-encoder';
 import { isText } from '../records/keys/types';
 

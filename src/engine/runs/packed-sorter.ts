@@ -1,8 +1,7 @@
 import { sum } from 'd3-array';
 import { CR, QUOTE } from '../base/ascii';
 import { Bytes, indexOfByte } from '../base/bytes';
-import { newlineOf } from '../base/input-schema';
-import { findByte } from '../base/search';
+import { findByte, newlineOf } from '../base/search';
 import type { InputRange } from '../input/batch-reader';
 import type { ByteRange } from '../records/formats/format';
 import { PackedBatch } from '../records/packed/packed-batch';

@@ -1,5 +1,5 @@
 import { Bytes } from '../base/bytes';
-import type { KeyOrder } from '../records/keys/order';
+import type { KeyOrder } from '../records/sort/byte-sort';
 
 /** Ordinals that put a position before or after all records with its key. */
 export const BEFORE_EQUALS = -1;

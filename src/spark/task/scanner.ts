@@ -1,4 +1,4 @@
-import { newlineOf, type Platform, SortError } from '../../engine';
+import { type Platform, SortError } from '../../engine';
 import type { Source } from '../../engine/port';
 import {
   type Batch,
@@ -15,6 +15,7 @@ import {
   Lookahead,
   MAX_BAD_RECORDS,
   type Newline,
+  newlineOf,
   takePreamble,
 } from '../../engine/stages';
 import { below, type BlockNote } from '../notes';

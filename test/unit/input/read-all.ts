@@ -1,7 +1,8 @@
 import { Bytes, Column } from '../../../src/engine/base/bytes';
 import { SortError } from '../../../src/engine/base/errors';
-import type { Field, InputSchema } from '../../../src/engine/base/input-schema';
+import type { InputSchema } from '../../../src/engine/base/input-schema';
 import type { Input } from '../../../src/engine/base/job';
+import type { Field } from '../../../src/engine/base/key';
 import type { JobOptions } from '../../../src/engine/base/options';
 import { openInputs } from '../../../src/engine/input/open-inputs';
 import type { SplitReader } from '../../../src/engine/input/split-reader';

@@ -1,4 +1,5 @@
-import type { Field, InputSchema, Key } from '../../base/input-schema';
+import type { InputSchema } from '../../base/input-schema';
+import type { Field, Key } from '../../base/key';
 import type { KeySpec } from '../../base/key-spec';
 import type { FormatName, JobOptions, KeyTypeName } from '../../base/options';
 import type { Head } from '../head';

@@ -1,5 +1,5 @@
 import { quote, SortError } from '../../base/errors';
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { rejectMistypedKey } from '../../base/key-spec';
 import type { FormatName, OptionName } from '../../base/options';
 import { TIMESTAMP } from '../../records/formats/log';

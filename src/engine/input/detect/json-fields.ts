@@ -1,4 +1,4 @@
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { foldName } from './fields';
 
 /** What is listed of the paths that nobody asked for. */

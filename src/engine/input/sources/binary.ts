@@ -8,14 +8,10 @@ const SIGNATURES: [start: RegExp, verdict: string][] = [
   [/^255044462d3/, 'a PDF document, not text. Save its text first.'],
 ];
 
-/** Whether the first bytes of an input that has no encoding show something other than text. */
-export function looksBinary(head: Uint8Array): boolean {
-  return indexOfByte(head, 0) >= 0 || verdictOn(head) !== undefined;
-}
-
 /** Cutting these at line feeds would wreck them. A user who gave the format means it, but UTF-16 still needs its name. */
 export function refuseBinary(head: Uint8Array, name: string, formatGiven: boolean): void {
-  if (!looksBinary(head)) return;
+  const verdict = verdictOn(head);
+  if (!verdict && indexOfByte(head, 0) < 0) return;
   const start = decodeLatin1(head);
   if (/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start) && /\n\0|\0\n/.test(start)) {
     throw new SortError('ambiguous', `${name} looks like UTF-16 without a byte order mark.`, {
@@ -26,7 +22,6 @@ export function refuseBinary(head: Uint8Array, name: string, formatGiven: boolea
     });
   }
   if (formatGiven) return;
-  const verdict = verdictOn(head);
   if (verdict) throw new SortError('bad-input', `${name} is ${verdict}`);
   throw new SortError('ambiguous', `${name} holds zero bytes, so it seems to be a binary file and not text.`, {
     option: 'format',

@@ -13,7 +13,7 @@ export function openSource(input: Listed, files: Files, signal?: AbortSignal): S
 }
 
 /** Holds a file open until its end has been read, and makes sure that it did not change meanwhile. */
-export class FileSource implements Source {
+class FileSource implements Source {
   private file?: OpenFile;
   private position = 0;
 

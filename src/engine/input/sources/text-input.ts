@@ -5,7 +5,7 @@ import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
 import type { Newline } from '../../base/search';
 import type { Platform } from '../../platform/platform';
-import { looksBinary, refuseBinary } from './binary';
+import { refuseBinary } from './binary';
 import { canonicalEncoding, decode, findBom, UTF8 } from './encoding';
 import type { Listed } from './list';
 import { Lookahead } from './lookahead';
@@ -48,7 +48,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   const stored = new Lookahead(openSource(listed, platform.files, signal));
   let text = stored;
   try {
-    const namedGzip = isNamedGzip(listed);
+    const namedGzip = listed.kind !== 'text' && /\.gz$/i.test(name);
     if (isGzip(await text.peek(HEAD_BYTES)) || namedGzip) {
       if (replacing && !namedGzip) {
         throw new SortError('bad-input', `${name} is a gzip file, but output is plain. Write the result elsewhere.`);
@@ -79,22 +79,8 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   }
 }
 
-/** Where the text starts in a file not named as gzip, if its head shows that `openText` would pass it on with LF line ends. */
-export function plainTextStart(listed: Listed, content: Uint8Array, { encoding }: OpenSettings): number | undefined {
-  const head = content.subarray(0, HEAD_BYTES);
-  if (isGzip(head) || looksBinary(head)) return undefined;
-  const bom = findBom(head);
-  if (encodingOf(listed, encoding, bom?.encoding) !== UTF8) return undefined;
-  const start = bom?.length ?? 0;
-  return lineEndIn(head.subarray(start), false) ? start : undefined;
-}
-
 export function isGzip(head: Uint8Array): boolean {
   return head[0] === 0x1f && head[1] === 0x8b;
-}
-
-export function isNamedGzip({ kind, name }: Listed): boolean {
-  return kind !== 'text' && /\.gz$/i.test(name);
 }
 
 function encodingOf(listed: Listed, chosen?: string, marked?: string): string {

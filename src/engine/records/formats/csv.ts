@@ -1,7 +1,7 @@
 import { QUOTE, SPACE } from '../../base/ascii';
 import { type Bytes, type Column, indexOfByte } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { afterLastLine, findByte, findEither, isBlank, type Newline, textEnd } from '../../base/search';
 import { type FieldLocator, type Format, prepareValues, wholeRecord } from './format';
 import { lines, scanFilledLines } from './lines';

@@ -1,5 +1,5 @@
 import type { Bytes, Column } from '../../base/bytes';
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { findBlank, type Newline, skipBlanks } from '../../base/search';
 
 /** Whole records, in some bytes. */

@@ -1,6 +1,6 @@
 import { QUOTE } from '../../base/ascii';
 import type { Column } from '../../base/bytes';
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { findByte } from '../../base/search';
 import { type FieldLocator, type Format, prepareValues } from './format';
 import { JsonPath } from './json-path';

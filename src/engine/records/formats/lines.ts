@@ -1,5 +1,5 @@
 import { SPACE } from '../../base/ascii';
-import { type Column, indexOfByte } from '../../base/bytes';
+import type { Column } from '../../base/bytes';
 import { afterLastLine, BLOCK, isBlank, lowestBit, markBelow, type Newline, textEnd } from '../../base/search';
 import { type Format, wordLocator } from './format';
 
@@ -9,43 +9,23 @@ export const lines: Format = { blankLineBetween: false, cut: afterLastLine, scan
 /** The lines that are not blank. */
 export const filledLines: Format = { ...lines, scan: scanFilledLines };
 
-/** From this length on, a native search for each line's end beats looking at every word. */
-const LONG_LINE_BYTES = 96;
+/** Lines are found a stretch at a time, so that there is surely room for them. */
 const STRETCH_BYTES = 2 ** 14;
 
-/** What the last stretch was like, also that of another call, since small files are a call each. */
-let longLines = false;
-
 function scanLines(records: Column, from: number, to: number, newline: Newline): number {
-  const { buffer } = records.bytes;
-  const text = buffer.subarray(0, to);
   const before = records.count;
   let start = from;
-  for (let at = from; at < to;) {
-    const { count } = records;
+  for (let at = from; at < to; at += STRETCH_BYTES) {
     const end = Math.min(at + STRETCH_BYTES, to);
     records.reserve(end - at + 1);
-    start = longLines ? searchLines(records, text, start, end, newline) : maskLines(records, start, at, end, newline);
-    // A search stops short only if it found no end in all that is left.
-    if (longLines && start < end) break;
-    const reached = Math.max(start, end);
-    longLines = (records.count - count) * LONG_LINE_BYTES < reached - at;
-    at = reached;
+    start = maskLines(records, start, at, end, newline);
   }
   const lineEnds = records.count - before;
-  if (start < to) records.push(start, textEnd(buffer, start, to));
+  if (start < to) records.push(start, textEnd(records.bytes.buffer, start, to));
   return lineEnds;
 }
 
-// Both add the line that begins at `start` and those after it, as far as `to`, and return where the next one begins.
-
-function searchLines(records: Column, text: Uint8Array, start: number, to: number, newline: Newline): number {
-  for (let end; start < to && (end = indexOfByte(text, newline, start)) >= 0; start = end + 1) {
-    records.push(start, textEnd(text, start, end));
-  }
-  return start;
-}
-
+/** Adds the line that begins at `start` and those after it, as far as `to`, and returns where the next one begins. */
 function maskLines(records: Column, start: number, from: number, to: number, newline: Newline): number {
   const { buffer, view } = records.bytes;
   const { start: starts, end: ends } = records;

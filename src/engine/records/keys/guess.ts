@@ -1,15 +1,13 @@
 import { Bytes } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import type { ValueFormat } from '../../base/input-schema';
 import type { KeyTypeName } from '../../base/options';
+import type { ValueFormat } from '../../base/value-format';
 import { guessDateSpelling } from './date/guess-date';
 import type { Hints, ValueEncoder } from './key-type';
 import { checkLocale } from './language';
 import { guessNumberSpelling, guessSizeSpelling, isNumber } from './number/guess-number';
 import { KEY_TYPES } from './types';
 
-/** So many values settle a clear case. Guessing runs before any code is warm, at several microseconds a value. */
-const GLANCE = 90;
 /** `inf` without a sign is a number beside others, but no evidence of one: it is also a word, and a log's level. */
 const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
 /** `2.4.15` could be a day in April, but is far more often a version. */
@@ -43,25 +41,10 @@ export function fitsType(value: string, type: KeyTypeName): boolean {
   }
 }
 
-/** Some of the values, from all over. Steps of the golden ratio never fall in with a pattern in the data. */
-function glanceAt(values: string[]): string[] {
-  return Array.from({ length: GLANCE }, (_, i) => values[Math.floor(((i * 0.618034) % 1) * values.length)]);
-}
-
-/** Counts no further than one past `limit`. */
-function countMisfits(values: string[], fits: (value: string) => boolean, limit: number): number {
-  let misfits = 0;
-  for (const value of values) if (!fits(value) && ++misfits > limit) break;
-  return misfits;
-}
-
-function nineInTen(values: string[], fits: (value: string) => boolean): boolean {
-  if (values.length > GLANCE) {
-    const misfits = countMisfits(glanceAt(values), fits, GLANCE / 3);
-    if (misfits === 0 || misfits > GLANCE / 3) return misfits === 0;
-  }
-  const allowed = values.length / 10;
-  return values.length > 0 && countMisfits(values, fits, allowed) <= allowed;
+/** Whether there are values, and at most one in ten does not fit. */
+export function nineInTen(values: string[], fits: (value: string) => boolean): boolean {
+  let allowed = values.length / 10;
+  return values.length > 0 && values.every((value) => fits(value) || --allowed >= 0);
 }
 
 export function guessType(samples: string[]): 'number' | 'date' | 'text' {

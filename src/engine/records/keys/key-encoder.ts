@@ -1,12 +1,13 @@
 import { Bytes, Column, decodeUtf8, encodeUtf8, viewOf } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
-import type { Field, InputSchema, Key, KeyText } from '../../base/input-schema';
+import type { InputSchema } from '../../base/input-schema';
+import type { Field, Key, KeyText } from '../../base/key';
 import { createFormat } from '../formats/create-format';
 import type { FieldLocator } from '../formats/format';
 import { Batch } from '../sort/batch';
+import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from '../sort/byte-sort';
 import type { KeyType } from './key-type';
 import { numberValue } from './number/number-value';
-import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from './order';
 import { CollatedOrder, FRAME_BYTES } from './text/collated-order';
 import { writeText } from './text/text';
 import { isCollated, KEY_TYPES } from './types';

@@ -1,7 +1,7 @@
 import { SPACE, TAB } from '../../base/ascii';
 import { type Bytes, Column } from '../../base/bytes';
-import type { ValueFormat } from '../../base/input-schema';
 import type { KeyTypeName } from '../../base/options';
+import type { ValueFormat } from '../../base/value-format';
 
 /**
  * Appends the value in `source[start, end)` to `key`, as bytes that compare as the values do, ascending. Equal values

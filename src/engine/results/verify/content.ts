@@ -7,12 +7,10 @@ import type { SplitReader } from '../../input/split-reader';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { Batch } from '../../records/sort/batch';
 import { type Block, Fault } from './fault';
-import { FingerprintSet } from './fingerprint';
-import type { Readings } from './foreign';
+import { FingerprintSet, Repeats } from './fingerprint';
 import { INPUT, Ledger, OUTPUT, type Side } from './ledger';
 import { LogLines } from './log-lines';
-import type { Reader, Visitor } from './reader';
-import { Repeats } from './repeats';
+import type { Reader, Readings, Visitor } from './reader';
 
 /** As many as a set of 64 MiB holds. A `unique` job with more keys has its inputs read once for each share of them. */
 const KEYS_PER_READING = 5_000_000;

@@ -1,3 +1,7 @@
+import type { Column } from '../../base/bytes';
+import type { KeyEncoder } from '../../records/keys/key-encoder';
+import type { Batch } from '../../records/sort/batch';
+import { Reducer } from '../../records/sort/reducer';
 /** A 64-bit hash of some bytes, in two halves, so that taking one allocates nothing. It guards against accidents only. */
 export class Fingerprint {
   high = 0;
@@ -71,5 +75,35 @@ export class FingerprintSet {
     let at = (low << 1) & mask;
     while (slots[at] !== 0 && (slots[at] !== (high | 1) || slots[at + 1] !== low)) at = (at + 2) & mask;
     return at;
+  }
+}
+
+/** Tells the repeats of a `unique` job by a fingerprint of all that they have in common. */
+export class Repeats {
+  readonly fingerprint = new Fingerprint();
+  private readonly reducer: Reducer;
+  private columns: Column[] = [];
+
+  /** `encoder` is `flagged`. */
+  constructor(private readonly encoder: KeyEncoder) {
+    this.reducer = new Reducer(encoder);
+  }
+
+  /** Turns to a batch that the encoder has encoded. */
+  load(batch: Batch): void {
+    this.columns = [batch.keys, ...this.reducer.spellingsOf(batch)];
+  }
+
+  /** Takes a record's fingerprint. False if it is never a repeat. */
+  take(index: number): boolean {
+    const { fingerprint, columns } = this;
+    fingerprint.high = fingerprint.low = 0;
+    for (const { bytes, start, end } of columns) {
+      const { high, low } = fingerprint;
+      fingerprint.take(bytes.view, start[index], end[index], low);
+      fingerprint.high ^= high;
+    }
+    const { bytes, start, end } = columns[0];
+    return !this.encoder.isSpared(bytes.view, start[index], end[index]);
   }
 }

@@ -3,8 +3,8 @@ import { type Place, quote } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { type Block, Fault } from './fault';
+import { Repeats } from './fingerprint';
 import type { Reader } from './reader';
-import { Repeats } from './repeats';
 
 /** Repeats are looked for among so many records of one key. The check against the inputs finds any others. */
 const MAX_TIE = 2 ** 20;

@@ -1,10 +1,11 @@
 import { type Place, SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import type { Input } from '../../base/job';
+import type { JobOptions } from '../../base/options';
 import { BatchReader, placeIn } from '../../input/batch-reader';
-import { openInputs } from '../../input/open-inputs';
+import { openInputs, type OpenOptions, storedBytes } from '../../input/open-inputs';
 import type { SplitReader } from '../../input/split-reader';
-import type { JobContext } from '../../platform/platform';
+import type { JobContext, Platform } from '../../platform/platform';
 import { createFormat } from '../../records/formats/create-format';
 import { type Folder, PIECE_BYTES } from '../folder';
 import { PartReader } from '../part-reader';
@@ -67,5 +68,34 @@ export class Reader {
     } finally {
       source.close();
     }
+  }
+}
+
+export interface Readings {
+  ofParts: InputSchema;
+  ofInputs: InputSchema;
+}
+
+/**
+ * How to read a folder that has no report. The inputs are the better evidence, unless there are none or they can be
+ * read only once. The parts may have lost the inputs' header, as Spark's do by default.
+ */
+export async function guessReadings(
+  parts: Input[],
+  inputs: Input[],
+  options: JobOptions,
+  platform: Platform,
+): Promise<Readings> {
+  const readingOf = async (sources: Input[], how?: OpenOptions): Promise<InputSchema> => {
+    const source = await openInputs(sources, options, platform, how);
+    source.close();
+    return source.reading;
+  };
+  const reading = await readingOf(storedBytes(inputs, platform.files) ? inputs : parts);
+  try {
+    return { ofInputs: reading, ofParts: await readingOf(parts, { reading }) };
+  } catch (error) {
+    if (!reading.header || !(error instanceof SortError) || error.code !== 'bad-input') throw error;
+    return { ofInputs: reading, ofParts: { ...reading, header: false, columns: undefined, preambleLines: 0 } };
   }
 }

@@ -1,5 +1,5 @@
 import { DOT, MINUS, SLASH } from '../../../base/ascii';
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 import type { DateScanner } from './date-scanner';
 
 // From a scanned date to its day, counted from the start of the year 0.

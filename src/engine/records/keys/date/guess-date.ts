@@ -1,6 +1,6 @@
 import { DOT } from '../../../base/ascii';
 import { encodeUtf8 } from '../../../base/bytes';
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 import type { Hints } from '../key-type';
 import { dateOrderOf } from '../language';
 import {

@@ -1,4 +1,4 @@
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 import type { Hints } from '../key-type';
 import { decimalMarkOf } from '../language';
 import { infinityIn, splitAmount } from './amount';

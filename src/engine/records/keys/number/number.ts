@@ -1,5 +1,5 @@
 import { COMMA, DOT, skipDigits, SPACE, TAB } from '../../../base/ascii';
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 import { ignoringPadding, type KeyType, oneAtATime, type ValueEncoder } from '../key-type';
 import { decimalsWith, NO_POINT, writeInfinity } from './decimal';
 import { MINUS_INFINITY, PLUS_INFINITY, Respeller } from './respeller';

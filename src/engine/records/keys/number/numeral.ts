@@ -1,5 +1,5 @@
 import { quote, SortError } from '../../../base/errors';
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 
 // Digits with separators between them, as in `1,234.5` or `1 234,5`.
 

@@ -1,6 +1,6 @@
 import { isDigit, ZERO } from '../../../base/ascii';
 import { Bytes, decodeLatin1, decodeUtf8, isUtf8 } from '../../../base/bytes';
-import type { ValueFormat } from '../../../base/input-schema';
+import type { ValueFormat } from '../../../base/value-format';
 import { infinityIn, splitAmount } from './amount';
 import { readNumeral } from './numeral';
 

@@ -1,7 +1,6 @@
 import { type Bytes, Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
-import type { Key } from '../../../base/input-schema';
-import { sortByBytes } from '../../sort/byte-sort';
-import type { KeyOrder } from '../order';
+import type { Key } from '../../../base/key';
+import { type KeyOrder, sortByBytes } from '../../sort/byte-sort';
 import { isCollated } from '../types';
 import { RoughCollation } from './rough-collation';
 
