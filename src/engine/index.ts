@@ -11,16 +11,15 @@ export {
   SKIPPED_FILE,
   SUCCESS_FILE,
 } from './base/file-names';
+export { FORMAT_NAMES } from './base/format-names';
 export type { InputSchema } from './base/input-schema';
 export type { Input, Job, JobEvent, Output, Phase } from './base/job';
 export { formatKeySpec, type KeySpec, parseKeySpec } from './base/key-spec';
+export { KEY_TYPE_NAMES, type KeyTypeName } from './base/key-type-names';
 export type { Field, KeyText } from './base/key';
 export { MAX_PARTITIONS, MAX_RECORD_BYTES } from './base/limits';
 export {
-  FORMAT_NAMES,
   type JobOptions,
-  KEY_TYPE_NAMES,
-  type KeyTypeName,
   OPTION_NAMES,
   type OptionName,
   OPTIONS,
@@ -34,4 +33,3 @@ export { type Partitioning, resolvePartitioning, withPartitioning } from './base
 export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
 export { counted, formatBytes } from './base/wording';
 export type { JobContext, Platform } from './platform/platform';
-export type { InputSchema as Reading } from './base/input-schema';

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict';
 import { parse } from 'csv-parse/sync';
 import fc from 'fast-check';
-import { FORMAT_NAMES } from '../../src/engine/base/options';
+import { FORMAT_NAMES } from '../../src/engine/base/format-names';
 import { failureOf, readAll, readAs, text } from '../unit/input/read-all';
 
 const madeOf = (pieces: string[], maxLength: number) =>

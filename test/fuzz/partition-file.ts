@@ -3,7 +3,7 @@ import fs from 'node:fs';
 import fc from 'fast-check';
 import { SortError } from '../../src/engine/base/errors';
 import type { KeyText } from '../../src/engine/base/key';
-import type { KeyTypeName } from '../../src/engine/base/options';
+import type { KeyTypeName } from '../../src/engine/base/key-type-names';
 import type { Report } from '../../src/engine/base/report';
 import { exportBoundaries, importBoundaries } from '../../src/engine/partition/partition-file';
 import { nodePlatform } from '../../src/node/platform';

@@ -1,6 +1,6 @@
 import * as z from 'zod/mini';
+import { FORMAT_NAMES } from './format-names';
 import { fieldSchema, keySchema } from './key';
-import { FORMAT_NAMES } from './options';
 
 const flag = z.optional(z.boolean());
 

@@ -1,5 +1,5 @@
 import { quote, SortError } from './errors';
-import { KEY_TYPE_NAMES, type KeyTypeName } from './options';
+import { KEY_TYPE_NAMES, type KeyTypeName } from './key-type-names';
 
 /** A key as users write it: `FIELD[:TYPE][:desc]`. */
 export interface KeySpec {

@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { KEY_TYPE_NAMES } from './options';
+import { KEY_TYPE_NAMES } from './key-type-names';
 import { valueFormat } from './value-format';
 
 /** A part of a record. With neither `position` nor `path`, the whole record. */

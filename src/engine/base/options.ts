@@ -1,24 +1,10 @@
 import * as z from 'zod/mini';
+import { FORMAT_NAMES } from './format-names';
+import { KEY_HELP } from './key-type-names';
 import { MAX_PARTITIONS, MAX_THREADS } from './limits';
 
-export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'jsonl', 'log', 'paragraphs'] as const;
-export const KEY_TYPE_NAMES = [
-  'text',
-  'nocase',
-  'natural',
-  'locale',
-  'dictionary',
-  'number',
-  'size',
-  'date',
-  'version',
-  'ip',
-  'length',
-] as const;
 export const PARTITIONER_NAMES = ['balanced', 'range', 'hash', 'script'] as const;
 
-export type FormatName = (typeof FORMAT_NAMES)[number];
-export type KeyTypeName = (typeof KEY_TYPE_NAMES)[number];
 export type PartitionerName = (typeof PARTITIONER_NAMES)[number];
 
 const SIZE = /^(\d+(?:\.\d+)?) ?(?:([kmgtKMGT])(?:i?[bB])?|[bB])?$/;
@@ -40,29 +26,73 @@ export const OPTIONS = {
   format: {
     schema: z.enum(['auto', ...FORMAT_NAMES]),
     expects: `auto, ${FORMAT_NAMES.join(', ')}`,
-    description: 'What a record is: a word, a line, a table row, a JSON line, a log entry or a paragraph.',
+    description: 'What a record is: a number, a word, a line, a table row, a JSON value, a log entry or a paragraph.',
   },
   keys: {
     schema: z.array(word),
     expects: 'a list of keys such as "price:number:desc"',
-    description:
-      'What to sort by, as FIELD[:TYPE][:desc]. FIELD is a column name, a position from 1, a dotted JSON path, ' +
-      `or 0 for the whole record. TYPE is auto, ${KEY_TYPE_NAMES.join(', ')}.`,
+    description: `What to sort by, as FIELD[:TYPE][:desc]. FIELD is ${KEY_HELP.field}. TYPE is ${KEY_HELP.type}.`,
   },
   unique: {
     schema: z.boolean(),
     expects: 'true or false',
-    description: 'Keep only the first of equal keys. Without keys, only identical records are duplicates.',
+    description: 'Drop the records that repeat a key. Without keys, only identical records are repeats.',
+  },
+  keep: {
+    schema: z.enum(['first', 'last']),
+    expects: 'first, last',
+    description: 'Which of several repeats unique keeps. By default the first.',
+  },
+  count: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: 'Write each distinct key once, with its number of records.',
+  },
+  top: {
+    schema: z.int().check(z.gte(1)),
+    expects: 'a whole number, 1 or more',
+    description: 'Write only this many records, from the start of the order. With count, the most frequent keys.',
+  },
+  shuffle: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: 'Put the records in a random order.',
+  },
+  seed: {
+    schema: z.int().check(z.gte(0)),
+    expects: 'a whole number, 0 or more',
+    description: 'Makes shuffle repeatable: the same seed and input give the same order.',
   },
   delimiter: {
     schema: word,
-    expects: 'one character, or "tab"',
-    description: 'The character between the cells of a table. Guessed by default.',
+    expects: 'one or more characters, or "tab"',
+    description: 'What stands between the cells of a table, or the fields of lines. Guessed by default.',
   },
   header: {
     schema: z.boolean(),
     expects: 'true or false',
     description: 'Whether a table starts with a row of column names. Guessed by default.',
+  },
+  quote: {
+    schema: z.enum(['auto', 'double', 'backslash', 'none']),
+    expects: 'auto, double, backslash, none',
+    description:
+      'How a quote inside a quoted cell is written: doubled, or after a backslash. With none, quotes are text.',
+  },
+  comment: {
+    schema: word,
+    expects: 'the text that a comment line starts with, such as #',
+    description: "What a comment line starts with. A comment among a table's rows moves with the row below it.",
+  },
+  array: {
+    schema: word,
+    expects: 'a JSON path such as data.items',
+    description: "The path of the JSON array to sort. By default the root, or the document's one array of objects.",
+  },
+  zone: {
+    schema: word,
+    expects: 'a time zone such as Europe/Oslo or +02:00',
+    description: 'The time zone of stamps that have none.',
   },
   locale: {
     schema: word,

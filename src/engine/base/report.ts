@@ -60,7 +60,17 @@ export const reportSchema = z.object({
   overlap: z.optional(z.object({ part: z.string(), lastKey: keyText, nextPart: z.string(), firstKey: keyText })),
   /** Empty for `hash` and `script`. */
   boundaries: z.array(keyText),
-  records: z.object({ read: count, written: count, skipped: count, duplicates: count, unreadableKeys: count }),
+  records: z.object({
+    read: count,
+    written: count,
+    skipped: count,
+    duplicates: count,
+    unreadableKeys: count,
+    /** Of the duplicates, those that the map's combiner removed. */
+    combined: z.optional(count),
+    /** What `top` left out. */
+    leftOut: z.optional(count),
+  }),
   parts: z.array(part),
   /** With every guess resolved. Pass them through `parseOptions` before running them. */
   options: z.custom<JobOptions>((value) => typeof value === 'object' && value !== null),

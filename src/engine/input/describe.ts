@@ -1,7 +1,8 @@
+import type { FormatName } from '../base/format-names';
 import type { InputSchema } from '../base/input-schema';
 import type { Key } from '../base/key';
 import { formatKeySpec } from '../base/key-spec';
-import type { FormatName, JobOptions } from '../base/options';
+import type { JobOptions } from '../base/options';
 import { isCollated } from '../records/keys/types';
 
 const FORMAT_LABELS: Record<FormatName, string> = {

@@ -1,7 +1,8 @@
 import { SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
-import type { JobOptions, KeyTypeName } from '../base/options';
+import type { KeyTypeName } from '../base/key-type-names';
+import type { JobOptions } from '../base/options';
 import type { Platform } from '../platform/platform';
 import { createFormat } from '../records/formats/create-format';
 import { KeyEncoder } from '../records/keys/key-encoder';

@@ -1,7 +1,8 @@
 import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
 import type { Field } from '../base/key';
-import type { JobOptions, KeyTypeName } from '../base/options';
+import type { KeyTypeName } from '../base/key-type-names';
+import type { JobOptions } from '../base/options';
 import type { Platform } from '../platform/platform';
 import { guessType } from '../records/keys/guess';
 import { guessReading } from './detect/detect';

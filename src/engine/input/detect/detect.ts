@@ -1,6 +1,7 @@
 import { sum } from 'd3-array';
 import { SortError } from '../../base/errors';
-import type { InputSchema, Key } from '../../base/input-schema';
+import type { InputSchema } from '../../base/input-schema';
+import type { Key } from '../../base/key';
 import { type KeySpec, parseKeySpec } from '../../base/key-spec';
 import type { JobOptions } from '../../base/options';
 import { countLines } from '../../base/search';

@@ -1,7 +1,9 @@
+import type { FormatName } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import type { Field, Key } from '../../base/key';
 import type { KeySpec } from '../../base/key-spec';
-import type { FormatName, JobOptions, KeyTypeName } from '../../base/options';
+import type { KeyTypeName } from '../../base/key-type-names';
+import type { JobOptions } from '../../base/options';
 import type { Head } from '../head';
 import type { InputQueue } from '../sources/input-queue';
 import type { Sample, SampleRecords } from './sample';

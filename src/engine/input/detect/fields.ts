@@ -1,7 +1,8 @@
 import { quote, SortError } from '../../base/errors';
+import type { FormatName } from '../../base/format-names';
 import type { Field } from '../../base/key';
 import { rejectMistypedKey } from '../../base/key-spec';
-import type { FormatName, OptionName } from '../../base/options';
+import type { OptionName } from '../../base/options';
 import { TIMESTAMP } from '../../records/formats/log';
 
 export const WHOLE_RECORD: Field = { name: '0' };

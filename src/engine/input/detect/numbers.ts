@@ -1,7 +1,7 @@
 import { SortError } from '../../base/errors';
 import { filledLines } from '../../records/formats/lines';
 import { numbers, tentativeNumbers } from '../../records/formats/numbers';
-import { fitsType, isMissing } from '../../records/keys/guess';
+import { fitsType, isMissing, nineInTen } from '../../records/keys/guess';
 import { wordsOf } from '../preamble';
 import { type Clues, type Detector, Evidence, type Proposal } from './detector';
 import { foldName, isPosition, tableFields, WHOLE_RECORD } from './fields';
@@ -45,11 +45,6 @@ export function rowsOrNumbers(width: number): SortError {
 function wordsIn(sample: Sample): string[] {
   if (!sample.lines.some((line) => /\d/.test(line))) return [];
   return new SampleRecords(sample, numbers).values(WHOLE_RECORD, SAMPLED_WORDS);
-}
-
-function nineInTen(words: string[], fits: (word: string) => boolean): boolean {
-  let allowed = words.length / 10;
-  return words.length > 0 && words.every((word) => fits(word) || --allowed >= 0);
 }
 
 export const numbersDetector: Detector = {

@@ -1,6 +1,7 @@
 import { LF } from '../../base/ascii';
 import { Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
-import type { Field, InputSchema } from '../../base/input-schema';
+import type { InputSchema } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import type { Format } from '../../records/formats/format';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { Batch } from '../../records/sort/batch';

@@ -1,5 +1,6 @@
 import { SortError } from '../../base/errors';
-import type { FormatName, JobOptions } from '../../base/options';
+import type { FormatName } from '../../base/format-names';
+import type { JobOptions } from '../../base/options';
 import {
   CELL_OPTIONS,
   type CellOption,

@@ -1,8 +1,8 @@
 import type { Column } from '../../base/bytes';
 import { SortError } from '../../base/errors';
+import type { FormatName } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
-import type { FormatName } from '../../base/options';
 import { Csv } from './csv';
 import type { Format } from './format';
 import { jsonl } from './jsonl';

@@ -1,6 +1,6 @@
 import { CR, LF } from '../../base/ascii';
 import type { Bytes, Column } from '../../base/bytes';
-import type { Field } from '../../base/input-schema';
+import type { Field } from '../../base/key';
 import { afterLastLine, findEither, lineStart, type Newline } from '../../base/search';
 import { type FieldLocator, type Format, prepareValues, wordLocator } from './format';
 import { lines } from './lines';

@@ -1,6 +1,6 @@
 import { Bytes } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import type { KeyTypeName } from '../../base/options';
+import type { KeyTypeName } from '../../base/key-type-names';
 import type { ValueFormat } from '../../base/value-format';
 import { guessDateSpelling } from './date/guess-date';
 import type { Hints, ValueEncoder } from './key-type';

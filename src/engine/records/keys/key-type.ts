@@ -1,6 +1,6 @@
 import { SPACE, TAB } from '../../base/ascii';
 import { type Bytes, Column } from '../../base/bytes';
-import type { KeyTypeName } from '../../base/options';
+import type { KeyTypeName } from '../../base/key-type-names';
 import type { ValueFormat } from '../../base/value-format';
 
 /**

@@ -1,4 +1,4 @@
-import type { KeyTypeName } from '../../base/options';
+import type { KeyTypeName } from '../../base/key-type-names';
 import { date } from './date/date';
 import type { KeyType } from './key-type';
 import { number } from './number/number';

@@ -1,0 +1,3 @@
+export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'jsonl', 'log', 'paragraphs'] as const;
+
+export type FormatName = (typeof FORMAT_NAMES)[number];
