@@ -41,7 +41,7 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
   const { items } = list;
   const { options, way } = request;
   const numbers = items.map((_, index) => index);
-  const sorted = usesKeys(request) ? await sortByKeys(list, request) : undefined;
+  const sorted = usesKeys(request) ? await sortOnce(list, request) : undefined;
   let wanted = sorted?.order ?? orderWithoutKeys(numbers, request);
 
   if (options.unique) {
@@ -140,6 +140,18 @@ function orderByKey(
     platform,
     TEXT_TYPE,
   );
+}
+
+const sortsByNames = new WeakMap<RearrangeRequest, Map<string, Promise<Ordered>>>();
+
+/** Of the thousands of objects that Sort All Levels may meet, most have the same names as another. */
+function sortOnce(list: List, request: RearrangeRequest): Promise<Ordered> {
+  if (!request.allLevels || request.options.keys?.length) return sortByKeys(list, request);
+  const sorts = sortsByNames.get(request) ?? new Map<string, Promise<Ordered>>();
+  const names = list.items.map(({ key }) => key).join('\n');
+  const sort = sorts.get(names) ?? sortByKeys(list, request);
+  sortsByNames.set(request, sorts.set(names, sort));
+  return sort;
 }
 
 /** The sort is stable, so it takes the keys one at a time, from the last to the first. */

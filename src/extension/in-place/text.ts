@@ -10,8 +10,7 @@ export function lineEnd(text: string, at: number): number {
 }
 
 export const columnOf = (text: string, at: number): number => at - lineStart(text, at);
-export const isOneLine = (text: string, [start, end]: Span): boolean => lineEnd(text, start) >= end;
-export const startsLine = (text: string, at: number): boolean => text.slice(lineStart(text, at), at).trim() === '';
+export const isOneLine = (text: string, [start, end]: Span): boolean => !text.slice(start, end).includes('\n');
 export const eolOf = (text: string): string => (text[text.indexOf('\n') - 1] === '\r' ? '\r\n' : '\n');
 
 /** From 1. */
@@ -42,6 +41,7 @@ export function wholeLines(text: string, [start, end]: Span): Span {
 
 /** A value as people read it: on one line, and without the quotes around it. */
 export function unquote(value: string): string {
+  if (!/[\s"'`]/.test(value)) return value;
   const line = value.trim().replace(/\s+/g, ' ');
   return /^(?:[bfrLu]{1,2}|@)?("""|'''|["'`])((?:(?!\1)[^\\]|\\.)*)\1$/i.exec(line)?.[2] ?? line;
 }
@@ -53,4 +53,16 @@ export function sharedEnds(a: string, b: string): [head: number, tail: number] {
   while (head < most && a.charCodeAt(head) === b.charCodeAt(head)) head++;
   while (tail < most - head && a.charCodeAt(a.length - 1 - tail) === b.charCodeAt(b.length - 1 - tail)) tail++;
   return [head, tail];
+}
+
+/** Where the blanks start that end at an offset. */
+export function beforeBlanks(text: string, at: number): number {
+  while (text[at - 1] === ' ' || text[at - 1] === '\t') at--;
+  return at;
+}
+
+/** It looks no further than the blanks, since one line may be all of a file. */
+export function startsLine(text: string, at: number): boolean {
+  const start = beforeBlanks(text, at);
+  return start === 0 || text[start - 1] === '\n';
 }

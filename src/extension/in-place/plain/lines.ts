@@ -164,9 +164,9 @@ export function listOfLines(text: string, lines: Line[], heads: number[], floor:
     const name = text.slice(start, Math.max(start + 1, Math.min(end, first.codeEnd)));
     // A line that only opens a bracket has no name of its own.
     const key = unquote(/^[([{]$/.test(name) ? text.slice(start + 1, end) : name).replace(/^(["'])(.*?)\1/, '$2');
-    const place = { lead: lines[above].start, prefix: first.start, start, end, markEnd, tailEnd: last.end };
+    const item = { lead: lines[above].start, prefix: first.start, start, end, markEnd, tailEnd: last.end, key };
     const ask = isEnum && !name.includes('=') ? 'a member without a value is numbered by its place' : undefined;
-    return { ...place, key, ask, ...dialect.describe?.(text.slice(start, first.end)) };
+    return dialect.describe ? Object.assign(item, { ask }, dialect.describe(text.slice(start, first.end))) : item;
   });
   return { noun: heads.every((head) => lines[head].last === head) ? 'line' : 'item', items };
 }

@@ -1,7 +1,7 @@
 // Gives each entry its comments and finds its separator.
 import type { Tree } from '@lezer/common';
 import type { Item, Span } from '../list';
-import { columnOf, isOneLine, lineStart, matchAt, startsLine, trim } from '../text';
+import { beforeBlanks, columnOf, isOneLine, lineStart, matchAt, startsLine, trim } from '../text';
 import { isComment } from './entries';
 import type { Entry, ListRule } from './language';
 
@@ -28,13 +28,12 @@ export function placesOf(tree: Tree, rule: ListRule, entries: Entry[], from: num
     const { source, start } = entries[index];
     const floor = places.at(-1)?.tailEnd ?? 0;
     const bullet = rule.bullet ? matchAt(BULLET, source, start) : '';
-    const margin = source.slice(Math.max(floor, lineStart(source, start)), start);
-    const leads =
-      rule.separator !== undefined && margin.trim() === rule.separator && startsLine(source, start - margin.length);
-    const prefix = leads ? start - margin.trimStart().length : start;
+    // A separator that starts the item's line is a bullet too.
+    const before = beforeBlanks(source, start) - 1;
+    const prefix = before >= floor && source[before] === rule.separator && startsLine(source, before) ? before : start;
     const lead = leadOf(tree, source, prefix, floor);
-    const after = endingOf(tree, rule, entries, index);
-    places.push({ lead, prefix, start: Math.min(after.end, start + bullet.length), ...after });
+    const { end, markEnd, tailEnd } = endingOf(tree, rule, entries, index);
+    places.push({ lead, prefix, start: Math.min(end, start + bullet.length), end, markEnd, tailEnd });
   }
   return places.slice(from === 0 ? 0 : 1);
 }
@@ -77,15 +76,13 @@ function endingOf(
 
   let tailEnd = markEnd;
   const margin = (at: number): number => matchAt(/[ \t]*(?:- +)*/y, source, lineStart(source, at)).length;
-  const depth = Math.max(
-    columnOf(source, start),
-    next ? Math.min(margin(next.start), columnOf(source, next.start)) : 0,
-  );
+  const depth = (): number =>
+    Math.max(columnOf(source, start), next ? Math.min(margin(next.start), columnOf(source, next.start)) : 0);
   for (;;) {
     const at = tailEnd + matchAt(/\s*/y, source, tailEnd).length;
     const comment = commentAt(tree, source, at, 1);
     // On a later line, a comment is this item's if it is indented under it.
-    if (!comment || !(isOneLine(source, [tailEnd, at]) || columnOf(source, at) > depth)) break;
+    if (!comment || !(isOneLine(source, [tailEnd, at]) || columnOf(source, at) > depth())) break;
     [, tailEnd] = comment;
   }
   return { end, markEnd, tailEnd };

@@ -29,16 +29,20 @@ export function listOf(found: Found, document: Document, ask?: string): List {
   const all = places.map((_, at) => factsOf(found, from + at));
   const usesOf = withCalls(all);
   const items = places.map((place, at): Item => {
-    const { key, fixed, kind, defines, closed } = all[at];
-    let fields: Map<string, string> | undefined;
-    const ties = { fixed, kind, defines, uses: usesOf(all[at]), ask: all[at].ask ?? ask };
-    return {
-      ...place,
-      ...ties,
+    const facts = all[at];
+    const { key, fixed, kind, defines, closed } = facts;
+    let known: Map<string, string> | undefined;
+    const fields = (): Map<string, string> => (known ??= fieldsOf(entries[from + at], facts, rule, document));
+    return Object.assign(place, {
       key,
+      fixed,
+      kind,
+      defines,
       closed,
-      fields: () => (fields ??= fieldsOf(entries[from + at], all[at], rule, document)),
-    };
+      fields,
+      uses: usesOf(facts),
+      ask: facts.ask ?? ask,
+    });
   });
   const noun = all.every((facts) => facts.noun === all[0].noun) ? all[0].noun : undefined;
   return {

@@ -1,4 +1,3 @@
-import type { SyntaxNode } from '@lezer/common';
 import { unquote } from '../../text';
 import {
   childrenOf,
@@ -85,24 +84,18 @@ function patternProperty(entry: Entry): Facts {
   return spread(entry) ?? { defines: namesIn(entry, /^VariableDefinition$/), uses: namesIn(entry, VARIABLE) };
 }
 
-const hasHole = (node: SyntaxNode): boolean =>
-  childrenOf(node).some((child) => child.name === ',' && /^[,[]$/.test(child.prevSibling?.name ?? ''));
+function element(entry: Entry, index: number, all: Entry[]): Facts | undefined {
+  const gap = entry.source.slice(index === 0 ? entry.parent.from : all[index - 1].end, entry.start);
+  return spread(entry) ?? (/^\s*[[,]\s*,/.test(gap) ? { ask: 'this array has holes' } : undefined);
+}
+
 const NAME = /^(?:PropertyDefinition|PropertyName|VariableDefinition|VariableName|String|Number)$/;
 
 const lists: ListRule[] = [
   { node: 'Script Block', noun: 'statement', statements: true, facts: statement },
   { node: 'ObjectExpression', noun: 'property', separator: ',', name: NAME, pairs: true, facts: property },
   { node: 'ObjectPattern', noun: 'property', separator: ',', name: NAME, facts: patternProperty },
-  {
-    node: 'ArrayExpression',
-    noun: 'element',
-    separator: ',',
-    facts: (entry) =>
-      spread(entry) ??
-      (entry.parent.getChildren(',').length < 100 && hasHole(entry.parent)
-        ? { ask: 'this array has holes' }
-        : undefined),
-  },
+  { node: 'ArrayExpression', noun: 'element', separator: ',', facts: element },
   { node: 'ImportGroup ExportGroup', noun: 'name', separator: ',', name: NAME },
   { node: 'ClassBody', noun: 'member', facts: member },
   {

@@ -3,13 +3,13 @@ import { lineEnd } from '../../text';
 import { childrenOf, type Entry, type Facts, findAll, type Language, type ListRule, textOf } from '../language';
 import { blank } from './common';
 
-const MARKUP = /(?:Mark|Marker|Title|Label|Comment)$|^(?:HTMLTag|Image)$/;
+const MARKUP = /(?:Mark|Marker|Title|Label|Comment)$|^(?:HTMLTag|Image|URL)$/;
 const FRONT_MATTER = /^(---\r?\n)([^]*?\n)(?:---|\.\.\.)(?=\r?\n|$)/;
 
 /** What a reader sees of a paragraph, a heading or a cell. */
 function plainText(node: SyntaxNode | undefined, source: string): string {
   if (!node) return '';
-  const hidden = findAll(childrenOf(node), new RegExp(`${MARKUP.source}|^URL$`)).filter(
+  const hidden = findAll(childrenOf(node), MARKUP).filter(
     ({ name, parent }) => name !== 'URL' || parent?.name === 'Link',
   );
   let [text, at] = ['', node.from];
@@ -27,9 +27,12 @@ function cellsOf(row: SyntaxNode | null, source: string): string[] {
   return cells;
 }
 
+const headers = new WeakMap<SyntaxNode, string[]>();
+
 function row({ node, parent, source }: Entry): Facts {
   const cells = cellsOf(node, source);
-  const columns = cellsOf(parent.getChild('TableHeader'), source);
+  const columns = headers.get(parent) ?? cellsOf(parent.firstChild, source);
+  headers.set(parent, columns);
   const fields = columns.flatMap((name, at): [string, string][] => [
     [`${at + 1}`, cells[at] ?? ''],
     [name || `${at + 1}`, cells[at] ?? ''],
