@@ -4,10 +4,7 @@ import { decimalMarkOf } from '../language';
 import { infinityIn, splitAmount } from './amount';
 import { type DecimalMark, markShown } from './numeral';
 
-/** Most values of most files, for which the full patterns need not be compiled. */
 const PLAIN = /^\s*[-+]?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?\s*$/;
-/** Most values that are no numbers, likewise: words, dates, times. */
-const CLEARLY_NOT = /^\D*$|(?!lei)[a-z]{3}|[:/]|\d-\d/;
 /** One mark, with one to three digits before it and three after. */
 const AMBIGUOUS = /^\D*[1-9]\d{0,2}[.,]\d{3}\D*$/;
 /** So many values that show their mark are enough. One that disagrees is an error when the job reaches it. */
@@ -23,9 +20,7 @@ function markIn(value: string): ReturnType<typeof markShown> {
 }
 
 export function isNumber(value: string): boolean {
-  return (
-    PLAIN.test(value) || (!CLEARLY_NOT.test(value) && markIn(value) !== undefined) || infinityIn(value) !== undefined
-  );
+  return PLAIN.test(value) || markIn(value) !== undefined || infinityIn(value) !== undefined;
 }
 
 function markShownBy(values: string[]): DecimalMark | undefined {

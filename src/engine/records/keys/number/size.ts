@@ -1,8 +1,7 @@
-import { DOT, isDigit, isLetter, LOWER, MINUS, PLUS, SPACE, ZERO } from '../../../base/ascii';
+import { DOT, isLetter, LOWER, MINUS, SPACE, ZERO } from '../../../base/ascii';
 import { Bytes, encodeUtf8 } from '../../../base/bytes';
-import { ignoringPadding, type KeyType, oneAtATime, type ValueEncoder } from '../key-type';
+import { ignoringPadding, type KeyType, oneAtATime } from '../key-type';
 import { decimalsWith } from './decimal';
-import { pointOf } from './number';
 import { Respeller } from './respeller';
 
 /** The longest unit is `bytes`. */
@@ -35,9 +34,9 @@ function unitsByName(metric: boolean): Map<number, Unit> {
 
 export const size: KeyType = (spelling) => {
   const units = unitsByName(spelling.metric ?? false);
-  const point = pointOf(spelling);
   const respeller = new Respeller(spelling);
-  const product = { bytes: new Bytes(), write: oneAtATime(decimalsWith(DOT)) };
+  const product = new Bytes();
+  const write = oneAtATime(decimalsWith(DOT));
 
   return ignoringPadding((source, start, end, key) => {
     const bytes = source.buffer;
@@ -45,43 +44,28 @@ export const size: KeyType = (spelling) => {
     while (cut > start && end - cut < MAX_UNIT_LETTERS && isLetter(bytes[cut - 1])) cut--;
     const unit = units.get(packLetters(bytes, cut, end));
     if (cut > start && bytes[cut - 1] === SPACE) cut--;
-    if (!unit || cut === start) return false;
-    if (writeProduct(bytes, start, cut, point, unit, product, key)) return true;
+    if (!unit) return false;
     const plain = respeller.respell(bytes, start, cut);
-    return plain !== undefined && writeProduct(plain.buffer, 0, plain.length, DOT, unit, product, key);
+    const first = plain ? multiply(plain, unit, product) : -1;
+    return first >= 0 && write(product, first, product.length, key);
   });
 };
 
-/** Encodes a plain number times a unit. Long multiplication, in `product`, keeps it exact at any length. */
-function writeProduct(
-  bytes: Uint8Array,
-  start: number,
-  end: number,
-  point: number,
-  { base, power }: Unit,
-  product: { bytes: Bytes; write: ValueEncoder },
-  key: Bytes,
-): boolean {
-  const negative = bytes[start] === MINUS;
-  if (negative || bytes[start] === PLUS) start++;
-  // Each power adds at most four digits in front, and the sign needs a place.
-  let first = 4 * power + 1;
-  const last = first + end - start;
-  product.bytes.reserve(last);
-  const digits = product.bytes.buffer;
-  let digitCount = 0;
-  for (let i = start; i < end; i++) {
-    if (isDigit(bytes[i])) digitCount++;
-    else if (bytes[i] !== point) return false;
-    digits[first + i - start] = bytes[i] === point ? DOT : bytes[i];
-  }
-  if (digitCount === 0) return false;
+/** Long multiplication of a plain number, exact at any length. Returns where the product starts, or -1 if it has a letter. */
+function multiply({ buffer, length }: Bytes, { base, power }: Unit, product: Bytes): number {
+  // Each power adds at most four digits in front.
+  let first = 4 * power;
+  product.length = 0;
+  product.reserve(first + length);
+  const digits = product.buffer;
+  for (let i = 0; i < length; i++) if (isLetter((digits[first + i] = buffer[i]))) return -1;
+  product.length = first + length;
+  if (buffer[0] === MINUS) first++;
 
   // Two powers a pass keep the carry within 32 bits.
   for (let left = power; left > 0; left -= 2) {
     const factor = left > 1 ? base * base : base;
-    let carry = 0;
-    for (let i = last - 1; i >= first || carry > 0; i--) {
+    for (let i = product.length - 1, carry = 0; i >= first || carry > 0; i--) {
       if (i < first) digits[--first] = ZERO;
       if (digits[i] === DOT) continue;
       const sum = (digits[i] - ZERO) * factor + carry;
@@ -89,6 +73,6 @@ function writeProduct(
       digits[i] = ZERO + sum - 10 * carry;
     }
   }
-  if (negative) digits[--first] = MINUS;
-  return product.write(product.bytes, first, last, key);
+  if (buffer[0] === MINUS) digits[--first] = MINUS;
+  return first;
 }

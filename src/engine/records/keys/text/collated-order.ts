@@ -1,8 +1,7 @@
-import { type Bytes, Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
+import { type Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
 import type { Key } from '../../../base/key';
-import { type KeyOrder, sortByBytes } from '../../sort/byte-sort';
+import type { KeyOrder } from '../../sort/byte-sort';
 import { isCollated } from '../types';
-import { RoughCollation } from './rough-collation';
 
 /** In this order each component of a key follows its length, in this many bytes. */
 export const FRAME_BYTES = 4;
@@ -10,21 +9,16 @@ export const FRAME_BYTES = 4;
 /** A component of the keys, as strings. */
 interface Part {
   compare: (a: string, b: string) => number;
-  /** Only for a `locale` key, which is UTF-8. Any other is read a byte to a character. */
-  rough?: RoughCollation;
+  decode: (bytes: Uint8Array) => string;
 }
 
 const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
-const AS_BYTES: Part = { compare: byCodeUnit };
+const AS_BYTES: Part = { compare: byCodeUnit, decode: decodeLatin1 };
 
-/**
- * The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. That is dear, so a
- * radix sort on rough keys goes first, and leaves an array's sort little to do but check.
- */
+/** The order for jobs with a `locale` key. `Intl.Collator` gives no sort key, so this one compares strings. */
 export class CollatedOrder implements KeyOrder {
   /** The first is the partition number in front of the key, if there is one. */
   private readonly parts: Part[];
-  private readonly roughKeys = new Column();
 
   constructor(
     keys: readonly Key[],
@@ -35,15 +29,12 @@ export class CollatedOrder implements KeyOrder {
   }
 
   sort(keys: Column, ordinals?: Float64Array): Int32Array {
-    const { parts } = this;
-    const texts = parts.map((): string[] => []);
+    const texts = this.parts.map((): string[] => []);
     for (let i = 0; i < keys.count; i++) this.decode(keys.bytes.view, keys.start[i], keys.end[i], texts);
-    this.roughen(texts);
-    if (parts.map(({ rough }) => rough?.reweigh()).includes(true)) this.roughen(texts);
-    const order = sortByBytes(this.roughKeys, 0, ordinals);
     // An array's sort, unlike a typed array's, makes use of the stretches that are in order.
-    order.set(toArray(order).sort((a, b) => this.compareTexts(texts, a, b)));
-    return order;
+    const order = Array.from({ length: keys.count }, (_, index) => index);
+    order.sort((a, b) => this.compareTexts(texts, a, b) || (ordinals ? ordinals[a] - ordinals[b] : 0));
+    return Int32Array.from(order);
   }
 
   compare(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): number {
@@ -62,7 +53,7 @@ export class CollatedOrder implements KeyOrder {
     for (; part < texts.length && at + FRAME_BYTES <= end; part++) {
       const from = at + FRAME_BYTES;
       at = from + view.getInt32(at);
-      texts[part].push((this.parts[part].rough ? decodeUtf8 : decodeLatin1)(bytes(from, at)));
+      texts[part].push(this.parts[part].decode(bytes(from, at)));
     }
     return part;
   }
@@ -74,44 +65,11 @@ export class CollatedOrder implements KeyOrder {
     }
     return 0;
   }
-
-  /** Equal keys get equal rough ones, and so keep their order. */
-  private roughen(texts: string[][]): void {
-    const { parts, roughKeys } = this;
-    const { bytes } = roughKeys;
-    roughKeys.clear();
-    for (let i = 0; i < texts[0].length; i++) {
-      const start = bytes.length;
-      for (let part = 0; part < parts.length; part++) {
-        const { rough } = parts[part];
-        if (rough) rough.write(texts[part][i], bytes);
-        else appendLatin1(texts[part][i], bytes);
-      }
-      roughKeys.push(start, bytes.length);
-    }
-  }
-}
-
-/** `Array.from` would go through an iterator. */
-function toArray(numbers: Int32Array): number[] {
-  const array = new Array<number>(numbers.length);
-  for (let i = 0; i < numbers.length; i++) array[i] = numbers[i];
-  return array;
-}
-
-function appendLatin1(text: string, bytes: Bytes): void {
-  bytes.reserve(text.length);
-  for (let i = 0; i < text.length; i++) bytes.buffer[bytes.length++] = text.charCodeAt(i);
 }
 
 function collated({ type, spelling, descending }: Key): Part {
   // English is the root collation. The machine's own locale would make a job's order depend on where it runs.
-  const locale = spelling.locale ?? 'en';
-  const numeric = type === 'dictionary';
-  const { compare } = new Intl.Collator(locale, { numeric });
+  const { compare } = new Intl.Collator(spelling.locale ?? 'en', { numeric: type === 'dictionary' });
   const direction = descending ? -1 : 1;
-  return {
-    compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
-    rough: new RoughCollation(locale, descending ? -1 : 0, numeric),
-  };
+  return { compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)), decode: decodeUtf8 };
 }
