@@ -1,5 +1,5 @@
 import { parseJsonBoundaries } from '../base/boundary-text';
-import { concat, decodeUtf8, encodeUtf8, isUtf8, viewOf } from '../base/bytes';
+import { concat, decodeUtf8, encodeUtf8, isUtf8, startsWith, viewOf } from '../base/bytes';
 import { quote, SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { KeyText } from '../base/key';
@@ -32,7 +32,10 @@ export function exportBoundaries(report: Report, kind: BoundaryFileKind): Uint8A
   if (kind === 'json') return encodeUtf8(`${JSON.stringify(report.boundaries, null, 2)}\n`);
   const boundaries = report.boundaries.flat();
   const isText = report.reading.keys[0].type === 'text';
-  return writeSequenceFile(isText ? asText(boundaries) : asNumbers(boundaries, kind === 'hadoop' && fitsInt(report)));
+  const file = isText ? asText(boundaries) : asNumbers(boundaries, kind === 'hadoop' && fitsInt(report));
+  const repeat = file.keys.findIndex((key, index) => index > 0 && startsWith(key, file.keys[index - 1]));
+  if (repeat >= 0) throw notForHadoop(`the boundary ${quote(boundaries[repeat])} repeats`);
+  return writeSequenceFile(file);
 }
 
 /** The refusals that are known before a job runs. */
@@ -70,11 +73,10 @@ function fitsInt({ boundaries, parts, distribution }: Report): boolean {
 }
 
 function asNumbers(boundaries: string[], asInt: boolean): SequenceFile {
-  const keys = boundaries.map((boundary, index) => {
+  const keys = boundaries.map((boundary) => {
     const value = wholeNumber(boundary);
     if (value === undefined) throw notForHadoop(`the boundary ${quote(boundary)} is not a plain whole number`);
     if (BigInt.asIntN(64, value) !== value) throw notForHadoop(`the boundary ${quote(boundary)} needs over 64 bits`);
-    if (index > 0 && value === wholeNumber(boundaries[index - 1])) throw repeated(boundary);
     if (asInt) return intBytes(Number(value));
     return concat([value >> 32n, value].map((half) => intBytes(Number(BigInt.asIntN(32, half)))));
   });
@@ -82,17 +84,12 @@ function asNumbers(boundaries: string[], asInt: boolean): SequenceFile {
 }
 
 function asText(boundaries: string[]): SequenceFile {
-  const keys = boundaries.map((boundary, index) => {
+  const keys = boundaries.map((boundary) => {
     // A report cannot spell bytes that are not UTF-8, and their stand-in sorts elsewhere.
     if (/[\uFFFD\p{Surrogate}]/u.test(boundary)) throw notForHadoop(`the boundary ${quote(boundary)} is not UTF-8`);
-    if (boundary === boundaries[index - 1]) throw repeated(boundary);
     return textBytes(boundary);
   });
   return { keyClass: TEXT, keys };
-}
-
-function repeated(boundary: string): SortError {
-  return notForHadoop(`the boundary ${quote(boundary)} repeats`);
 }
 
 /** The boundaries in a JSON list, a `_report.json` or a `_partition.lst`. The content decides which; `name` is for messages. */

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import type { OpenFile } from '../../engine/port';
 import { closeQuietly, type Disk, onDisk } from '../disk';
+import type { StagingArea } from './staging-area';
 
 export interface StageOptions {
   /** The output is on the disk when `commit` returns. Without it, only an output that replaces another is synced. */
@@ -15,6 +16,7 @@ export class OpenFiles {
   constructor(
     private readonly disk: Disk,
     private readonly durable: boolean,
+    private readonly area?: StagingArea,
   ) {}
 
   open(location: string, flags: string, name: string): OpenFile {
@@ -24,23 +26,22 @@ export class OpenFiles {
     return file;
   }
 
-  close(file: OpenFile): void {
+  readonly close = (file: OpenFile): void => {
     if (!this.files.has(file.fd)) return;
     onDisk(file, () => {
       if (this.durable) this.disk.sync(file.fd);
       this.files.delete(file.fd);
       this.disk.close(file.fd);
     });
-  }
+  };
 
-  closeAll(): void {
-    for (const file of this.files.values()) this.close(file);
-  }
+  readonly closeAll = (): void => this.files.forEach(this.close);
 
-  abandon(): void {
+  readonly discard = (): void => {
     for (const fd of this.files.keys()) closeQuietly(this.disk, fd);
     this.files.clear();
-  }
+    this.area?.remove();
+  };
 }
 
 /** Brings a folder's names to the disk. */

@@ -28,13 +28,13 @@ export function stageFile(
 
   sweepStaging(path.dirname(target));
   const area = StagingArea.create(path.dirname(target));
-  const files = new OpenFiles(disk, durable || earlier !== undefined);
+  const files = new OpenFiles(disk, durable || earlier !== undefined, area);
   let file: OpenFile | undefined;
   const create = (): OpenFile => (file ??= files.open(area.fresh, 'wx', name));
 
   return {
     create,
-    close: (open) => files.close(open),
+    close: files.close,
     commit: () =>
       onDisk(create(), () => {
         files.closeAll();
@@ -45,10 +45,7 @@ export function stageFile(
         if (durable) syncFolder(path.dirname(target));
         area.remove();
       }),
-    discard() {
-      files.abandon();
-      area.remove();
-    },
+    discard: files.discard,
   };
 }
 

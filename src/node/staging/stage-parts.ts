@@ -26,13 +26,14 @@ export function stageParts(
   // The sweep comes first, because it may put an earlier output back.
   sweepStaging(parent);
   refuseOverlap(name, target, inputNames);
-  const files = new OpenFiles(disk, mustReplace(name, target, overwrite) || Boolean(durable));
+  const mustSync = mustReplace(name, target, overwrite) || Boolean(durable);
   const privacy = new Privacy(inputNames);
   const area = StagingArea.create(parent);
+  const files = new OpenFiles(disk, mustSync, area);
 
   const output: StagedFolder = {
     create: (file) => files.open(path.join(area.fresh, file), 'wx', path.join(name, file)),
-    close: (file) => files.close(file),
+    close: files.close,
     adopt(location, file) {
       const [staged, shown] = [path.join(area.fresh, file), path.join(name, file)];
       onDisk({ name: shown, role: 'output' }, () => disk.rename(location, staged));
@@ -61,10 +62,7 @@ export function stageParts(
         if (durable) syncFolder(path.dirname(target));
         area.remove();
       }),
-    discard() {
-      files.abandon();
-      area.remove();
-    },
+    discard: files.discard,
   };
   try {
     fs.mkdirSync(area.fresh);

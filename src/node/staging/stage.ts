@@ -64,13 +64,9 @@ export function inputSources({ inputs }: Job): InputName[] {
 }
 
 /** Whether the job's one output file is also read by it, under any name or as standard input. */
-export function isReplacingInput({ inputs, output }: Job): boolean {
-  if (output.kind !== 'file') return false;
-  const sources = inputs.filter((input) => input.kind !== 'text');
-  return isAmong(
-    output.path,
-    sources.map((input) => (input.kind === 'file' ? input.path : STDIN)),
-  );
+export function isReplacingInput(job: Job): boolean {
+  const inputs = job.inputs.filter((input) => input.kind !== 'text');
+  return job.output.kind === 'file' && isAmong(job.output.path, inputSources({ ...job, inputs }));
 }
 
 /** These names link to whatever the shell opened, perhaps a file to append to, which must not be replaced. */
@@ -92,10 +88,6 @@ function stageDescriptor(fd: number, name: string): StagedOutput {
 function stageDevice(name: string, disk: Disk): StagedOutput {
   const files = new OpenFiles(disk, false);
   let file: OpenFile | undefined;
-  return {
-    create: () => (file ??= { ...files.open(name, 'w', name), sequential: true }),
-    close: (open) => files.close(open),
-    commit: () => files.closeAll(),
-    discard: () => files.abandon(),
-  };
+  const create = (): OpenFile => (file ??= { ...files.open(name, 'w', name), sequential: true });
+  return { create, close: files.close, commit: files.closeAll, discard: files.discard };
 }

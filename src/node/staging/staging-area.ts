@@ -11,24 +11,13 @@ export class StagingArea {
   readonly fresh: string;
   readonly retired: string;
 
-  private constructor(private readonly dir: string) {
+  constructor(private readonly dir: string) {
     this.fresh = path.join(dir, 'new');
     this.retired = path.join(dir, 'old');
   }
 
   static create(parent: string): StagingArea {
     return new StagingArea(fs.mkdtempSync(path.join(parent, `${localPrefix()}${process.pid}-`)));
-  }
-
-  /** The areas in `parent` whose process has ended. */
-  static abandonedIn(parent: string): StagingArea[] {
-    const prefix = localPrefix();
-    return fs
-      .readdirSync(parent)
-      .filter((name) => name.startsWith(prefix) && hasEnded(Number.parseInt(name.slice(prefix.length), 10)))
-      .map((name) => path.join(parent, name))
-      .filter(isOwnFolder)
-      .map((dir) => new StagingArea(dir));
   }
 
   /** Removes the area, first putting back an earlier output whose replacement never arrived. What resists is left to a sweep. */
@@ -49,7 +38,11 @@ export class StagingArea {
 /** Removes what killed jobs staged in `folder`. It never throws, and never touches the files of a job that may be alive. */
 export function sweepStaging(folder: string): void {
   try {
-    for (const area of StagingArea.abandonedIn(folder)) area.remove();
+    const prefix = localPrefix();
+    for (const name of fs.readdirSync(folder)) {
+      const isAbandoned = name.startsWith(prefix) && hasEnded(Number.parseInt(name.slice(prefix.length), 10));
+      if (isAbandoned && isOwnFolder(path.join(folder, name))) new StagingArea(path.join(folder, name)).remove();
+    }
   } catch {
     // A folder can be missing, or writable but not listable.
   }
