@@ -173,6 +173,9 @@ export type JobOptions = { -readonly [Name in OptionName]?: z.infer<(typeof OPTI
 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
+/** The options that decide how a job is done, and never what it writes. */
+export const RESOURCE_OPTIONS = OPTION_NAMES.slice(OPTION_NAMES.indexOf('memory'));
+
 /** The options that only shape parts. An output that is one text ignores them. */
 export const PARTITION_OPTIONS: readonly OptionName[] = [
   'partitioner',
