@@ -8,7 +8,6 @@ import { sortWorkspace } from './commands/sort-workspace';
 import { failureMessage, showFailure } from './failure';
 import type { Action } from './in-place/request';
 import { type Invocation, readInvocation } from './invocation';
-import { cancelAll } from './job/run';
 import { withoutLinks } from './plain-text';
 import { Results } from './results/results';
 
@@ -62,8 +61,8 @@ export function activate(context: vscode.ExtensionContext): void {
 }
 
 /** VS Code waits a few seconds for this when it closes, which lets running jobs clean up. */
-export function deactivate(): Promise<void> {
-  return cancelAll();
+export async function deactivate(): Promise<void> {
+  await (await import('./job/run')).cancelAll();
 }
 
 /** A user sees a failure as one message. A caller that passed options gets it as a rejection, with the engine's code. */

@@ -14,13 +14,16 @@ const HOST_SELECTIONS = 16;
 /** The parser pauses for other work, and in the host it can start from its last tree. */
 const HOST_SOURCE_CHARACTERS = 512 * 1024;
 
-/** A saved `unique` must not delete text, and one text has no parts. */
+/** Saved options that would delete text, or that belong to another command. */
+const NOT_FROM_SETTINGS = ['unique', 'count', 'top', 'shuffle', 'array'] as const;
+
+/** One text has no parts, so the partitioner's options do not apply. */
 export function inPlaceOptions(
   subject: vscode.TextDocument | vscode.Uri,
   argument: OptionsArgument = {},
 ): Pick<RearrangeRequest, 'options' | 'saved'> {
   const given = Object.entries(argument).filter(([name]) => !PARTITION_OPTIONS.some((option) => option === name));
-  const options = jobOptions(subject, Object.fromEntries(given), ['unique', ...PARTITION_OPTIONS]);
+  const options = jobOptions(subject, Object.fromEntries(given), [...NOT_FROM_SETTINGS, ...PARTITION_OPTIONS]);
   return { options, saved: (Object.keys(options) as (keyof JobOptions)[]).filter((name) => !(name in argument)) };
 }
 
@@ -40,7 +43,9 @@ export async function requestFor(
 }
 
 /** Whether the work is over before a process would have started. */
-export function fitsHost({ language, text, selections, allLevels, byColumn }: RearrangeRequest): boolean {
+export function fitsHost({ language, text, selections, allLevels, byColumn, options }: RearrangeRequest): boolean {
+  // A pattern may never end, and only a process can be stopped.
+  if (options.keys?.some((key) => key.startsWith('/'))) return false;
   if (LANGUAGES.has(language)) return text.length <= (allLevels ? HOST_BYTES : HOST_SOURCE_CHARACTERS);
   if (text.length <= HOST_BYTES && byColumn) return true;
   const size = selections.reduce((sum, [start, end]) => sum + end - start, 0) || text.length;

@@ -3,30 +3,30 @@ import * as vscode from 'vscode';
 import {
   type Field,
   formatKeySpec,
-  type Input,
   type JobOptions,
   type KeySpec,
   type InputSchema,
   SortError,
 } from '../../engine';
-import { type ColumnPreview, previewColumns } from '../../engine/text';
+import type { ColumnPreview } from '../../engine/text';
 import { editorOf } from '../document';
 import { Refusal } from '../in-place/list';
 import type { Action, RearrangeRequest, Refused } from '../in-place/request';
-import { firstResults, type Survey } from '../in-place/survey';
+import { columnsOf, firstResults, type Survey } from '../in-place/survey';
 import { LANGUAGES } from '../in-place/syntax/languages';
 import { baseName, documentOf } from '../inputs';
 import type { Invocation } from '../invocation';
 import { runTask } from '../job/run';
-import { platform } from '../platform';
 import { sampleOf } from '../sample';
 import { jobOptions } from '../settings';
 import { fieldAt } from './column-at';
 import { fitsHost, inPlaceOptions, requestFor } from './in-place-request';
-import { offerWay } from './sort-in-place';
+import { offerWay, withChoices } from './sort-in-place';
 
 export interface SortBySubject extends Survey {
   action: Action;
+  /** What the user chose so that the text could be read. */
+  settled: JobOptions;
   /** The field under the cursor. */
   pointedAt?: string;
   /** Where the result may go, the likelier first. */
@@ -35,12 +35,21 @@ export interface SortBySubject extends Survey {
   foresee(keys: KeySpec[]): Promise<string[] | undefined>;
 }
 
+type Unsettled = Omit<SortBySubject, 'settled'>;
+
 /** Up to this size a text is more likely to be sorted in place than into parts. */
 const SMALL_BYTES = 2 ** 20;
 const FORESEEN_ITEMS = 6;
 
 /** Undefined if there is nothing to sort, which the user has then been told. */
-export async function subjectOf(uri: vscode.Uri, { uris, argument }: Invocation): Promise<SortBySubject | undefined> {
+export function subjectOf(uri: vscode.Uri, invocation: Invocation, chosen: JobOptions): Promise<SortBySubject | undefined> {
+  return withChoices(chosen, true, async (settled) => {
+    const subject = await read(uri, { ...invocation, argument: { ...invocation.argument, ...settled } });
+    return subject && { ...subject, settled };
+  });
+}
+
+async function read(uri: vscode.Uri, { uris, argument }: Invocation): Promise<Unsettled | undefined> {
   const isWritable = uris.length <= 1 && vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== false;
   const stat = isWritable && !documentOf(uri) ? await vscode.workspace.fs.stat(uri) : undefined;
   const isFile = isWritable && (!stat || Boolean(stat.type & vscode.FileType.File));
@@ -48,7 +57,7 @@ export async function subjectOf(uri: vscode.Uri, { uris, argument }: Invocation)
   const editor = isFile ? (editorOf(uri) ?? (isSmall ? await showSource(uri) : undefined)) : undefined;
   if (editor) return inEditor(editor, argument);
 
-  const found = await preview(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, argument));
+  const found = await columnsOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, argument));
   return {
     ...found,
     what: uris.length > 1 ? `${uris.length} files` : baseName(uri),
@@ -67,7 +76,7 @@ async function showSource(uri: vscode.Uri): Promise<vscode.TextEditor | undefine
 async function inEditor(
   editor: vscode.TextEditor,
   argument: Invocation['argument'],
-): Promise<SortBySubject | undefined> {
+): Promise<Unsettled | undefined> {
   const { document, selections } = editor;
   const { options, saved } = inPlaceOptions(document, argument);
   let request: RearrangeRequest = await requestFor(editor, { options: { ...options, keys: undefined }, saved });
@@ -96,9 +105,9 @@ async function inEditor(
     pointedAt: reading && !isColumn ? fieldUnderCursor(editor, reading, columns) : undefined,
     outputs: hasParts ? outputs : ['place'],
     async foresee(keys) {
-      if (!fitsHost(request)) return undefined;
       const { action, options: chosen } = wishesFor(keys, reading);
       const wished = { ...request, ...action, options: { ...request.options, ...chosen } };
+      if (!fitsHost(wished)) return undefined;
       return firstResults(wished, FORESEEN_ITEMS).catch((error: unknown) => {
         if (error instanceof SortError || error instanceof Refusal) return undefined;
         throw error;
@@ -128,14 +137,6 @@ export function wishesFor(keys: KeySpec[], reading?: InputSchema): { action: Act
   const layout = { format, delimiter: delimiter === '\t' ? 'tab' : delimiter, header };
   const pinned = Object.entries(layout).filter(([, value]) => value !== undefined);
   return { action: {}, options: { ...Object.fromEntries(pinned), keys: keys.map(formatKeySpec) } };
-}
-
-/** Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted. */
-async function preview(sample: Input[], options: JobOptions): ReturnType<typeof previewColumns> {
-  const found = await previewColumns(sample, options, platform);
-  const lines = found.columns.find(({ field }) => field === '0')?.samples ?? [];
-  const isJson = lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line));
-  return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }, platform) : found;
 }
 
 function fieldUnderCursor(

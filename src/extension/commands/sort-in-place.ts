@@ -26,9 +26,13 @@ export async function sortInPlace(
 
   const { anyway, ...given } = argument ?? {};
   const chosen = inPlaceOptions(editor?.document ?? uri, unique ? { ...given, unique } : given);
+  const shortening = (['count', 'top'] as const).find((name) => chosen.options[name]);
+  if (shortening) {
+    throw new SortError('bad-option', `Sorting in place keeps the items, so it has no "${shortening}". Use Total Sort Selection.`);
+  }
   if (editor) {
     const way = anyway === true ? 'anyway' : undefined;
-    const request = await requestFor(editor, { ...chosen, way, ...action });
+    const request = await requestFor(editor, { ...chosen, way, order: chosen.options.shuffle ? 'shuffle' : undefined, ...action });
     return withChoices(request.options, interactive, (options) =>
       sortInEditor(editor, { ...request, options }, interactive),
     );
@@ -49,11 +53,11 @@ export async function sortInPlace(
 }
 
 /** Tries again with each choice that the user makes to settle a failure. */
-async function withChoices(
+export async function withChoices<Result>(
   options: JobOptions,
   interactive: boolean,
-  attempt: (options: JobOptions) => Promise<InPlaceReport | undefined>,
-): Promise<InPlaceReport | undefined> {
+  attempt: (options: JobOptions) => Promise<Result>,
+): Promise<Result | undefined> {
   for (;;) {
     try {
       return await attempt(options);

@@ -20,12 +20,24 @@ export const TEXT_TYPE = 'dictionary';
 
 export const usesKeys = ({ order }: RearrangeRequest): boolean => order === undefined || order === 'descending';
 
+/** Numbers from 0 up to 1: a counter, with its bits mixed. */
+function seeded(seed: number): () => number {
+  let counter = seed ^ (seed / 2 ** 32);
+  return () => {
+    counter = (counter + 0x9e3779b9) | 0;
+    const mixed = Math.imul(counter ^ (counter >>> 16), 0x85ebca6b);
+    const again = Math.imul(mixed ^ (mixed >>> 13), 0xc2b2ae35);
+    return ((again ^ (again >>> 16)) >>> 0) / 2 ** 32;
+  };
+}
+
 /** For the actions that need no keys. */
-export function orderWithoutKeys(numbers: number[], { order }: RearrangeRequest): number[] {
-  if (order === 'reverse') return numbers.toReversed();
+export function orderWithoutKeys(numbers: number[], { order, options }: RearrangeRequest): number[] {
+  if (order !== 'shuffle') return order === 'reverse' ? numbers.toReversed() : numbers;
+  const random = options.seed === undefined ? Math.random : seeded(options.seed);
   const result = [...numbers];
-  for (let last = order === 'shuffle' ? result.length - 1 : 0; last > 0; last--) {
-    const other = Math.floor(Math.random() * (last + 1));
+  for (let last = result.length - 1; last > 0; last--) {
+    const other = Math.floor(random() * (last + 1));
     [result[last], result[other]] = [result[other], result[last]];
   }
   return result;
@@ -47,7 +59,7 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
   if (options.unique) {
     const isByKeys = sorted && options.keys?.length;
     const originalOf = repeatsAmong(
-      isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text),
+      isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text), options.keep === 'last',
     );
     const dropped = way === 'anyway' ? originalOf : idleRepeats(items, originalOf);
     wanted = wanted.filter((item) => !dropped.has(item));
@@ -74,7 +86,7 @@ function identitiesByText(items: Item[], text: string): string[] {
 }
 
 /** For each repeat, the item that stays in its stead. */
-export function repeatsAmong(identities: string[], keepsLast = false): Map<number, number> {
+export function repeatsAmong(identities: string[], keepsLast: boolean): Map<number, number> {
   const stays = new Map<string, number>();
   identities.forEach((identity, index) => {
     if (keepsLast || !stays.has(identity)) stays.set(identity, index);
@@ -131,11 +143,11 @@ function orderByKey(
   const column = columnOf(list, isInName ? '0' : key.field);
   const keys = [formatKeySpec(isInName ? key : { ...key, field: '0' })];
   const lineOf = (at: number): number => lineNumber(request.text, list.items[among[at]].start);
-  const { locale } = request.options;
+  const { locale, zone } = request.options;
   return orderItems(
     request.name,
     among.map((item) => column[item]),
-    { locale, keys, unique },
+    { locale, zone, keys, unique },
     lineOf,
     platform,
     TEXT_TYPE,

@@ -4,7 +4,7 @@ import { type Ordered, orderList, usesKeys } from './order';
 import type { Target } from './reader';
 import { rearrangeRecords } from './records';
 import { refill } from './refill';
-import type { Edit, InPlaceReport, Rearranged, RearrangeRequest, Refused } from './request';
+import { type Edit, type InPlaceReport, LAYOUT_OPTIONS, type Rearranged, type RearrangeRequest, type Refused } from './request';
 import { narrowed, type Reader, readerOf } from './targets';
 import { lineEnd, lineNumber, lineStart, sharedEnds } from './text';
 
@@ -17,7 +17,7 @@ interface Moved extends Ordered, Edit {
 }
 
 /** The saved options that describe data, and so may describe other data than this. */
-const MAY_NOT_FIT: (keyof JobOptions)[] = ['keys', 'format', 'delimiter', 'header'];
+const MAY_NOT_FIT: (keyof JobOptions)[] = ['keys', 'format', ...LAYOUT_OPTIONS];
 
 /** Finds the items that the selections mean, and gives the edits that put them in order, or the reason not to. */
 export async function rearrange(whole: RearrangeRequest): Promise<Rearranged | Refused> {

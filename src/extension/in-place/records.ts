@@ -3,7 +3,7 @@ import { formatKeySpec, type JobOptions } from '../../engine';
 import { type OrderedRecords, orderRecords, previewColumns } from '../../engine/text';
 import { platform } from '../platform';
 import type { Span } from './list';
-import { keysOf, type Ordered, orderWithoutKeys, TEXT_TYPE, usesKeys } from './order';
+import { keysOf, type Ordered, orderWithoutKeys, repeatsAmong, TEXT_TYPE, usesKeys } from './order';
 import type { RearrangeRequest } from './request';
 import { type Table, withHeader } from './table';
 import { eolOf, lineNumber } from './text';
@@ -24,7 +24,11 @@ export const RECORD_NOUNS: Partial<Record<string, string>> = {
   log: 'entry',
   numbers: 'number',
   paragraphs: 'paragraph',
+  words: 'word',
 };
+
+/** The options under which the engine only has to find the records. */
+export const UNSORTED: JobOptions = { keys: ['0:text'], unique: false, keep: undefined, shuffle: undefined, seed: undefined, count: undefined, top: undefined };
 
 export function headOf(text: string): string {
   return text.slice(0, text.indexOf('\n', HEAD_CHARACTERS) + 1 || undefined);
@@ -58,14 +62,14 @@ export async function rearrangeRecords(
     const unique = Boolean(options.keys?.length) && options.unique;
     const keys = keysOf(request, usual).map(formatKeySpec);
     found = await orderRecords(input, { ...options, format, keys, unique }, platform, TEXT_TYPE);
-    order = options.unique && !unique ? withoutRepeats(input.text, found, found.order) : Array.from(found.order);
+    order = options.unique && !unique ? withoutRepeats(input.text, found, found.order, options) : Array.from(found.order);
   } else if (usesKeys(request)) {
     found = await orderRecords(input, options, platform, TEXT_TYPE);
     order = Array.from(found.order);
   } else {
-    found = await orderRecords(input, { ...options, keys: ['0:text'], unique: false }, platform);
+    found = await orderRecords(input, { ...options, ...UNSORTED }, platform);
     const numbers = Array.from(found.start, (_, index) => index);
-    order = orderWithoutKeys(options.unique ? withoutRepeats(input.text, found, numbers) : numbers, request);
+    order = orderWithoutKeys(options.unique ? withoutRepeats(input.text, found, numbers, options) : numbers, request);
   }
 
   const text = input.text.slice(0, -eolOf(request.text).length);
@@ -81,9 +85,9 @@ export async function rearrangeRecords(
   };
 }
 
-function withoutRepeats(text: string, { start, end }: OrderedRecords, order: Iterable<number>): number[] {
-  const seen = new Set<string>();
-  return Array.from(order).filter((record) => seen.size < seen.add(text.slice(start[record], end[record])).size);
+function withoutRepeats(text: string, { start, end }: OrderedRecords, order: Iterable<number>, { keep }: JobOptions): number[] {
+  const repeats = repeatsAmong(Array.from(start, (from, record) => text.slice(from, end[record])), keep === 'last');
+  return Array.from(order).filter((record) => !repeats.has(record));
 }
 
 /** Fills the records' places in `order`. Places left over go, each with the gap before it. */

@@ -1,6 +1,9 @@
 import type { JobOptions, Report } from '../../engine';
 import type { Span, Way } from './list';
 
+/** The options that say how a table is written. */
+export const LAYOUT_OPTIONS = ['delimiter', 'header', 'quote', 'comment'] as const;
+
 /** What a command does to the items. With none of it set, it sorts them. */
 export interface Action {
   /** `keep` leaves the order as it is, for `unique` alone. */

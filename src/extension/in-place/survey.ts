@@ -1,11 +1,11 @@
 // What Sort By… shows before it sorts.
-import type { KeyTypeName, InputSchema } from '../../engine';
+import type { Input, InputSchema, JobOptions, KeyTypeName } from '../../engine';
 import { type ColumnPreview, orderItems, orderRecords, previewColumns } from '../../engine/text';
 import { platform } from '../platform';
 import { howMany, type List } from './list';
 import { columnOf, fieldNames, orderList, TEXT_TYPE } from './order';
 import { refused } from './rearrange';
-import { headOf, inputOf, RECORD_NOUNS, type Records, rearrangeRecords } from './records';
+import { headOf, inputOf, RECORD_NOUNS, type Records, rearrangeRecords, UNSORTED } from './records';
 import type { RearrangeRequest, Refused } from './request';
 import { narrowed, readerOf } from './targets';
 
@@ -62,17 +62,21 @@ async function surveyList(list: List, { name, options }: RearrangeRequest): Prom
   return { what: howMany(list.items.length, list.noun), columns };
 }
 
+/** Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted. */
+export async function columnsOf(sample: Input[], options: JobOptions): ReturnType<typeof previewColumns> {
+  const found = await previewColumns(sample, options, platform);
+  const lines = found.columns.find(({ field }) => field === '0')?.samples ?? [];
+  const isJson = lines.length > 0 && lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line));
+  return isJson && !options.format ? previewColumns(sample, { ...options, format: 'jsonl' }, platform) : found;
+}
+
 async function surveyRecords(records: Records, request: RearrangeRequest): Promise<Survey> {
   const { input, options } = inputOf(records, request);
-  const head = [{ ...input, text: headOf(input.text) }];
-  const bytes = { ...options, keys: ['0:text'], unique: false };
-  let found = await orderRecords(input, bytes, platform);
-  // Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted.
-  if (!options.format && /^(?:\s*\{\s*".*\}\s*\n)+$/.test(head[0].text)) {
-    found = await orderRecords(input, { ...bytes, format: 'jsonl' }, platform);
-  }
+  const found = await orderRecords(input, { ...options, ...UNSORTED }, platform);
   const { format } = found.reading;
-  const { reading, columns } = await previewColumns(head, { ...options, format }, platform);
+  const head = [{ ...input, text: headOf(input.text) }];
+  const areJson = format === 'lines' && input.text.trimStart().startsWith('{');
+  const { reading, columns } = await columnsOf(head, areJson ? options : { ...options, format });
   return {
     what: howMany(found.start.length, RECORD_NOUNS[format] ?? 'line'),
     columns: columns.map((column) => (column.type === 'text' ? { ...column, type: TEXT_TYPE } : column)),

@@ -1,8 +1,9 @@
 // Says what a command acts on. Every command asks here, so that they all mean the same items.
+import { type JobOptions, SortError } from '../../engine';
 import { bareItem, type List, Refusal, type Span, spanOf } from './list';
 import { nothingToSort, plainReader } from './plain/reader';
 import type { Syntax, Target } from './reader';
-import type { RearrangeRequest } from './request';
+import { LAYOUT_OPTIONS, type RearrangeRequest } from './request';
 import { LANGUAGES } from './syntax/languages';
 import { embeddedAt, syntaxReader } from './syntax/reader';
 import { isOneLine, lineEnd, lineStart, trim, unquote, wholeLines } from './text';
@@ -34,13 +35,19 @@ export async function readerOf(request: RearrangeRequest): Promise<Reader> {
 async function findTargets(syntax: Syntax, request: RearrangeRequest): Promise<Target[]> {
   const { text, byColumn, way } = request;
   if (!/\S/.test(text)) throw nothingToSort(0);
+  if (request.options.array !== undefined) {
+    throw new SortError('bad-option', 'In place, the caret or the selection says which array is meant.', { option: 'array' });
+  }
   if (byColumn) return [await byKeyColumn(syntax, request)];
   const selected = request.selections.filter(([start, end]) => end > start);
   // A format that the caller gave says what the items are. One from the settings may be meant for other files.
-  const format = request.saved?.includes('format') ? undefined : request.options.format;
+  const given = <Name extends keyof JobOptions>(name: Name): JobOptions[Name] =>
+    request.saved?.includes(name) ? undefined : request.options[name];
+  const format = given('format');
+  const areRecords = RECORD_FORMATS.test(format ?? '') || LAYOUT_OPTIONS.some((name) => given(name) !== undefined);
   const areBlocks = selected.every((span) => !isOneLine(text, span));
   const areLines = way === 'lines' || (format === 'lines' && areBlocks);
-  if (areLines || (syntax.breaks && RECORD_FORMATS.test(format ?? '') && areBlocks)) {
+  if (areLines || (syntax.breaks && areRecords && areBlocks)) {
     return blocksOf(text, selected).map((span) => ({ span, areLines }));
   }
 

@@ -7,7 +7,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import { execute, open, resultText, workspace, write } from '../suite/harness';
+import { execute, open, resultText, set, workspace, write } from '../suite/harness';
 
 /** Lets the window finish painting, so that one measurement does not pay for the last. */
 const SETTLE_MS = 700;
@@ -67,6 +67,7 @@ async function untilShown(...command) {
 
 async function selection() {
   const numbers = linesOf(20, () => Array.from({ length: 10 }, () => random(200)).join(' '));
+  await set('totalSort.format', 'numbers');
   const select = () => open('numbers.txt', numbers, [0, 0, 20, 0]);
   const uri = (await select()).document.uri;
   const reselect = () =>
@@ -74,6 +75,7 @@ async function selection() {
   await measure({ '200 numbers, first use': () => untilShown('sortSelection') });
   await measure({ '200 numbers': () => untilShown('sortSelection') }, 9, reselect);
   assert.equal(resultText().trim().split('\n').length, 200);
+  await set('totalSort.format', undefined);
   await vscode.commands.executeCommand('workbench.action.closeAllEditors');
 }
 

@@ -93,6 +93,14 @@ test('in place: a saved key that does not fit is named and left out', async () =
   assert.equal(document.getText(), 'a\nb\n');
 });
 
+test('in place: options that shorten the text are refused if given, and left out if saved', async () => {
+  await set('totalSort.top', 1);
+  const { document } = await open('top.txt', 'b\na\n');
+  await assert.rejects(execute('sortInPlace', { count: true }), /keeps the items/);
+  await execute('sortInPlace', {});
+  assert.equal(document.getText(), 'a\nb\n');
+});
+
 test('in place: several selections are one undo step', async () => {
   const text = 'b\r\na\r\n-\r\n20\r\n3\r\n';
   const { document } = await open('undo.txt', text, [0, 0, 1, 1], [3, 0, 4, 1]);

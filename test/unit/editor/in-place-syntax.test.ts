@@ -157,6 +157,10 @@ cases('actions', [
   ['reverse', '{"b": 1, "c": 2, "a": 3}', '{"a": 3, "c": 2, "b": 1}', { order: 'reverse' }],
   ['duplicates go, and the order stays', '["b", "a", "b"]', '["b", "a"]', { order: 'keep', unique: true }],
   ['a repeat that overrules another stays', '{"a": 1, "a": 2, "a": 1}', '{"a": 1, "a": 2, "a": 1}', { order: 'keep', unique: true }],
+  ['the last of the repeats', '["b", "a", "b", "c"]', '["a", "b", "c"]', { order: 'keep', unique: true, keep: 'last' }],
+  ['the last with a key', '[{"a": 1}, {"a": 0}, {"a": 1, "b": 1}]', '[{"a": 0}, {"a": 1, "b": 1}]', { unique: true, keys: ['a'], keep: 'last' }],
+  ['duplicates by two keys', '[[1, 2, 9], [1, 3], [1, 2]]', '[[1, 2, 9], [1, 3]]', { unique: true, keys: ['1', '2'] }],
+  ['a path as jq writes it', '[{"a": [2, 0]}, {"a": [1, 9]}]', '[{"a": [1, 9]}, {"a": [2, 0]}]', { keys: ['.a[0]'] }],
   ['duplicates by a key', '[{"a": 1, "b": 1}, {"a": 0}, {"a": 1}]', '[{"a": 0}, {"a": 1, "b": 1}]', { unique: true, keys: ['a'] }],
   ['a column is the key of its items', '{\n  "a": «2»,\n  "b": «1»\n}', '{\n  "b": 1,\n  "a": 2\n}', { byColumn: true }],
   ['a saved field that is not there', '["b", "a"]', '["a", "b"]', { keys: ['price:desc'], saved: ['keys'] }],
@@ -173,4 +177,11 @@ test('a shuffle reaches every order', async () => {
   const orders = new Set();
   for (let time = 0; time < 200; time++) orders.add(await sort('[1, 2, 3]', { order: 'shuffle' }, 'a.json'));
   expect(orders.size).toBe(6);
+});
+
+test('a seed makes a shuffle repeatable', async () => {
+  const shuffle = (seed) => sort('[1, 2, 3]', { order: 'shuffle', seed }, 'a.json');
+  const orders = await Promise.all(Array.from({ length: 60 }, (_, seed) => shuffle(seed)));
+  expect(new Set(orders).size).toBe(6);
+  for (const [seed, order] of orders.entries()) expect(await shuffle(seed)).toBe(order);
 });

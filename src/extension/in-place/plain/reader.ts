@@ -6,7 +6,7 @@ import { outline } from '../code';
 import { cutInlineList } from '../inline-list';
 import { bareItem, type List, Refusal, type Span } from '../list';
 import { headOf } from '../records';
-import type { RearrangeRequest } from '../request';
+import { LAYOUT_OPTIONS, type RearrangeRequest } from '../request';
 import { readTable } from '../table';
 import type { Syntax } from '../reader';
 import { isOneLine, lineEnd, lineStart, trim, unquote, wholeLines } from '../text';
@@ -21,7 +21,7 @@ const REACH = 2 ** 20;
 export async function plainReader(request: RearrangeRequest): Promise<Syntax> {
   const { name, language, text, options } = request;
   const dialect = dialectOf(language, name);
-  const isDescribed = (['delimiter', 'header'] as const).some((option) => options[option] !== undefined);
+  const isDescribed = LAYOUT_OPTIONS.some((option) => options[option] !== undefined);
   const namesField = options.keys?.some((key) => !isPosition(parseKeySpec(key).field)) ?? false;
   const hasFormat = !['auto', 'lines', undefined].includes(options.format);
   const isData = (DATA_LANGUAGE.test(language) && !dialect.describe) || isDescribed || hasFormat;
