@@ -13,6 +13,8 @@ const files = {
   'fruit.txt': 'pear\nfig\nlime\n',
   '[run](command:x).txt': '02/01/2026\n01/02/2026\n',
   'numbers.txt': '30 4 100 7\n',
+  'pairs.csv': 'z,0\nb,1\na,2\nb,3\n',
+  'tickets.txt': 'a is low\nc is high\nb is medium\n',
   'picture.png': '',
   'towns.csv': 'town,km,zone\nAva,85,b\nBex,320,a\nCol,9,b\n',
 };
@@ -72,7 +74,7 @@ test('the commands as a user finds them', (t) =>
       for (const key of ['ArrowDown', 'End']) await page.keyboard.press(key);
       await vs.run('Total Sort: Sort By…');
       await vs.row('under the cursor').waitFor();
-      assert.deepEqual(await rowLabels(), ['zone', 'town', 'km']);
+      assert.deepEqual((await rowLabels()).slice(0, 3), ['zone', 'town', 'km']);
       assert.match(await vs.row('km').innerText(), /number[^]*85.*320.*9/);
       await vs.screenshot('sort-by');
       for (const choice of ['zone', 'Descending', 'Then by', 'km', 'Ascending', 'Sort in place']) await vs.pick(choice);
@@ -107,7 +109,7 @@ test('the commands as a user finds them', (t) =>
       await vs.open('stock.md');
       await vs.run('Total Sort: Sort By…');
       await page.getByText('Sort 3 rows by').waitFor();
-      assert.deepEqual(await rowLabels(), ['item', 'qty']);
+      assert.deepEqual((await rowLabels()).slice(0, 2), ['item', 'qty']);
       const foresees = (pattern) =>
         eventually(async () => assert.match(await vs.input.getAttribute('placeholder'), pattern));
       await foresees(/axle.*bolt.*nut/);
@@ -123,7 +125,7 @@ test('the commands as a user finds them', (t) =>
       await page.keyboard.press('Shift+End');
       await vs.run('Total Sort: Sort By…');
       await page.getByText('Sort 2 names by').waitFor();
-      for (const choice of ['Name', 'Ascending']) await vs.pick(choice);
+      for (const choice of ['Name', 'Ascending', 'Sort in place']) await vs.pick(choice);
       await shows(["import { y, z } from 'c';", "import b from 'a';", '']);
       await page.keyboard.press('ControlOrMeta+a');
       await vs.run('Total Sort: Sort By…');
@@ -139,6 +141,34 @@ test('the commands as a user finds them', (t) =>
       for (const choice of ['by the selected column', 'Descending']) await vs.pick(choice);
       await shows(['lime', 'fig', 'pear', '']);
       await page.keyboard.press('ControlOrMeta+z');
+    });
+
+    await step('Sort By switches the header, and keeps the last of equal keys', async () => {
+      await vs.open('pairs.csv');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 4 rows by').waitFor();
+      await vs.screenshot('sort-by-header');
+      await vs.pick('The first row is a header');
+      await page.getByText('Sort 3 rows by').waitFor();
+      for (const choice of ['under the cursor', 'Ascending', 'Keep fewer', 'The last of', 'Sort in place'])
+        await vs.pick(choice);
+      await shows(['z,0', 'a,2', 'b,3', '']);
+    });
+
+    await step('Sort By takes a pattern, and an order of its own', async () => {
+      await vs.open('tickets.txt');
+      await vs.run('Total Sort: Sort By…');
+      const type = async (prompt, text) => {
+        await page.getByText(prompt).waitFor();
+        await vs.input.fill(text);
+        await page.keyboard.press('Enter');
+      };
+      await vs.pick('A pattern');
+      await type('A pattern such as', '/is (\\w+)/');
+      for (const choice of ['As another type', 'in an order that you list']) await vs.pick(choice);
+      await type('The values in their order', 'high,medium,low');
+      for (const choice of ['Ascending', 'Sort in place']) await vs.pick(choice);
+      await shows(['c is high', 'b is medium', 'a is low', '']);
     });
 
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {

@@ -1,13 +1,6 @@
 // What Sort By… is about: the items that Sort in Place would move, or else files as a job reads them.
 import * as vscode from 'vscode';
-import {
-  type Field,
-  formatKeySpec,
-  type JobOptions,
-  type KeySpec,
-  type InputSchema,
-  SortError,
-} from '../../engine';
+import { type Field, formatKeySpec, type JobOptions, type KeySpec, type InputSchema, SortError } from '../../engine';
 import type { ColumnPreview } from '../../engine/text';
 import { editorOf } from '../document';
 import { Refusal } from '../in-place/list';
@@ -42,7 +35,11 @@ const SMALL_BYTES = 2 ** 20;
 const FORESEEN_ITEMS = 6;
 
 /** Undefined if there is nothing to sort, which the user has then been told. */
-export function subjectOf(uri: vscode.Uri, invocation: Invocation, chosen: JobOptions): Promise<SortBySubject | undefined> {
+export function subjectOf(
+  uri: vscode.Uri,
+  invocation: Invocation,
+  chosen: JobOptions,
+): Promise<SortBySubject | undefined> {
   return withChoices(chosen, true, async (settled) => {
     const subject = await read(uri, { ...invocation, argument: { ...invocation.argument, ...settled } });
     return subject && { ...subject, settled };
@@ -73,10 +70,7 @@ async function showSource(uri: vscode.Uri): Promise<vscode.TextEditor | undefine
   return document && LANGUAGES.has(document.languageId) ? vscode.window.showTextDocument(document) : undefined;
 }
 
-async function inEditor(
-  editor: vscode.TextEditor,
-  argument: Invocation['argument'],
-): Promise<Unsettled | undefined> {
+async function inEditor(editor: vscode.TextEditor, argument: Invocation['argument']): Promise<Unsettled | undefined> {
   const { document, selections } = editor;
   const { options, saved } = inPlaceOptions(document, argument);
   let request: RearrangeRequest = await requestFor(editor, { options: { ...options, keys: undefined }, saved });

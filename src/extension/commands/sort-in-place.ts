@@ -28,11 +28,19 @@ export async function sortInPlace(
   const chosen = inPlaceOptions(editor?.document ?? uri, unique ? { ...given, unique } : given);
   const shortening = (['count', 'top'] as const).find((name) => chosen.options[name]);
   if (shortening) {
-    throw new SortError('bad-option', `Sorting in place keeps the items, so it has no "${shortening}". Use Total Sort Selection.`);
+    throw new SortError(
+      'bad-option',
+      `Sorting in place keeps the items, so it has no "${shortening}". Use Total Sort Selection.`,
+    );
   }
   if (editor) {
     const way = anyway === true ? 'anyway' : undefined;
-    const request = await requestFor(editor, { ...chosen, way, order: chosen.options.shuffle ? 'shuffle' : undefined, ...action });
+    const request = await requestFor(editor, {
+      ...chosen,
+      way,
+      order: chosen.options.shuffle ? 'shuffle' : undefined,
+      ...action,
+    });
     return withChoices(request.options, interactive, (options) =>
       sortInEditor(editor, { ...request, options }, interactive),
     );

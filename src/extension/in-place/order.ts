@@ -59,7 +59,8 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
   if (options.unique) {
     const isByKeys = sorted && options.keys?.length;
     const originalOf = repeatsAmong(
-      isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text), options.keep === 'last',
+      isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text),
+      options.keep === 'last',
     );
     const dropped = way === 'anyway' ? originalOf : idleRepeats(items, originalOf);
     wanted = wanted.filter((item) => !dropped.has(item));

@@ -4,7 +4,14 @@ import { type Ordered, orderList, usesKeys } from './order';
 import type { Target } from './reader';
 import { rearrangeRecords } from './records';
 import { refill } from './refill';
-import { type Edit, type InPlaceReport, LAYOUT_OPTIONS, type Rearranged, type RearrangeRequest, type Refused } from './request';
+import {
+  type Edit,
+  type InPlaceReport,
+  LAYOUT_OPTIONS,
+  type Rearranged,
+  type RearrangeRequest,
+  type Refused,
+} from './request';
 import { narrowed, type Reader, readerOf } from './targets';
 import { lineEnd, lineNumber, lineStart, sharedEnds } from './text';
 

@@ -28,7 +28,15 @@ export const RECORD_NOUNS: Partial<Record<string, string>> = {
 };
 
 /** The options under which the engine only has to find the records. */
-export const UNSORTED: JobOptions = { keys: ['0:text'], unique: false, keep: undefined, shuffle: undefined, seed: undefined, count: undefined, top: undefined };
+export const UNSORTED: JobOptions = {
+  keys: ['0:text'],
+  unique: false,
+  keep: undefined,
+  shuffle: undefined,
+  seed: undefined,
+  count: undefined,
+  top: undefined,
+};
 
 export function headOf(text: string): string {
   return text.slice(0, text.indexOf('\n', HEAD_CHARACTERS) + 1 || undefined);
@@ -62,7 +70,8 @@ export async function rearrangeRecords(
     const unique = Boolean(options.keys?.length) && options.unique;
     const keys = keysOf(request, usual).map(formatKeySpec);
     found = await orderRecords(input, { ...options, format, keys, unique }, platform, TEXT_TYPE);
-    order = options.unique && !unique ? withoutRepeats(input.text, found, found.order, options) : Array.from(found.order);
+    order =
+      options.unique && !unique ? withoutRepeats(input.text, found, found.order, options) : Array.from(found.order);
   } else if (usesKeys(request)) {
     found = await orderRecords(input, options, platform, TEXT_TYPE);
     order = Array.from(found.order);
@@ -85,8 +94,16 @@ export async function rearrangeRecords(
   };
 }
 
-function withoutRepeats(text: string, { start, end }: OrderedRecords, order: Iterable<number>, { keep }: JobOptions): number[] {
-  const repeats = repeatsAmong(Array.from(start, (from, record) => text.slice(from, end[record])), keep === 'last');
+function withoutRepeats(
+  text: string,
+  { start, end }: OrderedRecords,
+  order: Iterable<number>,
+  { keep }: JobOptions,
+): number[] {
+  const repeats = repeatsAmong(
+    Array.from(start, (from, record) => text.slice(from, end[record])),
+    keep === 'last',
+  );
   return Array.from(order).filter((record) => !repeats.has(record));
 }
 

@@ -36,7 +36,9 @@ async function findTargets(syntax: Syntax, request: RearrangeRequest): Promise<T
   const { text, byColumn, way } = request;
   if (!/\S/.test(text)) throw nothingToSort(0);
   if (request.options.array !== undefined) {
-    throw new SortError('bad-option', 'In place, the caret or the selection says which array is meant.', { option: 'array' });
+    throw new SortError('bad-option', 'In place, the caret or the selection says which array is meant.', {
+      option: 'array',
+    });
   }
   if (byColumn) return [await byKeyColumn(syntax, request)];
   const selected = request.selections.filter(([start, end]) => end > start);
