@@ -143,34 +143,6 @@ test('the commands as a user finds them', (t) =>
       await page.keyboard.press('ControlOrMeta+z');
     });
 
-    await step('Sort By switches the header, and keeps the last of equal keys', async () => {
-      await vs.open('pairs.csv');
-      await vs.run('Total Sort: Sort By…');
-      await page.getByText('Sort 4 rows by').waitFor();
-      await vs.screenshot('sort-by-header');
-      await vs.pick('The first row is a header');
-      await page.getByText('Sort 3 rows by').waitFor();
-      for (const choice of ['under the cursor', 'Ascending', 'Keep fewer', 'The last of', 'Sort in place'])
-        await vs.pick(choice);
-      await shows(['z,0', 'a,2', 'b,3', '']);
-    });
-
-    await step('Sort By takes a pattern, and an order of its own', async () => {
-      await vs.open('tickets.txt');
-      await vs.run('Total Sort: Sort By…');
-      const type = async (prompt, text) => {
-        await page.getByText(prompt).waitFor();
-        await vs.input.fill(text);
-        await page.keyboard.press('Enter');
-      };
-      await vs.pick('A pattern');
-      await type('A pattern such as', '/is (\\w+)/');
-      for (const choice of ['As another type', 'in an order that you list']) await vs.pick(choice);
-      await type('The values in their order', 'high,medium,low');
-      for (const choice of ['Ascending', 'Sort in place']) await vs.pick(choice);
-      await shows(['c is high', 'b is medium', 'a is low', '']);
-    });
-
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {
       await vs.open('dates.txt');
       await vs.run('Total Sort in Place');

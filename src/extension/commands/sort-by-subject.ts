@@ -86,10 +86,6 @@ async function inEditor(editor: vscode.TextEditor, argument: Invocation['argumen
   const { reading, columns } = survey;
   const lines = new Set(selections.map(({ start }) => start.line));
   const isColumn = lines.size > 1 && lines.size === selections.length && selections.every((its) => its.isSingleLine);
-
-  // A job reads records, or the items of a list on one line, but knows nothing of syntax and children.
-  const hasParts =
-    reading ?? (!LANGUAGES.has(document.languageId) && selections.every((its) => its.isSingleLine && !its.isEmpty));
   const outputs: SortBySubject['outputs'] =
     request.text.length <= SMALL_BYTES ? ['place', 'parts'] : ['parts', 'place'];
   return {
@@ -97,7 +93,7 @@ async function inEditor(editor: vscode.TextEditor, argument: Invocation['argumen
     columns: isColumn ? [selectedColumn(editor), ...columns] : columns,
     action: { way: request.way },
     pointedAt: reading && !isColumn ? fieldUnderCursor(editor, reading, columns) : undefined,
-    outputs: hasParts ? outputs : ['place'],
+    outputs: survey.jobOptions ? outputs : ['place'],
     async foresee(keys) {
       const { action, options: chosen } = wishesFor(keys, reading);
       const wished = { ...request, ...action, options: { ...request.options, ...chosen } };

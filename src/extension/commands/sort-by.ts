@@ -66,7 +66,13 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
     await state.update(LAST_KEYS, [[uri.toString(), keys.map(formatKeySpec)], ...others].slice(0, REMEMBERED_FILES));
   }
   const uris = invocation.uris.length > 0 ? invocation.uris : [uri];
-  const argument = { ...invocation.argument, ...subject.settled, ...options, ...ending.reduction };
+  const argument = {
+    ...invocation.argument,
+    ...(ending.output === 'parts' && subject.jobOptions),
+    ...subject.settled,
+    ...options,
+    ...ending.reduction,
+  };
   const withKeys = { ...invocation, uris, argument };
   if (ending.output === 'place') return sortInPlace(withKeys, { ...subject.action, ...action });
   const hasSelection = uris.length === 1 && editorOf(uri)?.selections.some(({ isEmpty }) => !isEmpty);

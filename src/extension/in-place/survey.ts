@@ -4,10 +4,12 @@ import { type ColumnPreview, orderItems, orderRecords, previewColumns } from '..
 import { platform } from '../platform';
 import { howMany, type List } from './list';
 import { columnOf, fieldNames, orderList, TEXT_TYPE } from './order';
+import { DATA_LANGUAGE } from './plain/dialects';
 import { refused } from './rearrange';
 import { headOf, inputOf, RECORD_NOUNS, type Records, rearrangeRecords, UNSORTED } from './records';
 import type { RearrangeRequest, Refused } from './request';
 import { narrowed, readerOf } from './targets';
+import { isOneLine, lineStart } from './text';
 
 export interface Survey {
   /** Such as "7 imports". */
@@ -15,6 +17,8 @@ export interface Survey {
   columns: ColumnPreview[];
   /** Only for records, which a job reads the same way. */
   reading?: InputSchema;
+  /** The options under which a job finds the same items, if it can. It knows nothing of syntax and children. */
+  jobOptions?: JobOptions;
 }
 
 const SAMPLED_ITEMS = 100;
@@ -35,7 +39,17 @@ export async function survey(whole: RearrangeRequest): Promise<Survey | Refused>
   }
 }
 
-async function surveyList(list: List, { name, options }: RearrangeRequest): Promise<Survey> {
+function jobOptionsFor({ noun, items }: List, { language, text }: RearrangeRequest): JobOptions | undefined {
+  if (!DATA_LANGUAGE.test(language)) return undefined;
+  if (noun === 'value' || isOneLine(text, [items[0].start, items[items.length - 1].end])) return {};
+  const areLines = items.every(({ lead, start, end, tailEnd }) => lead === start && end === tailEnd);
+  return noun === 'line' && areLines && items[0].start === lineStart(text, items[0].start)
+    ? { format: 'lines' }
+    : undefined;
+}
+
+async function surveyList(list: List, request: RearrangeRequest): Promise<Survey> {
+  const { name, options } = request;
   const sample = { ...list, items: list.items.slice(0, SAMPLED_ITEMS) };
   const words = Math.min(MAX_WORDS, ...sample.items.map(({ key }) => key.split(/\s+/).length));
   const named = fieldNames(sample.items).slice(0, MAX_COLUMNS);
@@ -59,7 +73,7 @@ async function surveyList(list: List, { name, options }: RearrangeRequest): Prom
     );
     columns.push({ field, type, samples: [...new Set(values.filter(Boolean))].slice(0, 5) });
   }
-  return { what: howMany(list.items.length, list.noun), columns };
+  return { what: howMany(list.items.length, list.noun), columns, jobOptions: jobOptionsFor(list, request) };
 }
 
 /** Without a key, JSON lines in a file of another ending pass for plain lines. Here their fields are wanted. */
@@ -81,6 +95,7 @@ async function surveyRecords(records: Records, request: RearrangeRequest): Promi
     what: howMany(found.start.length, RECORD_NOUNS[format] ?? 'line'),
     columns: columns.map((column) => (column.type === 'text' ? { ...column, type: TEXT_TYPE } : column)),
     reading,
+    jobOptions: {},
   };
 }
 

@@ -1,8 +1,8 @@
 // What a selection means in a syntax tree: the outermost siblings of which it touches several.
 import type { SyntaxNode } from '@lezer/common';
-import { type List, plural, Refusal, type Span } from '../list';
+import { type Item, type List, plural, Refusal, type Span } from '../list';
 import { inlineList, nothingToSort, proseAt } from '../plain/reader';
-import { isOneLine, trim } from '../text';
+import { isOneLine, lineEnd, lineStart, trim } from '../text';
 import { uncertain } from './checks';
 import { isComment } from './entries';
 import { ancestors, type Document, type Found, positionalIn, within } from './found';
@@ -49,21 +49,37 @@ export function inSelection(document: Document, selection: Span, allLevels = fal
 }
 
 /** Where the tree knows no list, a selection may still be words in a string, or plain values between commas. */
-function withoutList({ source, language, errors }: Document, span: Span, cover: SyntaxNode): List {
+function withoutList(document: Document, span: Span, cover: SyntaxNode): List {
+  const { source, errors } = document;
+  const errorIn = (from: number, to: number): number | undefined => errors.find((at) => from <= at && at <= to);
+  // A comment or a string that is not closed may have swallowed code.
+  const isSound = errorIn(cover.from, cover.to) === undefined;
+  const list = (isSound ? inProse(document, span, cover) : undefined) ?? inExpression(document, span);
+  if (list) return list;
+  if (isOneLine(source, span)) throw nothingToSort(span[0]);
+  const error = errorIn(...span);
+  if (error !== undefined) throw uncertain(error);
+  throw new Refusal('The selected lines are not the items of one list.', span[0], 'lines');
+}
+
+function inProse({ source, language }: Document, span: Span, cover: SyntaxNode): List | undefined {
   const prose = ancestors(cover).find((node) => isComment(node) || language.prose?.test(node.name));
-  // In a program, a selection that takes the quote along is of the whole string.
-  if (prose && (language.holds !== undefined || span[0] > prose.from)) {
-    const list = proseAt(source, span, [prose.from, prose.to]);
-    if (list) return list;
-  }
-  if (!isOneLine(source, span)) {
-    const error = errors.find((at) => span[0] <= at && at <= span[1]);
-    if (error !== undefined) throw uncertain(error);
-    throw new Refusal('The selected lines are not the items of one list.', span[0], 'lines');
-  }
-  const list = inlineList(source, span, true);
-  if (!list) throw nothingToSort(span[0]);
-  const areValues = list.items.every(({ key }) => /^[-\w$. ]+$/.test(key)) && !source.slice(...span).includes('||');
-  const ask = 'these are parts of an expression, and no list';
-  return areValues ? list : { ...list, items: list.items.map((item) => ({ ...item, ask })) };
+  if (!prose) return undefined;
+  const marks = /^(?:\w{0,2}["'`]+|\/[/*]+|#+|<!--)/.exec(source.slice(prose.from, prose.to));
+  if (!marks || !/String|Comment|Quoted|Value|TextBlock/.test(prose.name))
+    return proseAt(source, span, [prose.from, prose.to]);
+  // The marks that open and close a string or a comment stay, and so do their lines.
+  if (isOneLine(source, span)) return span[0] >= prose.from + marks[0].length ? proseAt(source, span, span) : undefined;
+  const inside: Span = [source.indexOf('\n', prose.from) + 1, lineEnd(source, lineStart(source, prose.to) - 1)];
+  return proseAt(source, span, inside);
+}
+
+/** Each value must be a node of its own. */
+function inExpression({ source, tree }: Document, span: Span): List | undefined {
+  const isNode = ({ start, end }: Item): boolean =>
+    ancestors(tree.resolveInner(start, 1)).some(({ from, to }) => from === start && to === end);
+  const list = isOneLine(source, span) ? inlineList(source, span, true) : undefined;
+  if (!list?.items.every(isNode)) return undefined;
+  if (!source.slice(...span).includes('||')) return list;
+  return { ...list, items: list.items.map((item) => ({ ...item, ask: 'the first operand that holds is taken' })) };
 }

@@ -91,10 +91,15 @@ const lists: ListRule[] = [
   argumentsIn('ParameterList', 'parameter', parameter),
 ];
 
+/** With a macro before its name, a class would pass for a function. */
+const CLASS_MACRO = /(?<=\b(?:class|struct) +)[A-Z][A-Z\d_]+(?= +\w+(?: +final)?\s*(?:\{|:(?!:)))/g;
+
+/** The grammar does not end a directive at a CR. */
+const mask = (text: string): string => text.replace(CLASS_MACRO, blank).replace(/(\\?)\r/g, ' $1');
+
 export const cpp: Language = {
   grammars: ['cpp'],
-  // With a macro before its name, a class would pass for a function.
-  mask: (text) => text.replace(/(?<=\b(?:class|struct) +)[A-Z][A-Z\d_]+(?= +\w+(?: +final)?\s*(?:\{|:(?!:)))/g, blank),
+  mask,
   prose: /String$/,
   lists: lists.map((rule) => ({
     ...rule,
