@@ -104,6 +104,11 @@ export const OPTIONS = {
     expects: 'an encoding such as utf8, utf16le or windows1252',
     description: "The input's encoding. By default the editor's or the byte order mark's; else bytes pass through.",
   },
+  zeroTerminated: {
+    schema: z.boolean(),
+    expects: 'true or false',
+    description: 'Lines end with a zero byte, as find -print0 writes them.',
+  },
   partitioner: {
     schema: z.enum(PARTITIONER_NAMES),
     expects: PARTITIONER_NAMES.join(', '),
