@@ -6,8 +6,8 @@ export interface Outline {
   topLevel: string;
   /** The insides of the outermost pairs of brackets. */
   groups: Span[];
-  /** The brackets that it leaves open, less those of earlier lines that it closes. */
-  opens: number;
+  /** The brackets that have no partner on the line. */
+  unpaired: string;
 }
 
 const BLOT = '_';
@@ -17,7 +17,7 @@ const QUOTED = /"(?:[^"\\]|\\.)*"|(?<![\p{L}\d])'(?:[^'\\]|\\.)*'|`[^`]*`/gu;
 const COMMENT = /(?<=^|[\s,;])(?:\/\/|\/\*|(?:#|--)(?=\s))/;
 /** `<` is a bracket only where it opens type arguments. */
 const BRACKET = /[()[\]{}>]|(?<=\w)</g;
-const CLOSER: Record<string, string> = { '(': ')', '[': ']', '{': '}', '<': '>' };
+export const CLOSER: Record<string, string> = { '(': ')', '[': ']', '{': '}', '<': '>' };
 
 export function outline(line: string): Outline {
   const unquoted = line.replace(QUOTED, (quoted) => BLOT.repeat(quoted.length));
@@ -41,6 +41,6 @@ export function outline(line: string): Outline {
 
   let topLevel = '';
   for (const [start, end] of groups) topLevel += code.slice(topLevel.length, start) + BLOT.repeat(end - start);
-  const opens = (code.match(/[([{]/g)?.length ?? 0) - (code.match(/[)\]}]/g)?.length ?? 0);
-  return { topLevel: topLevel + code.slice(topLevel.length), groups, opens };
+  topLevel += code.slice(topLevel.length);
+  return { topLevel, groups, unpaired: topLevel.replace(/\(_*\)|\[_*\]|\{_*\}|[^()[\]{}]/g, '') };
 }

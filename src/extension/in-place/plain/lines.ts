@@ -1,5 +1,5 @@
 // Cuts text that has no grammar into items, by its indentation and brackets.
-import { outline } from '../code';
+import { CLOSER, outline } from '../code';
 import type { Item, List, Span } from '../list';
 import { lineEnd, matchAt, trim, unquote } from '../text';
 
@@ -29,14 +29,14 @@ export interface Line {
 
 const TAB_WIDTH = 4;
 const GOES_ON =
-  /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$/my;
+  /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$|[)\]}]/my;
 /** What opens a string of several lines. The first or second group closes it. */
 const LONG_STRING = /("""|''')(?!.*\1)(?<!\1.*\1)|<<[-~]?['"]?([A-Z_]+)\b/;
 const BULLET = /(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/y;
 
 export function readLines(text: string, [from, to]: Span, dialect: Dialect): Line[] {
   const lines: Line[] = [];
-  const opens: number[] = [];
+  const unpaired: string[] = [];
   let inComment = false;
   let stringEnd: string | undefined;
   for (let at = from; at <= to; at = text.indexOf('\n', at) + 1 || Infinity) {
@@ -48,7 +48,7 @@ export function readLines(text: string, [from, to]: Span, dialect: Dialect): Lin
     if (stringEnd !== undefined) {
       if (own.includes(stringEnd)) stringEnd = undefined;
       lines.push({ start, end, indent, role: 'content', codeEnd: end, last: lines.length });
-      opens.push(stringEnd === undefined ? -1 : 0);
+      unpaired.push(stringEnd === undefined ? '>' : '');
       continue;
     }
     const isComment: boolean = inComment || dialect.comment.test(own);
@@ -59,25 +59,32 @@ export function readLines(text: string, [from, to]: Span, dialect: Dialect): Lin
     lines.push({ start, end, indent, role, codeEnd: Math.max(codeEnd, start + 1), last: lines.length });
     const opened = role === 'content' && !dialect.isText && !dialect.isFlat ? LONG_STRING.exec(own) : null;
     stringEnd = opened?.slice(1).find(Boolean);
-    opens.push((code?.opens ?? 0) + (opened ? 1 : 0));
+    // A long string counts as a fourth kind of bracket.
+    unpaired.push((code?.unpaired ?? '') + (opened ? '<' : ''));
   }
   // Where all lines are comments, they are what is to be sorted.
   if (!lines.some(({ role }) => role === 'content')) {
     for (const line of lines) if (line.role === 'comment') line.role = 'content';
   }
-  if (!dialect.isFlat) findEnds(text, lines, opens, dialect);
+  if (!dialect.isFlat) findEnds(text, lines, closingLines(unpaired), dialect);
   return lines;
 }
 
-/** An item takes the lines up to its closing bracket, those that are indented under it, and those that continue it. */
-function findEnds(text: string, lines: Line[], opens: number[], { isText }: Dialect): void {
+/** For each line that leaves a bracket open, the line that closes it. A stray one, as in a shell's `case`, closes nothing. */
+function closingLines(unpaired: string[]): Map<number, number> {
   const closedAt = new Map<number, number>();
-  const open: number[] = [];
-  opens.forEach((count, index) => {
-    for (; count > 0; count--) open.push(index);
-    for (; count < 0 && open.length > 0; count++) closedAt.set(open.pop() ?? 0, index);
+  const open: { line: number; closer: string }[] = [];
+  unpaired.forEach((brackets, line) => {
+    for (const bracket of brackets) {
+      if (bracket in CLOSER) open.push({ line, closer: CLOSER[bracket] });
+      else if (open.at(-1)?.closer === bracket) closedAt.set(open.pop()?.line ?? line, line);
+    }
   });
+  return closedAt;
+}
 
+/** An item takes the lines up to its closing bracket, those that are indented under it, and those that continue it. */
+function findEnds(text: string, lines: Line[], closedAt: Map<number, number>, { isText }: Dialect): void {
   const endsOpen = (index: number): boolean => !isText && index >= 0 && text[lines[index].end - 1] === '\\';
   for (let index = lines.length - 1; index >= 0; index--) {
     const line = lines[index];

@@ -9,7 +9,7 @@ import { headOf } from '../records';
 import { LAYOUT_OPTIONS, type RearrangeRequest } from '../request';
 import { readTable } from '../table';
 import type { Syntax } from '../reader';
-import { isOneLine, lineEnd, lineStart, trim, unquote, wholeLines } from '../text';
+import { isOneLine, lineEnd, lineStart, startsLine, trim, unquote, wholeLines } from '../text';
 import { DATA_LANGUAGE, dialectOf, PROSE } from './dialects';
 import { children, type Dialect, type Line, listOfLines, readLines, siblings } from './lines';
 
@@ -54,7 +54,10 @@ export async function plainReader(request: RearrangeRequest): Promise<Syntax> {
       const span = wholeLines(text, isCaret ? [0, text.length] : selection);
       const line = isOneLine(text, selection) && !isCaret ? selection : span;
       const inline = isOneLine(text, line) && !isRow(line) && !hasFormat ? inlineList(text, line) : undefined;
-      if (inline && !(isCaret && dialect.isProgram)) return inline;
+      // A whole line of a program is a statement, unless commas make it a list.
+      const isStatement =
+        dialect.isProgram && (isCaret || (startsLine(text, line[0]) && inline && !hasCommas(text, inline)));
+      if (inline && !isStatement) return inline;
       if (line === selection && !hasFormat) throw nothingToSort(selection[0]);
       if (await areRecords(span)) return { span, table };
       const bracketed = isCaret && dialect.isProgram ? bracketsAround(text, selection[0]) : undefined;
@@ -88,6 +91,8 @@ export async function plainReader(request: RearrangeRequest): Promise<Syntax> {
   };
 }
 
+const hasCommas = (text: string, { items }: List): boolean => text[items[0].end] === ',';
+
 export function nothingToSort(at: number): Refusal {
   return new Refusal('There is nothing to sort here. Select two or more items, or put the caret in a list.', at);
 }
@@ -120,7 +125,7 @@ function bracketsAround(text: string, caret: number): List | undefined {
     if (!group) return list;
     [from, to] = [from + group[0], from + group[1]];
     const inner = /[[{]/.test(text[from - 1]) ? inlineList(text, [from, to], true) : undefined;
-    if (inner && text[inner.items[0].end] === ',') list = inner;
+    if (inner && hasCommas(text, inner)) list = inner;
   }
 }
 
@@ -176,5 +181,5 @@ function aroundCaret(
   const found = around.at(outermost && !dialect.isProgram ? 0 : -1);
   if (!found) return undefined;
   const list = listOfLines(text, lines, found.heads, found.floor, dialect);
-  return !dialect.isProgram || text[list.items[0].end] === ',' ? list : undefined;
+  return !dialect.isProgram || hasCommas(text, list) ? list : undefined;
 }
