@@ -2,11 +2,12 @@ import os from 'node:os';
 import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
+import vm from 'node:vm';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import zlib from 'node:zlib';
 import type { Platform } from '../engine';
 import type { ByteRoutines, Encoding, Threads } from '../engine/port';
-import { type Disk, nodeDisk } from './disk';
+import { type Disk, errnoOf, nodeDisk } from './disk';
 import { nodeFiles } from './files';
 import { gunzip } from './gunzip';
 import { realLocation } from './staging/places';
@@ -23,6 +24,7 @@ export function nodePlatform({ disk = nodeDisk, workerPath }: NodeOptions = {}):
     files: nodeFiles(disk),
     threads: workerThreads(workerPath),
     byteRoutines: BUFFER_ROUTINES,
+    timeLimit,
     memoryBytes: () => Math.min(os.totalmem(), process.constrainedMemory() || Infinity),
     pause: () => setImmediate(),
     crc32: zlib.crc32,
@@ -46,6 +48,18 @@ const BUFFER_ROUTINES: ByteRoutines = {
   copy: (source, target, at) => fill.call(target, source, at, at + source.length),
   indexOf: (bytes, byte, from) => indexOf.call(bytes, byte, from),
 };
+
+let caller: vm.Context | undefined;
+
+function timeLimit(work: () => void, ms: number): boolean {
+  try {
+    vm.runInContext('work()', Object.assign((caller ??= vm.createContext()), { work }), { timeout: Math.ceil(ms) });
+    return true;
+  } catch (cause) {
+    if (errnoOf(cause) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw cause;
+    return false;
+  }
+}
 
 function workerThreads(workerPath?: string): Threads {
   return {

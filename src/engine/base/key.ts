@@ -6,7 +6,7 @@ import { valueFormat } from './value-format';
 export const fieldSchema = z.object({
   /** As a key names it: a column name, a position, a dotted path, or `0`. */
   name: z.string(),
-  /** The cell or blank-separated word, from 1. */
+  /** The cell or blank-separated word, from 1. With 0, `name` is a `RecordPart`. */
   position: z.optional(z.number().check(z.gte(0))),
   /** The steps into a JSON value, or a format's own name for a part, such as a log's time stamp. */
   path: z.optional(z.array(z.string())),
@@ -16,7 +16,8 @@ export const keySchema = z.object({
   field: fieldSchema,
   type: z.enum(KEY_TYPE_NAMES),
   descending: z.boolean(),
-  spelling: valueFormat,
+  /** `args` are those in the type's parentheses. */
+  spelling: z.extend(valueFormat, { args: z.optional(z.array(z.string())) }),
   /** The user left the type open, so values that are equal under it need not be repeats. */
   guessed: z.optional(z.boolean()),
 });

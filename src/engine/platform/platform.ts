@@ -1,5 +1,6 @@
 import type { ByteRoutines } from '../base/bytes';
 import type { JobEvent } from '../base/job';
+import type { TimeLimit } from '../base/time-limit';
 import type { Files, Source } from './files';
 
 /** All that the engine asks of the system that it runs on. */
@@ -9,6 +10,8 @@ export interface Platform {
   readonly threads?: Threads;
   /** Faster than the engine's own, where the system has such. */
   readonly byteRoutines?: ByteRoutines;
+  /** Interrupts a regular expression that would never end, where the system can. */
+  readonly timeLimit?: TimeLimit;
   memoryBytes(): number;
   /** Resolves once waiting messages and signals have been heard. */
   pause(): Promise<void>;

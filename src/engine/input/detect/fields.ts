@@ -3,6 +3,7 @@ import type { FormatName } from '../../base/format-names';
 import type { Field } from '../../base/key';
 import { rejectMistypedKey } from '../../base/key-spec';
 import type { OptionName } from '../../base/options';
+import { checkRecordPart, parseRecordPart } from '../../base/record-part';
 import { TIMESTAMP } from '../../records/formats/log';
 
 export const WHOLE_RECORD: Field = { name: '0' };
@@ -16,8 +17,26 @@ export interface Fields {
   empty: boolean;
 }
 
+/** Whether a key can find the field without a header or a path. */
 export function isPosition(field: string): boolean {
+  return isNumbered(field) || parseRecordPart(field) !== undefined;
+}
+
+function isNumbered(field: string): boolean {
   return /^\d+$/.test(field);
+}
+
+const JQ_STEP = /\.?\[(\d+)\]|\.?\[("(?:[^"\\]|\\.)*")\]|\.("(?:[^"\\]|\\.)*")|(?:^|\.)([^.[\]"]+)/gy;
+
+/** A path as jq writes it, such as `.a.b[0]`, in the dotted form that fields go by. Any other text stays as it is. */
+export function dottedPath(path: string): string {
+  const steps = [...path.matchAll(JQ_STEP)] as (string | undefined)[][];
+  if (steps.map(([whole]) => whole).join('') !== path) return path === '.' ? WHOLE_RECORD.name : path;
+  const names = steps.map(([, index, bracketed, quoted = bracketed, plain], depth) =>
+    // A record that is an array counts its cells from 1.
+    index ? Number(index) + (depth === 0 ? 1 : 0) : (plain ?? quoted!.slice(1, -1).replace(/\\(.)/g, '$1')),
+  );
+  return names.join('.');
 }
 
 /** Names match whatever their letter case and padding. */
@@ -32,7 +51,7 @@ export function tableFields(columns: string[], width: number): Field[] {
   return Array.from({ length: Math.max(columns.length, width) }, (_, index) => {
     const name = columns.at(index);
     const usable =
-      name && uses.get(name) === 1 && !(isPosition(name) && Number(name) <= Math.max(columns.length, width));
+      name && uses.get(name) === 1 && !(isNumbered(name) && Number(name) <= Math.max(columns.length, width));
     return { name: usable ? name : String(index + 1), position: index + 1 };
   });
 }
@@ -40,17 +59,24 @@ export function tableFields(columns: string[], width: number): Field[] {
 /** Finds the field that a key or `hashField` names. */
 export function resolveField(name: string, fields: Fields, option: OptionName, columns: string[] = []): Field {
   const { format, known, empty } = fields;
-  if (/^0+$/.test(name)) return WHOLE_RECORD;
-  const found = lookUp(name, known);
+  const isJson = format.startsWith('json');
+  if (/^0+$/.test(name) || (isJson && name === '.')) return WHOLE_RECORD;
+  const found = lookUp(name, known) ?? (isJson ? lookUp(dottedPath(name), known) : undefined);
   if (found) return found;
-  if (isPosition(name) && format !== 'jsonl') {
+  const part = parseRecordPart(name);
+  // Only cells and words have an end to count from, and a span knows nothing of quotes.
+  if (part && !(isJson && part.kind === 'fromEnd') && (part.kind !== 'span' || !(isJson || format === 'csv'))) {
+    checkRecordPart(name, part, option);
+    return { name, position: 0 };
+  }
+  if (isNumbered(name) && !isJson) {
     const position = Number(name);
     if (format === 'csv' && position <= known.length) return known[position - 1];
     const mayExist = format === 'numbers' ? position === 1 : format !== 'csv' || empty;
     // Hadoop hashes a field that is missing, so any position will do for that.
     if (mayExist || option === 'hashField') return { name, position };
   }
-  if (empty && format === 'jsonl') return { name, path: name.split('.') };
+  if (empty && isJson) return { name, path: dottedPath(name).split('.') };
   if (empty && format === 'csv') return { name, position: 1 };
 
   if (option === 'keys') rejectMistypedKey(name, (other) => lookUp(other, known) !== undefined);

@@ -4,6 +4,7 @@ import { SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
 import type { Newline } from '../../base/search';
+import { useTimeLimit } from '../../base/time-limit';
 import type { Platform } from '../../platform/platform';
 import { refuseBinary } from './binary';
 import { canonicalEncoding, decode, findBom, UTF8 } from './encoding';
@@ -45,6 +46,7 @@ const CR_LOOK_BYTES = 2 ** 20;
 export async function openText(listed: Listed, settings: OpenSettings): Promise<TextInput> {
   const { platform, encoding: chosen, signal, replacing } = settings;
   const { name } = listed;
+  useTimeLimit(platform.timeLimit);
   const stored = new Lookahead(openSource(listed, platform.files, signal));
   let text = stored;
   try {

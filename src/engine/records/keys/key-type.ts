@@ -1,7 +1,7 @@
 import { SPACE, TAB } from '../../base/ascii';
 import { type Bytes, Column } from '../../base/bytes';
+import type { Key } from '../../base/key';
 import type { KeyTypeName } from '../../base/key-type-names';
-import type { ValueFormat } from '../../base/value-format';
 
 /**
  * Appends the value in `source[start, end)` to `key`, as bytes that compare as the values do, ascending. Equal values
@@ -19,7 +19,7 @@ export type ValueEncoder = (source: Bytes, start: number, end: number, key: Byte
  */
 export type RunEncoder = (values: Column, first: number, keys: Column) => number;
 
-export type KeyType = (spelling: ValueFormat) => ValueEncoder & { encodeRun?: RunEncoder };
+export type KeyType = (spelling: Key['spelling']) => ValueEncoder & { encodeRun?: RunEncoder };
 
 /** Lets an encoder ignore the blanks around a value. It is never called with an empty one. */
 export function ignoringPadding(encode: ValueEncoder): ValueEncoder {

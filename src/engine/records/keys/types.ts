@@ -1,4 +1,9 @@
 import type { KeyTypeName } from '../../base/key-type-names';
+import { gnuFlagOf } from '../../base/key-spec';
+import { GNU_ENCODERS } from './gnu-types';
+import { duration } from './number/duration';
+import { hex } from './number/hex';
+import { order } from './text/listed-order';
 import { date } from './date/date';
 import type { KeyType } from './key-type';
 import { number } from './number/number';
@@ -9,18 +14,29 @@ import { nocase } from './text/nocase';
 import { length, locale, text } from './text/text';
 import { version } from './text/version';
 
+/** A type that GNU sort has too follows its rules if the key says so. */
+function orAsGnu(name: KeyTypeName, own: KeyType): KeyType {
+  return (spelling) => {
+    const flag = gnuFlagOf(name, spelling.args);
+    return flag ? GNU_ENCODERS[flag]() : own(spelling);
+  };
+}
+
 export const KEY_TYPES: Record<KeyTypeName, KeyType> = {
   text,
-  nocase,
+  nocase: orAsGnu('nocase', nocase),
   natural,
   locale,
   dictionary: locale,
-  number,
-  size,
+  number: orAsGnu('number', number),
+  size: orAsGnu('size', size),
   date,
-  version,
+  version: orAsGnu('version', version),
   ip,
   length,
+  duration,
+  hex,
+  order: orAsGnu('order', order),
 };
 
 /** Whether a collator compares the type's values, which then have no key of bytes. */

@@ -91,7 +91,8 @@ function putV6(bytes: Uint8Array, i: number, end: number, out: Uint8Array, at: n
   return i;
 }
 
-function hexValue(byte: number): number {
+/** Or -1. */
+export function hexValue(byte: number): number {
   if (isDigit(byte)) return byte - ZERO;
   const letter = (byte | LOWER) - 0x61;
   return letter >= 0 && letter < 6 ? letter + 10 : -1;
