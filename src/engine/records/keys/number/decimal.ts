@@ -1,5 +1,7 @@
-import { isDigit, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from '../../../base/ascii';
+import { FOUR_ZEROS, LOWER, MINUS, PLUS, skipDigits, valueOfDigits, ZERO } from '../../../base/ascii';
 import { type Bytes, type Column, SLACK, viewOf } from '../../../base/bytes';
+import { bytesBefore } from '../../sort/compare';
+import { keyPairs, leadingDigits } from '../../sort/digits';
 import type { RunEncoder } from '../key-type';
 
 // A number is 0.DIGITS × 10^exponent. Its first byte holds the sign and the exponent. Each later byte holds two
@@ -24,7 +26,7 @@ export function decimalsWith(point: number): RunEncoder {
 }
 
 function writeDecimals(values: Column, from: number, keys: Column, point: number): number {
-  const bytes = values.bytes.buffer;
+  const { buffer: bytes, view } = values.bytes;
   const { start: starts, end: ends } = values;
   const { start: keyStarts, end: keyEnds } = keys;
   const out = keys.bytes.buffer;
@@ -50,19 +52,25 @@ function writeDecimals(values: Column, from: number, keys: Column, point: number
     }
     const significant = i;
 
-    // Zeros at the end are left out.
-    let keyEnd = head + 1;
-    for (let count = 0, pair = 0; i < end; i++) {
-      if (!isDigit(bytes[i])) {
-        if (bytes[i] !== point || pointAt >= 0) break;
-        pointAt = i;
-        continue;
+    let at = (head + 1) | 0;
+    let keyEnd = at;
+    // Four digits at a time. What lies past the last one counts as zeros, and zeros at the end are left out.
+    for (let count = 4; count === 4 && i < end; i = (i + count) | 0, at = (at + 2) | 0) {
+      let digits = view.getInt32(i, true) ^ FOUR_ZEROS;
+      count = leadingDigits(digits);
+      if (count < 4 && pointAt < 0 && ((i + count) | 0) < end && ((digits >> (count << 3)) & 0xff) === (point ^ ZERO)) {
+        pointAt = (i + count) | 0;
+        i = (i + 1) | 0;
+        const after = -1 << (count << 3);
+        digits = (digits & ~after) | ((view.getInt32(i, true) ^ FOUR_ZEROS) & after);
+        count = leadingDigits(digits);
       }
-      const digit = bytes[i] - ZERO;
-      const at = head + 1 + (count >> 1);
-      pair = count++ & 1 ? pair + digit : 10 * digit;
-      out[at] = (2 * pair + 1) ^ flip;
-      if (digit !== 0) keyEnd = at + 1;
+      count = Math.min(count, (end - i) | 0);
+      digits &= bytesBefore(count);
+      const pairs = keyPairs(digits);
+      out[at] = pairs ^ flip;
+      out[(at + 1) | 0] = (pairs >> 16) ^ flip;
+      if (digits !== 0) keyEnd = (at + 1 + +(digits > 0xffff)) | 0;
     }
     if (((i - first) | 0) <= (pointAt < 0 ? 0 : 1)) break;
 
