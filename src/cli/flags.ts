@@ -10,6 +10,7 @@ import {
   parseOptions,
 } from '../engine';
 import { boundariesFromFile } from './boundaries';
+import { expandWildcards } from './wildcards';
 
 /** What commander parsed: the job's options as typed, and the command line's own flags. */
 export interface Flags extends Partial<Record<Exclude<OptionName, 'keys'>, string | boolean>> {
@@ -23,13 +24,16 @@ export interface Flags extends Partial<Record<Exclude<OptionName, 'keys'>, strin
   spark?: string;
   sparkArg?: string[];
   quiet?: boolean;
+  check?: boolean;
 }
 
-const SHORT_FLAGS: Partial<Record<OptionName, string>> = { keys: '-k', unique: '-u' };
+const SHORT_FLAGS: Partial<Record<OptionName, string>> = { keys: '-k', unique: '-u', zeroTerminated: '-z' };
 
 const PLACEHOLDERS: Partial<Record<OptionName, string>> = {
   keys: 'key',
-  delimiter: 'char',
+  delimiter: 'text',
+  comment: 'text',
+  array: 'path',
   locale: 'tag',
   boundaries: 'list',
   hashField: 'field',
@@ -42,6 +46,8 @@ const PLACEHOLDERS: Partial<Record<OptionName, string>> = {
 /** What the command line adds to an option's description. */
 const USAGE_HINTS: Partial<Record<OptionName, string>> = {
   format: `One of ${OPTIONS.format.expects}.`,
+  quote: `One of ${OPTIONS.quote.expects}.`,
+  keep: `One of ${OPTIONS.keep.expects}.`,
   keys: 'Repeat it for several keys.',
   partitioner: `One of ${OPTIONS.partitioner.expects}.`,
   boundaries: 'A comma list or a JSON array.',
@@ -83,5 +89,6 @@ export function jobOptions(flags: Flags): JobOptions {
 }
 
 export function inputsOf(names: readonly string[]): Input[] {
-  return names.map((name) => (name === '-' ? { kind: 'stdin' } : { kind: 'file', path: name }));
+  const paths = process.platform === 'win32' ? names.flatMap((name) => expandWildcards(name)) : names;
+  return paths.map((name) => (name === '-' ? { kind: 'stdin' } : { kind: 'file', path: name }));
 }

@@ -1,6 +1,8 @@
+import fs from 'node:fs';
 import { CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../engine';
 import { flagOf } from './flags';
+import { expandCheck } from './gnu';
 import { createProgram } from './program';
 import { say } from './terminal';
 
@@ -18,9 +20,15 @@ function report(error: unknown): number {
 
 process.on('uncaughtException', (error) => process.exit(report(error)));
 
+/** Alone and with nothing to read, `-h` and `-V` ask for the help and the version, and not for GNU sort's orders. */
+function argumentsOf(args: string[]): string[] {
+  const question = { '-h': '--help', '-V': '--version' }[args.join(' ')];
+  return question && fs.fstatSync(0).isCharacterDevice() ? [question] : args.map(expandCheck);
+}
+
 // Every write was synchronous, so nothing is lost by not waiting for idle threads to wind down.
 createProgram()
-  .parseAsync()
+  .parseAsync(argumentsOf(process.argv.slice(2)), { from: 'user' })
   .then(
     () => process.exit(),
     (error) => process.exit(report(error)),

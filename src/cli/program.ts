@@ -2,21 +2,18 @@ import { Command, Option } from 'commander';
 import { version } from '../../package.json';
 import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine';
 import { type Flags, flagsFor } from './flags';
+import { gnuOptions } from './gnu';
+import { addHelp } from './help';
 import { sortCommand } from './sort-command';
 import { say, writeError, writeOut } from './terminal';
 
-const READING_OPTIONS: OptionName[] = ['format', 'keys', 'unique', 'delimiter', 'header', 'locale', 'encoding'];
-const TUNING_OPTIONS = OPTION_NAMES.filter((name) => ![...READING_OPTIONS, ...PARTITION_OPTIONS].includes(name));
-
-const SORT_EXAMPLES = `
-Examples:
-  total-sort names.txt
-  total-sort sales.csv --key region --key price:number:desc --output sorted.csv
-  total-sort numbers.txt --boundaries 50,100,150 --parts out
-  total-sort events.jsonl.gz --key user.id --memory 256m --parts by-user
-  total-sort verify out numbers.txt
-
-Exit codes: 0 on success, 1 when verify finds a fault, 2 on any error.`;
+const READING_OPTIONS: OptionName[] = [
+  'format', 'keys', 'delimiter', 'header', 'quote', 'comment', 'array', 'zone', 'locale', 'encoding', 'zeroTerminated',
+];
+const REDUCING_OPTIONS: OptionName[] = ['unique', 'keep', 'count', 'top', 'shuffle', 'seed'];
+const TUNING_OPTIONS = OPTION_NAMES.filter(
+  (name) => ![...READING_OPTIONS, ...REDUCING_OPTIONS, ...PARTITION_OPTIONS].includes(name),
+);
 
 const VERIFY_EXAMPLES = `
 A folder with a _report.json is read as that says. The reading options are for one without.
@@ -37,7 +34,7 @@ export function createProgram(): Command {
   const program = new Command('total-sort')
     .usage('[options] [INPUT...] [--output FILE | --parts DIR]')
     .description('Sorts lines, numbers, tables, JSON Lines and logs of any size, into one text or a folder of parts.')
-    .argument('[INPUT...]', 'Files, .gz files or folders. - or none reads standard input.')
+    .argument('[INPUT...]', 'Files, compressed or not, or folders. - or none reads standard input.')
     .enablePositionalOptions()
     .exitOverride()
     .configureOutput({
@@ -51,8 +48,7 @@ export function createProgram(): Command {
         say(`${complaint} (see total-sort --help)`);
       },
     })
-    .helpOption('-h, --help', 'Show this help.')
-    .addHelpText('after', SORT_EXAMPLES)
+    .helpOption(false)
     .action(sortCommand);
 
   addGroup(program, 'Output (standard output by default):', [
@@ -61,6 +57,7 @@ export function createProgram(): Command {
     new Option('--overwrite', "Let --parts replace an earlier job's folder."),
   ]);
   addGroup(program, 'Reading:', flagsFor(READING_OPTIONS));
+  addGroup(program, 'Reducing:', flagsFor(REDUCING_OPTIONS));
   addGroup(program, 'Partitioning (with --parts):', [
     ...flagsFor(PARTITION_OPTIONS),
     new Option('--boundaries-file <file>', 'Take the boundaries from JSON or a _partition.lst.').conflicts(
@@ -76,7 +73,9 @@ export function createProgram(): Command {
     ),
   ]);
   addGroup(program, 'Tuning:', flagsFor(TUNING_OPTIONS));
-  program.addOption(quiet()).version(version, '-V, --version', 'Show the version.');
+  addGroup(program, "GNU sort's spelling:", gnuOptions());
+  program.addOption(quiet()).version(version, '--version', 'Show the version.');
+  addHelp(program);
 
   const verify = program
     .command('verify')
@@ -84,11 +83,12 @@ export function createProgram(): Command {
     .argument('<DIR>', 'The output folder.')
     .argument('[INPUT...]', 'The inputs, to check that the folder holds exactly their records.')
     .addOption(quiet())
+    .helpOption('-h, --help', 'Show this help.')
     .addHelpText('after', VERIFY_EXAMPLES)
     .action(async (dir: string, inputNames: string[]) => {
       const { verifyCommand } = await import('./verify-command');
       await verifyCommand(dir, inputNames, verify.optsWithGlobals<Flags>());
     });
-  addGroup(verify, 'Reading:', flagsFor(READING_OPTIONS));
+  addGroup(verify, 'Reading:', flagsFor([...READING_OPTIONS, 'unique']));
   return program;
 }

@@ -5,6 +5,7 @@ import { nodePlatform } from '../node/platform';
 import { isStream } from '../node/staging/stage';
 import { BoundaryExport } from './boundaries';
 import { flagOf, type Flags, inputsOf, jobOptions } from './flags';
+import { translateGnu } from './gnu';
 import { ProgressBar } from './progress-bar';
 import { untilSignalled } from './signals';
 import { summarize } from './summary';
@@ -18,9 +19,14 @@ const ONLY_FOR_PARTS = [
   'spark',
 ] as (keyof Flags)[];
 
-export async function sortCommand(inputNames: string[], flags: Flags): Promise<void> {
+const NOT_FOR_CHECK = ['output', 'parts', 'count', 'top', 'shuffle'] as const;
+
+export async function sortCommand(names: string[], typed: Flags): Promise<void> {
+  const flags = translateGnu(typed, names);
+  const inputNames = names.length > 0 ? names : ['-'];
   const output = outputOf(flags);
-  const job: Job = { inputs: inputsOf(inputNames.length > 0 ? inputNames : ['-']), output, options: jobOptions(flags) };
+  if (flags.check) return (await import('./verify-command')).checkCommand(inputNames, flags);
+  const job: Job = { inputs: inputsOf(inputNames), output, options: jobOptions(flags) };
   // A write to a stream can block for ever, and no handler would run meanwhile. Nothing is staged, so nothing is left.
   if (isStream(output)) await sort(job, flags);
   else await untilSignalled((signal, release) => sort(job, flags, signal, release));
@@ -30,6 +36,8 @@ function outputOf(flags: Flags): Output {
   const refuse = (message: string): SortError => new SortError('bad-option', message);
   if (flags.exportLong && flags.exportBoundaries === undefined)
     throw refuse('--export-long needs --export-boundaries.');
+  const idle = flags.check && NOT_FOR_CHECK.find((name) => flags[name]);
+  if (idle) throw refuse(`--check writes nothing, so it has no use for ${flagOf(idle)}.`);
   if (flags.sparkArg && flags.spark === undefined) throw refuse('--spark-arg needs --spark.');
   const unnamed = (['parts', 'output', 'exportBoundaries'] as const).find((name) => flags[name] === '');
   if (unnamed) throw refuse(`${flagOf(unnamed)} is empty. Give it a path.`);

@@ -7,7 +7,8 @@ const MAX_BAD_RECORDS = 3;
 
 /** What a finished job has to tell, after how it read its input. */
 export function summarize(report: Report, output: Output): string[] {
-  const { skipped, unreadableKeys, duplicates } = report.records;
+  const { skipped, unreadableKeys, duplicates, leftOut = 0, written } = report.records;
+  const { count, shuffle, seed } = report.options;
   const fate = output.kind === 'parts' ? `went to ${SKIPPED_FILE}` : 'went to the end';
   return [
     ...report.notes,
@@ -17,7 +18,10 @@ export function summarize(report: Report, output: Output): string[] {
       `${counted(unreadableKeys, 'record')} with an empty or unreadable key sorted last`,
       report.sightings.unreadableKeys,
     ),
-    ...(duplicates > 0 ? [`Left out ${counted(duplicates, 'duplicate')}.`] : []),
+    ...(count ? [`Counted ${counted(written + leftOut, 'distinct key')} in ${counted(written + leftOut + duplicates, 'record')}.`] : []),
+    ...(duplicates > 0 && !count ? [`Left out ${counted(duplicates, 'duplicate')}.`] : []),
+    ...(leftOut > 0 ? [`--top left out ${counted(leftOut, count ? 'key' : 'record')}.`] : []),
+    ...(shuffle ? [`Shuffled with --seed ${seed}.`] : []),
     ...(output.kind === 'parts' ? describeParts(report, output.dir) : []),
   ];
 }
@@ -50,7 +54,8 @@ function partsTable({ parts }: Report): string[] {
   return parts.length > MAX_LISTED ? [...rows, `  and ${counted(parts.length - MAX_LISTED, 'more part')}`] : rows;
 }
 
-function verdict({ totallyOrdered, overlap }: Report): string {
+function verdict({ totallyOrdered, overlap, options }: Report): string {
+  if (options.shuffle) return 'The parts are a random split.';
   if (totallyOrdered) return 'The output is totally ordered.';
   const where = overlap
     ? `: ${overlap.part} ends with ${showKey(overlap.lastKey)}, and ${overlap.nextPart} starts with ${showKey(overlap.firstKey)}`

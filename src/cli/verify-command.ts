@@ -1,4 +1,5 @@
-import { verifyOutput } from '../engine/verify';
+import { quote } from '../engine';
+import { firstDisorder, verifyOutput } from '../engine/verify';
 import { nodePlatform } from '../node/platform';
 import { type Flags, inputsOf, jobOptions } from './flags';
 import { ProgressBar } from './progress-bar';
@@ -15,4 +16,12 @@ export async function verifyCommand(dir: string, inputNames: string[], flags: Fl
   if (!flags.quiet) say(...notes);
   if (fault || !flags.quiet) say(summary);
   if (fault) process.exitCode = FOUND_A_FAULT;
+}
+
+/** `--check`: whether the inputs, one after another, are in order. */
+export async function checkCommand(inputNames: string[], flags: Flags): Promise<void> {
+  const found = await firstDisorder(inputsOf(inputNames), jobOptions(flags), nodePlatform());
+  if (!found) return;
+  if (!flags.quiet) say(`${found.place.input}, line ${found.place.line}: ${quote(found.text)} is out of order.`);
+  process.exitCode = FOUND_A_FAULT;
 }

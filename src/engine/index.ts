@@ -33,3 +33,4 @@ export { type Partitioning, resolvePartitioning, withPartitioning } from './base
 export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
 export { counted, formatBytes } from './base/wording';
 export type { JobContext, Platform } from './platform/platform';
+export { isPosition } from './input/detect/fields';

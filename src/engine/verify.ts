@@ -1,1 +1,2 @@
 export { type Verification, verifyOutput } from './results/verify/verify';
+export { firstDisorder } from './input/check-order';
