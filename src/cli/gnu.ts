@@ -1,6 +1,15 @@
 import os from 'node:os';
 import { Option } from 'commander';
-import { formatKeySpec, GNU_TYPES, type GnuFlag, isPosition, type KeySpec, parseKeySpec, quote, SortError } from '../engine';
+import {
+  formatKeySpec,
+  GNU_TYPES,
+  type GnuFlag,
+  isPosition,
+  type KeySpec,
+  parseKeySpec,
+  quote,
+  SortError,
+} from '../engine';
 import type { Flags } from './flags';
 
 // GNU sort's flags, as other spellings of ours.
@@ -18,7 +27,14 @@ const LETTERS = {
   V: ['versionSort', '--version-sort', 'By the version numbers in the text.'],
 } as const;
 
-const SORT_WORDS = { 'general-numeric': 'g', 'human-numeric': 'h', month: 'M', numeric: 'n', random: 'R', version: 'V' };
+const SORT_WORDS = {
+  'general-numeric': 'g',
+  'human-numeric': 'h',
+  month: 'M',
+  numeric: 'n',
+  random: 'R',
+  version: 'V',
+};
 
 /** What to do in place of the flags that are not taken. */
 const NOT_TAKEN = {
@@ -33,7 +49,9 @@ const NOT_TAKEN = {
 
 export type GnuFlags = Partial<
   Record<(typeof LETTERS)[keyof typeof LETTERS][0] | 'stable' | 'merge' | 'C', boolean> &
-    Record<'fieldSeparator' | 'bufferSize' | 'temporaryDirectory' | 'parallel', string> & { sort: keyof typeof SORT_WORDS }
+    Record<'fieldSeparator' | 'bufferSize' | 'temporaryDirectory' | 'parallel', string> & {
+      sort: keyof typeof SORT_WORDS;
+    }
 >;
 
 export function gnuOptions(): Option[] {

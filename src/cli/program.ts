@@ -8,7 +8,17 @@ import { sortCommand } from './sort-command';
 import { say, writeError, writeOut } from './terminal';
 
 const READING_OPTIONS: OptionName[] = [
-  'format', 'keys', 'delimiter', 'header', 'quote', 'comment', 'array', 'zone', 'locale', 'encoding', 'zeroTerminated',
+  'format',
+  'keys',
+  'delimiter',
+  'header',
+  'quote',
+  'comment',
+  'array',
+  'zone',
+  'locale',
+  'encoding',
+  'zeroTerminated',
 ];
 const REDUCING_OPTIONS: OptionName[] = ['unique', 'keep', 'count', 'top', 'shuffle', 'seed'];
 const TUNING_OPTIONS = OPTION_NAMES.filter(

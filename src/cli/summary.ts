@@ -18,7 +18,11 @@ export function summarize(report: Report, output: Output): string[] {
       `${counted(unreadableKeys, 'record')} with an empty or unreadable key sorted last`,
       report.sightings.unreadableKeys,
     ),
-    ...(count ? [`Counted ${counted(written + leftOut, 'distinct key')} in ${counted(written + leftOut + duplicates, 'record')}.`] : []),
+    ...(count
+      ? [
+          `Counted ${counted(written + leftOut, 'distinct key')} in ${counted(written + leftOut + duplicates, 'record')}.`,
+        ]
+      : []),
     ...(duplicates > 0 && !count ? [`Left out ${counted(duplicates, 'duplicate')}.`] : []),
     ...(leftOut > 0 ? [`--top left out ${counted(leftOut, count ? 'key' : 'record')}.`] : []),
     ...(shuffle ? [`Shuffled with --seed ${seed}.`] : []),

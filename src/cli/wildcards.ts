@@ -11,7 +11,9 @@ function matches(name: string): string[] {
   // The `?` of a root such as `\\?\C:\` is no wildcard.
   if (!/[*?]/.test(name.slice(path.parse(name).root.length))) return fs.existsSync(name) ? [name] : [];
   const glob = path.basename(name);
-  const source = glob.replace(/[^\w]/gu, (mark) => (mark === '*' ? '.*' : mark === '?' ? '.' : `\\u{${mark.codePointAt(0)!.toString(16)}}`));
+  const source = glob.replace(/[^\w]/gu, (mark) =>
+    mark === '*' ? '.*' : mark === '?' ? '.' : `\\u{${mark.codePointAt(0)!.toString(16)}}`,
+  );
   const pattern = new RegExp(`^${glob.startsWith('.') ? '' : '(?!\\.)'}${source}$`, 'iu');
   return matches(path.dirname(name)).flatMap((folder) =>
     entriesOf(folder)

@@ -14,7 +14,15 @@ export {
 export { FORMAT_NAMES } from './base/format-names';
 export type { InputSchema } from './base/input-schema';
 export type { Input, Job, JobEvent, Output, Phase } from './base/job';
-export { formatKeySpec, GNU_TYPES, type GnuFlag, hasPattern, type KeySpec, parseKeySpec, specOf } from './base/key-spec';
+export {
+  formatKeySpec,
+  GNU_TYPES,
+  type GnuFlag,
+  hasPattern,
+  type KeySpec,
+  parseKeySpec,
+  specOf,
+} from './base/key-spec';
 export { KEY_TYPE_NAMES, type KeyTypeName } from './base/key-type-names';
 export type { Field, KeyText } from './base/key';
 export { MAX_PARTITIONS, MAX_RECORD_BYTES } from './base/limits';

@@ -26,10 +26,7 @@ export const GNU_TYPES = {
 
 export type GnuFlag = keyof typeof GNU_TYPES;
 
-const SPEC = new RegExp(
-  `^(.*?)(?::(auto|${KEY_TYPE_NAMES.join('|')})(?:\\((.*)\\))?)?(?::(asc|desc))?$`,
-  'is',
-);
+const SPEC = new RegExp(`^(.*?)(?::(auto|${KEY_TYPE_NAMES.join('|')})(?:\\((.*)\\))?)?(?::(asc|desc))?$`, 'is');
 
 /** Reads from the right, so a field may hold colons. A column called `dc:date` is written `dc:date:auto`. */
 export function parseKeySpec(text: string): KeySpec {

@@ -1,4 +1,4 @@
-import { CR, LF, SPACE, TAB } from './ascii';
+import { CR, SPACE, TAB } from './ascii';
 import { type Bytes, indexOfByte } from './bytes';
 import type { InputSchema } from './input-schema';
 
@@ -6,7 +6,7 @@ import type { InputSchema } from './input-schema';
 // which beats a call into `indexOf` at the length of a record, and may look (but never answer) into a buffer's slack.
 
 /** The byte that ends an input's lines: LF (a CR before it belongs to the line end), or CR in a file without LF. */
-export type Newline = 10 | 13;
+export type Newline = 0 | 10 | 13;
 
 const ONES = 0x01010101;
 const LOW_BITS = 0x7f7f7f7f;
@@ -153,5 +153,5 @@ export function firstNot(count: number, passes: (index: number) => boolean): num
 }
 
 export function newlineOf({ eol }: Pick<InputSchema, 'eol'>): Newline {
-  return eol === '\r' ? CR : LF;
+  return eol.charCodeAt(eol.length - 1) as Newline;
 }

@@ -129,7 +129,7 @@ test('--help has every option, and examples that run', async () => {
   });
   const { code, stdout: help } = await runCli(box, '--help');
   expect(code).toBe(0);
-  for (const option of OPTION_NAMES) expect(help).toContain(`${flagOf(option)} `);
+  for (const option of OPTION_NAMES) expect(help.split(/[\s,]+/)).toContain(flagOf(option));
   const examples = [...help.matchAll(/^ {2}total-sort (.*)/gm)];
   expect(examples.length).toBeGreaterThan(3);
   for (const [, args] of examples) expect(await runCli(box, args), args).toMatchObject({ code: 0 });

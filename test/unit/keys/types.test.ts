@@ -24,7 +24,7 @@ test.each([
 });
 
 test.each([
-  ['version', ['', 'v', '1.', '1..2', '1.2-', '1.2-a..b', '1.2rc1', 'latest']],
+  ['version', ['', 'v', '1.', '1..2', '1.2-', '1.2-a..b', '1.1.1k', 'latest']],
   ['ip', ['', '1.2.3', '1.2.3.256', '1.2.3.4.5', '1.2.3.4/33', '1.2.3.4:65536', '1.2.3.4:', '[::1', '::1/129', 'host']],
 ])('as %s, %j are unreadable', (type, values) => expect(values.filter((value) => keyOf(type, value))).toEqual([]));
 

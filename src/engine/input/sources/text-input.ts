@@ -3,7 +3,7 @@ import { decodeLatin1, indexOfByte } from '../../base/bytes';
 import { SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
-import type { Newline } from '../../base/search';
+import { type Newline, newlineOf } from '../../base/search';
 import { useTimeLimit } from '../../base/time-limit';
 import type { Platform } from '../../platform/platform';
 import { refuseBinary } from './binary';
@@ -21,6 +21,7 @@ export interface OpenSettings {
   replacing?: boolean;
   /** False if the format is to be guessed, for which the input must look like text. */
   formatGiven?: boolean;
+  zeroTerminated?: boolean;
 }
 
 /** One open input as UTF-8 (or as bytes that pass through), just past its byte order mark. */
@@ -60,10 +61,11 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
     const head = await text.peek(HEAD_BYTES);
     const bom = findBom(head);
     const encoding = listed.kind === 'text' ? UTF8 : encodingOf(listed, chosen, bom?.encoding);
-    if (encoding === UTF8 && listed.kind !== 'text') refuseBinary(head, name, settings.formatGiven ?? true);
+    if (encoding === UTF8 && listed.kind !== 'text' && !settings.zeroTerminated)
+      refuseBinary(head, name, settings.formatGiven ?? true);
     text.skip(bom?.length ?? 0);
     if (encoding !== UTF8) text = new Lookahead(await decode(text, encoding, name, platform));
-    const eol = await findLineEnd(text);
+    const eol = settings.zeroTerminated ? ('\0' as InputSchema['eol']) : await findLineEnd(text);
     return {
       listed,
       stored,
@@ -72,7 +74,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
       encoding: encoding === UTF8 ? undefined : encoding,
       bom: bom !== undefined,
       eol,
-      newline: eol === '\r' ? CR : LF,
+      newline: newlineOf({ eol: eol ?? '\n' }),
       firstLine: listed.kind === 'text' ? listed.firstLine : 1,
     };
   } catch (error) {
@@ -111,6 +113,10 @@ async function findLineEnd(text: Lookahead): Promise<InputSchema['eol'] | undefi
 
 /** Throws if some records of an input whose lines seemed to end with CR show that they do not. */
 export function checkLineEnds({ newline, listed }: TextInput, records: Uint8Array): void {
+  // Formats take a CR at a line's end for a part of the line end, and it would be lost.
+  if (newline === 0 && indexOfByte(records, CR) >= 0 && /\r(?:\0|$)/.test(decodeLatin1(records))) {
+    throw new SortError('bad-input', `A record of ${listed.name} ends with a CR, which would be lost. Remove it.`);
+  }
   if (newline !== CR || indexOfByte(records, LF) < 0) return;
   if (!decodeLatin1(records).replace(QUOTED_CELL, '').includes('\n')) return;
   throw new SortError(

@@ -107,7 +107,7 @@ function skipSign(bytes: Uint8Array, at: number, end: number): number {
 }
 
 const threeLetters = (bytes: Uint8Array, at: number): number =>
-  ((bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2]) | 0x202020;
+  (bytes[at] << 16) | (bytes[at + 1] << 8) | bytes[at + 2] | 0x202020;
 const MONTH_NAMES = Bytes.from('janfebmaraprmayjunjulaugsepoctnovdec').buffer;
 const MONTHS = Array.from({ length: 12 }, (_, month) => threeLetters(MONTH_NAMES, 3 * month));
 

@@ -1,6 +1,7 @@
 import { DOT } from '../../base/ascii';
 import { decodeLatin1 } from '../../base/bytes';
 import type { InputSchema } from '../../base/input-schema';
+import { newlineOf } from '../../base/search';
 import { pointOf } from '../keys/number/number';
 import { SIGN_BIT } from '../sort/radix';
 
@@ -30,10 +31,13 @@ export const MAX_DECIMALS = 18;
 const MAX_WHOLE_DIGITS = 20;
 
 /** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
-export function choosePacking({ format, keys, delimiter = ',' }: InputSchema, head: Uint8Array): Packing | undefined {
+export function choosePacking(
+  { format, keys, delimiter = ',', eol }: InputSchema,
+  head: Uint8Array,
+): Packing | undefined {
   const [{ field, type, descending, spelling }] = keys;
   const wholeRecord = field.path === undefined && (field.position ?? 1) === 1;
-  if (keys.length > 1 || type !== 'number' || !wholeRecord) return undefined;
+  if (keys.length > 1 || type !== 'number' || !wholeRecord || newlineOf({ eol }) === 0) return undefined;
   const point = pointOf(spelling);
   const sample = decodeLatin1(head.subarray(0, SAMPLE_BYTES));
   // A number must never pass for two cells.

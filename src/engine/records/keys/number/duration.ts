@@ -54,9 +54,9 @@ function sumOfTerms(bytes: Uint8Array, start: number, end: number): number {
   let i = isIso ? start + 1 : start;
   do {
     if (inDate && (bytes[i] | LOWER) === LETTER_T) {
- inDate = false;
- i++;
-}
+      inDate = false;
+      i++;
+    }
     const wholeEnd = skipDigits(bytes, i, end);
     const numberEnd = endOfFraction(bytes, wholeEnd, end);
     if (numberEnd === i) return NaN;
@@ -101,7 +101,9 @@ function endOfFraction(bytes: Uint8Array, at: number, end: number): number {
 
 function times(bytes: Uint8Array, start: number, wholeEnd: number, end: number, unit: number): number {
   const whole = valueOfDigits(bytes, start, wholeEnd) * unit;
-  return end === wholeEnd ? whole : whole + (valueOfDigits(bytes, wholeEnd + 1, end) * unit) / 10 ** (end - wholeEnd - 1);
+  return end === wholeEnd
+    ? whole
+    : whole + (valueOfDigits(bytes, wholeEnd + 1, end) * unit) / 10 ** (end - wholeEnd - 1);
 }
 
 function unitNamed(bytes: Uint8Array, start: number, end: number): number {
