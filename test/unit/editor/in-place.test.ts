@@ -66,6 +66,7 @@ cases('indentation', [
   ['numbers out of order are no numbering', '2. a\n1. b\n', '1. b\n2. a\n'],
   ['a block takes its end along', '«def b\n  1\nend\n\ndef a\n  2\nend»\n', 'def a\n  2\nend\n\ndef b\n  1\nend\n', {}, 'a.rb'],
   ['and its branches', '«if b; then\n x\nfi\nif a; then\n y\nelse\n z\nfi»', 'if a; then\n y\nelse\n z\nfi\nif b; then\n x\nfi', {}, 'a.sh'],
+  ['words that only look like its end', 'x = [\n«  open,\n  done,\n  endpoint»\n]', 'x = [\n  done,\n  endpoint,\n  open\n]', {}, 'a.rb'],
   ['a stray bracket closes nothing', '«b() {\n  x) y\n}\na() {\n}»', 'a() {\n}\nb() {\n  x) y\n}', {}, 'a.sh'],
   ['a command is no list of words', '«rm b | a»', /nothing to sort/, {}, 'a.sh'],
   ['and its annotation', '«void B()\n{\n}\n[Z]\nvoid A()\n{\n}»', '[Z]\nvoid A()\n{\n}\nvoid B()\n{\n}', {}, 'a.csharp'],

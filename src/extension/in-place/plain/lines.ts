@@ -29,7 +29,7 @@ export interface Line {
 
 const TAB_WIDTH = 4;
 const GOES_ON =
-  /(?:end\w*|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-\s]*[=:]\s*\S)|\{\s*$|[)\]}]/my;
+  /(?:end(?:if|for\w*|while|func\w*|def|case)?|fi|done|esac|else|elif|elsif|elseif|rescue|ensure|catch|finally|then|do)\b(?![-,.]|\s*[=:]\s*\S)|\{\s*$|[)\]}]/my;
 /** What opens a string of several lines. The first or second group closes it. */
 const LONG_STRING = /("""|''')(?!.*\1)(?<!\1.*\1)|<<[-~]?['"]?([A-Z_]+)\b/;
 const BULLET = /(?:[-*+•]|\d{1,9}[.)])[ \t]+(?=\S)/y;
