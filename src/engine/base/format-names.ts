@@ -1,3 +1,8 @@
-export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'jsonl', 'log', 'paragraphs'] as const;
+export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'json', 'jsonl', 'log', 'paragraphs'] as const;
 
 export type FormatName = (typeof FORMAT_NAMES)[number];
+
+/** Whether its fields are paths into a JSON value. */
+export function isJson(format: FormatName): boolean {
+  return format === 'json' || format === 'jsonl';
+}

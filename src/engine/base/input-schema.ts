@@ -18,6 +18,10 @@ export const inputSchema = z.object({
   blankRows: flag,
   /** The header's cells, or a JSON line's paths. */
   columns: z.optional(z.array(z.string())),
+  /** Of a JSON document: the steps to its array, whether the user left that open, and the comma with its blanks. */
+  array: z.optional(z.array(z.string())),
+  arrayGuessed: flag,
+  separator: z.optional(z.string()),
   /** How many lines of title rows and header start each output file. */
   preambleLines: z.number().check(z.gte(0)),
   /** Absent when bytes pass through untouched, which includes UTF-8. Else the engine works in UTF-8 and writes this. */

@@ -9,6 +9,7 @@ const FORMAT_LABELS: Record<FormatName, string> = {
   numbers: 'numbers',
   lines: 'lines',
   csv: 'CSV',
+  json: 'JSON',
   jsonl: 'JSON Lines',
   log: 'log entries',
   paragraphs: 'paragraphs',
@@ -17,8 +18,9 @@ const FORMAT_LABELS: Record<FormatName, string> = {
 const DATE_ORDER_LABELS = { dmy: 'day first', mdy: 'month first', ymd: 'year first' };
 
 /** Every guess in one line: "Read as CSV, `;`, header, key `price` as number". */
-export function describeReading({ format, delimiter, header, encoding, keys, keyless }: InputSchema): string {
+export function describeReading({ format, array, delimiter, header, encoding, keys, keyless }: InputSchema): string {
   const facts = [FORMAT_LABELS[format]];
+  if (array?.length) facts.push(`array \`${array.join('.')}\``);
   if (delimiter !== undefined) facts.push(delimiter === '\t' ? 'tab' : `\`${delimiter}\``);
   if (header !== undefined) facts.push(header ? 'header' : 'no header');
   if (encoding !== undefined) facts.push(encoding);
@@ -44,10 +46,19 @@ function describeKey({ field, type, descending, spelling }: Key): string {
 }
 
 /** The options that pin the guesses. Lay them over the job's own, whose `locale` still applies. */
-export function readingOptions({ format, keys, hashField, delimiter, header, encoding }: InputSchema): JobOptions {
+export function readingOptions({
+  format,
+  array,
+  keys,
+  hashField,
+  delimiter,
+  header,
+  encoding,
+}: InputSchema): JobOptions {
   return {
     format,
     keys: keys.map(({ field, type, descending }) => formatKeySpec({ field: field.name, type, descending })),
+    ...(array?.length && { array: array.join('.') }),
     ...(hashField && { hashField: hashField.name }),
     ...(delimiter !== undefined && { delimiter: delimiter === '\t' ? 'tab' : delimiter }),
     ...(header !== undefined && { header }),

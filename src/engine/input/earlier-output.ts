@@ -18,7 +18,8 @@ export async function withEarlierLayout(
   const reading = (await reportIn(dir, files))?.reading;
   if (!reading || (reading.format === 'lines' && !reading.header) || reading.format === 'numbers') return options;
   const { format, delimiter, header } = reading;
-  return { ...options, format, delimiter: options.delimiter ?? delimiter, header: options.header ?? header };
+  const array = reading.array?.length && { array: reading.array.join('.') };
+  return { ...array, ...options, format, delimiter: options.delimiter ?? delimiter, header: options.header ?? header };
 }
 
 /** Refuses an earlier job's output folder if reading its parts would not give all of that job's records. */

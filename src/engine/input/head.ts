@@ -23,7 +23,10 @@ export class Head {
     const { bytes } = reader.batch.records;
     bytes.append(this.bytes.subarray(0, from + limit));
     const { length } = bytes;
-    const to = this.whole && length === this.bytes.length ? length : format.cut(bytes, from, length, newline);
+    const to =
+      this.whole && length === this.bytes.length
+        ? (format.recordsEnd?.(bytes, from, length, newline) ?? length)
+        : format.cut(bytes, from, length, newline);
     reader.scan([{ from: 0, to, newline, start: { input: listed.name, line: firstLine } }], [{ from, to, newline }]);
     return reader;
   }

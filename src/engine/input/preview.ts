@@ -1,3 +1,4 @@
+import { isJson } from '../base/format-names';
 import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
 import type { Field } from '../base/key';
@@ -44,7 +45,7 @@ export async function previewColumns(
 
     const words = Array.from({ length: WORDS }, (_, index) => preview({ name: `${index + 1}`, position: index + 1 }));
     const present = words.filter(({ samples }) => samples.length > 0);
-    const worthListing = reading.format !== 'jsonl' && present.length > 1;
+    const worthListing = !isJson(reading.format) && present.length > 1;
     return { reading, columns: [...columns, preview(WHOLE_RECORD), ...(worthListing ? present : [])] };
   } finally {
     queue.close();

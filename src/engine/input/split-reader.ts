@@ -1,11 +1,12 @@
-import type { Bytes } from '../base/bytes';
+import { Bytes, Column, decodeLatin1 } from '../base/bytes';
 import type { Place } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
-import { countLines } from '../base/search';
 import { createFormat } from '../records/formats/create-format';
 import type { Format } from '../records/formats/format';
-import type { InputRange } from './batch-reader';
+import { filledLines } from '../records/formats/lines';
+import { type InputRange, placeIn } from './batch-reader';
+import { JsonWrapper } from './json-wrapper';
 import { hasPreamble, takePreamble } from './preamble';
 import type { InputQueue } from './sources/input-queue';
 import type { InputFile } from './sources/list';
@@ -27,10 +28,13 @@ export class SplitReader {
   readonly strayRows: { bytes: Uint8Array; place: Place }[] = [];
   /** The title rows and header that start each output file: UTF-8, ended with `reading.eol`, without a BOM. */
   preamble: Uint8Array = NO_PREAMBLE;
+  /** The text after the first input's last record, which ends each output file. Known once the last split has been read. */
+  trailer: Uint8Array = NO_PREAMBLE;
   /** How much of `files`' stored bytes the splits so far cover. */
   bytesRead = 0;
 
   private readonly format: Format;
+  private readonly wrapper?: JsonWrapper;
   /** The stored bytes of the inputs that are read to their end. */
   private bytesDone = 0;
   /** The input at the head of the queue, once its preamble is taken, and the place of its first range until that is cut. */
@@ -43,6 +47,7 @@ export class SplitReader {
   ) {
     this.files = queue.listed.map(({ name, bytes }) => ({ name, bytes }));
     this.format = createFormat(reading);
+    if (reading.format === 'json') this.wrapper = new JsonWrapper(reading);
   }
 
   static async open(reading: InputSchema, queue: InputQueue): Promise<SplitReader> {
@@ -70,6 +75,7 @@ export class SplitReader {
       const from = into.length;
       const { index } = this.queue.ahead[0];
       const ended = await this.readRecords(input, into, size - from);
+      if (ended) this.takeTrailer(input, into, from);
       if (into.length > from) {
         checkLineEnds(input, into.buffer.subarray(from, into.length));
         ranges.push({ from, to: into.length, newline: input.newline, start: this.start });
@@ -95,17 +101,35 @@ export class SplitReader {
     const { queue } = this;
     if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
     const { input } = queue.ahead[0];
-    const line = input.firstLine + countLines(await this.passPreamble(input), input.newline);
-    this.start = { input: input.listed.name, line };
+    const passed = await this.passPreamble(input);
+    const start = { input: input.listed.name, line: input.firstLine };
+    this.start = placeIn(passed, { from: 0, to: passed.length, newline: input.newline, start }, passed.length);
     return (this.current = input);
   }
 
   private async passPreamble(input: TextInput): Promise<Uint8Array> {
-    if (!hasPreamble(this.reading)) return NO_PREAMBLE;
-    const { bytes, titles } = await takePreamble(input, this.reading);
+    if (!this.wrapper && !hasPreamble(this.reading)) return NO_PREAMBLE;
+    const { bytes, titles } = this.wrapper
+      ? { bytes: await this.wrapper.takeHead(input), titles: [] }
+      : await takePreamble(input, this.reading);
     if (input === this.queue.first) this.preamble = bytes;
     else this.strayRows.push(...titles);
     return bytes;
+  }
+
+  /** Takes the trailer off an input's last bytes. A later input's is set aside, unless it is the first one's again. */
+  private takeTrailer(input: TextInput, into: Bytes, from: number): void {
+    const end = this.format.recordsEnd?.(into, from, into.length, input.newline) ?? into.length;
+    const trailer = into.buffer.slice(end, into.length);
+    into.length = end;
+    this.wrapper?.checkTrailer(input, trailer);
+    if (input === this.queue.first) this.trailer = trailer;
+    else if (!this.wrapper && decodeLatin1(trailer) !== decodeLatin1(this.trailer)) {
+      const rows = new Column(Bytes.from(trailer));
+      filledLines.scan(rows, 0, trailer.length, input.newline);
+      const place = { input: input.listed.name, line: input.firstLine };
+      for (let row = 0; row < rows.count; row++) this.strayRows.push({ bytes: rows.at(row), place });
+    }
   }
 
   /** Appends the whole records among the next `wanted` bytes; to an empty split, at least one. True at the input's end. */

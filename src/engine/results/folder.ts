@@ -73,11 +73,11 @@ export class Folder {
     throw new SortError('bad-input', `${path} has changed since it was opened. Open its folder again.`);
   }
 
-  /** A file's bytes from `start` on, a piece at a time. The pieces are the caller's to keep. */
-  async *read(name: string, start = 0): AsyncGenerator<Uint8Array> {
-    for (; start < this.sizeOf(name); start += PIECE_BYTES) {
+  /** A file's bytes from `start` to `end`, a piece at a time. The pieces are the caller's to keep. */
+  async *read(name: string, start = 0, end = this.sizeOf(name)): AsyncGenerator<Uint8Array> {
+    for (; start < end; start += PIECE_BYTES) {
       await this.listing.platform.pause();
-      yield this.load(name, start, PIECE_BYTES).content();
+      yield this.load(name, start, Math.min(PIECE_BYTES, end - start)).content();
     }
   }
 }

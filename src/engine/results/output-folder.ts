@@ -5,7 +5,7 @@ import type { KeyText } from '../base/key';
 import type { PartReport, Report } from '../base/report';
 import { firstNot } from '../base/search';
 import { loadEncoder } from '../input/sources/encoding';
-import { createFormat } from '../records/formats/create-format';
+import { separatorOf } from '../records/formats/create-format';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import { Folder, type Listing } from './folder';
 import { PartReader } from './part-reader';
@@ -88,17 +88,19 @@ export class OutputFolder extends Folder {
   }
 }
 
-/** The parts as the one file that the job would have written: the byte order mark and a table's header come once. */
+/** The parts as the one file that the job would have written: the byte order mark, preamble and trailer come once. */
 export async function* joinedText(folder: OutputFolder): AsyncGenerator<Uint8Array> {
   const { reading } = folder;
-  const blankLine = encodeUtf8(createFormat(reading).blankLineBetween ? reading.eol : '');
-  const between = (await loadEncoder(reading, folder.listing.platform))?.(blankLine) ?? blankLine;
-  let hasRecords = false;
-  for (const [index, name] of folder.recordFiles().entries()) {
-    const body = await folder.reader(name).bodyOffset();
-    const isFilled = body < folder.sizeOf(name);
-    if (hasRecords && isFilled) yield between;
-    hasRecords ||= isFilled;
-    yield* folder.read(name, index === 0 ? 0 : body);
+  const separator = encodeUtf8(separatorOf(reading));
+  const between = (await loadEncoder(reading, folder.listing.platform))?.(separator) ?? separator;
+  const files: { name: string; start: number; end: number }[] = [];
+  for (const name of folder.recordFiles()) {
+    const reader = folder.reader(name);
+    files.push({ name, start: await reader.bodyOffset(), end: await reader.trailerOffset() });
+  }
+  const filled = files.filter(({ start, end }) => start < end);
+  for (const [index, { name, start, end }] of (filled.length > 0 ? filled : files.slice(0, 1)).entries()) {
+    if (index > 0) yield between;
+    yield* folder.read(name, index === 0 ? 0 : start, index + 1 < filled.length ? end : undefined);
   }
 }

@@ -3,8 +3,9 @@ import { type Bytes, type Column, decodeUtf8, encodeUtf8, startsWith } from '../
 import { SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
-import { firstNot, type Newline, newlineOf } from '../base/search';
+import { countLines, firstNot, type Newline, newlineOf } from '../base/search';
 import { BatchReader } from '../input/batch-reader';
+import { startOfArray } from '../input/detect/json-arrays';
 import { bomOf, loadEncoding } from '../input/sources/encoding';
 import type { Platform } from '../platform/platform';
 import { createFormat } from '../records/formats/create-format';
@@ -64,6 +65,13 @@ export class PartReader {
     return this.starts[0].offset;
   }
 
+  /** Where the records end in the file: before its trailer, if it has one. */
+  async trailerOffset(): Promise<number> {
+    if (!this.format.recordsEnd) return this.bytes;
+    await this.count();
+    return this.end.offset;
+  }
+
   /** Yields each block that no call has scanned yet, so all of a new reader's, with the offset that it ends at. */
   async *blocks(): AsyncGenerator<[block: BatchReader, end: number]> {
     await this.begin();
@@ -120,11 +128,13 @@ export class PartReader {
   private async begin(): Promise<void> {
     this.codec ??= await codecFor(this.reading, this.folder.listing.platform);
     if (this.starts.length > 0) return;
-    const { preambleLines } = this.reading;
+    const { preambleLines, format, array } = this.reading;
     const bom = bomOf(this.reading);
     const head = this.folder.load(this.name, 0, bom.length).content();
     const start = startsWith(head, bom) ? bom.length : 0;
-    const offset = this.advance(new Batch(), start, (text, isLast) => {
+    const batch = new Batch();
+    const offset = this.advance(batch, start, (text, isLast) => {
+      if (format === 'json') return startOfArray(text, array) ?? (isLast ? text.length : undefined);
       let end = 0;
       for (let line = 0; line < preambleLines; line++) {
         end = text.content().indexOf(this.newline, end) + 1;
@@ -132,7 +142,8 @@ export class PartReader {
       }
       return end;
     });
-    this.starts.push({ offset, line: preambleLines + 1, record: 0 });
+    const line = 1 + countLines(this.load(batch, start, offset).content(), this.newline);
+    this.starts.push({ offset, line, record: 0 });
   }
 
   private async indexUntil(isEnough: (lastBlock: Column) => boolean): Promise<void> {
@@ -147,7 +158,11 @@ export class PartReader {
     if (start.offset >= this.bytes) return false;
     let lineEnds = 0;
     const offset = this.advance(batch, start.offset, (text, isLast) => {
-      const cut = isLast ? text.length : this.format.cut(text, 0, text.length, this.newline);
+      const { format, newline } = this;
+      const { length } = text;
+      const cut = isLast
+        ? (format.recordsEnd?.(text, 0, length, newline) ?? length)
+        : format.cut(text, 0, length, newline);
       lineEnds = this.scan(reader, cut, start);
       return records.count > 0 || isLast ? cut : undefined;
     });
@@ -162,8 +177,10 @@ export class PartReader {
     for (let length = this.blockBytes; length <= 8 * MAX_RECORD_BYTES; length *= 2) {
       const end = Math.min(this.bytes, start + length);
       const text = this.load(batch, start, end);
+      // A scanner may append to the text.
+      const loaded = text.length;
       const found = findEnd(text, end === this.bytes);
-      if (found === text.length) return end;
+      if (found === loaded) return end;
       if (found !== undefined) return start + (this.codec?.storedLength(text.buffer.subarray(0, found)) ?? found);
     }
     throw new SortError('limit', `${this.path} has a record that is too long to read. Open the part in an editor.`);

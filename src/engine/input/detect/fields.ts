@@ -101,9 +101,10 @@ function unknownField(name: string, { format, known }: Fields, columns: string[]
     case 'csv':
       if (columns.length > 0) return `${missing}. The columns are ${list(columns)}.`;
       return `${missing}: the table has no header, and its columns go from 1 to ${known.length}.`;
+    case 'json':
     case 'jsonl':
-      if (known.length === 0) return `${missing}: the first lines hold no objects. Use 0 for the whole value.`;
-      return `${missing} in the first lines. The fields are ${list(known.map((field) => field.name))}.`;
+      if (known.length === 0) return `${missing}: the first records hold no objects. Use 0 for the whole value.`;
+      return `${missing} in the first records. The fields are ${list(known.map((field) => field.name))}.`;
     case 'numbers':
       return `${missing}: in the numbers format each word is a record, and 0 stands for it.`;
     default:

@@ -1,12 +1,14 @@
 import type { Field } from '../../base/key';
-import { foldName } from './fields';
+import { dottedPath, foldName } from './fields';
 
 /** What is listed of the paths that nobody asked for. */
 const MAX_FIELDS = 500;
 const MAX_STEPS = 6;
 const MAX_ITEMS = 3;
 
-const JSON_NUMBER = /^-?\d+(?:\.\d+)?(?:[eE][-+]?\d+)?$/;
+const JSON_NUMBER = /^-?(?:\d+(?:\.\d+)?(?:[eE][-+]?\d+)?|Infinity)$/;
+/** Python's words for numbers, which `JSON.parse` refuses. One that is replaced in a string does no harm. */
+const PYTHON_NUMBER = /(?<=^|[:,[]\s*)(?:NaN|-?Infinity)(?=\s*(?:[,\]}]|$))/g;
 
 /** The dotted paths that JSON lines hold. A name with a dot in it, such as `log.level`, is found like any other. */
 export class JsonFields {
@@ -18,13 +20,13 @@ export class JsonFields {
 
   /** `wanted` names paths to look for, however deep they lie and however many others there are. */
   constructor(wanted: string[]) {
-    this.wanted = wanted.map((name) => `${foldName(name)}.`);
+    this.wanted = wanted.flatMap((name) => [name, dottedPath(name)]).map((name) => `${foldName(name)}.`);
   }
 
   add(line: string): void {
     let value: unknown;
     try {
-      value = JSON.parse(line);
+      value = JSON.parse(line.replace(PYTHON_NUMBER, '0'));
     } catch {
       // The field's locator reports it, with its place.
       return;

@@ -3,7 +3,7 @@ import { WHOLE_RECORD } from './fields';
 import { JsonFields } from './json-fields';
 import type { SampleRecords } from './sample';
 
-const ENDING = /\.(?:jsonl|ndjson)(?:\.gz)?$/i;
+const ENDING = /\.(?:jsonl|ndjson)(?:\.(?:gz|bz2|xz|zst))?$/i;
 
 export const jsonlDetector: Detector = {
   format: 'jsonl',
@@ -21,7 +21,7 @@ export const jsonlDetector: Detector = {
   }),
 };
 
-function jsonFields(records: SampleRecords, most: number, wanted: string[]): FieldGuess {
+export function jsonFields(records: SampleRecords, most: number, wanted: string[]): FieldGuess {
   const json = new JsonFields(wanted);
   for (const line of records.texts(most / 5)) json.add(line);
   const known = [...json.fields.values()];

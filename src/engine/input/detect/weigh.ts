@@ -11,6 +11,7 @@ import {
   type Proposal,
 } from './detector';
 import { refuseDocument } from './documents';
+import { jsonDetector } from './json';
 import { jsonlDetector } from './jsonl';
 import { linesDetector, paragraphsDetector } from './lines';
 import { logDetector } from './log';
@@ -19,6 +20,7 @@ import { tableDetector } from './table';
 
 /** The detector of each format. Of readings that tie and sort alike, the first is taken. */
 const DETECTORS: readonly Detector[] = [
+  jsonDetector,
   jsonlDetector,
   logDetector,
   tableDetector,

@@ -5,6 +5,7 @@ import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
 import { Csv } from './csv';
 import type { Format } from './format';
+import { json } from './json';
 import { jsonl } from './jsonl';
 import { lines } from './lines';
 import { log } from './log';
@@ -17,6 +18,7 @@ const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
   numbers: ({ tentative }) => (tentative ? tentativeNumbers : numbers),
   lines: () => lines,
   csv: ({ delimiter, blankRows }) => new Csv(delimiter, blankRows),
+  json: () => json,
   jsonl: () => jsonl,
   log: () => log,
   paragraphs: () => paragraphs,
@@ -28,6 +30,7 @@ export function createFormat(layout: Layout): Format {
   return {
     blankLineBetween: format.blankLineBetween,
     cut: (bytes, from, to, newline) => format.cut(bytes, from, to, newline),
+    recordsEnd: format.recordsEnd?.bind(format),
     locator: (field) => format.locator(field),
     scan(records, from, to, newline) {
       const first = records.count;
@@ -46,7 +49,12 @@ function refuseLongRecords({ start, end, count }: Column, first: number): void {
   }
 }
 
-/** What follows a record in the output: a line end and, in some formats, a blank line unless the record is the last. */
+/** What stands between two records of the output, after the line end that the first one has in most formats. */
+export function separatorOf(reading: InputSchema): string {
+  return reading.separator ?? (createFormat(reading).blankLineBetween ? reading.eol : '');
+}
+
+/** What follows a record in the output, unless it is the last. */
 export function recordEndOf(reading: InputSchema): string {
-  return reading.eol.repeat(createFormat(reading).blankLineBetween ? 2 : 1);
+  return reading.separator ?? reading.eol + separatorOf(reading);
 }

@@ -29,6 +29,12 @@ export interface Format {
    */
   scan(records: Column, from: number, to: number, newline: Newline): number;
 
+  /**
+   * Where the records end, given that `to` is the end of the input. The rest is its trailer, which ends each output file.
+   * A format that has one never cuts past its last record.
+   */
+  recordsEnd?(bytes: Bytes, from: number, to: number, newline: Newline): number;
+
   locator(field: Field): FieldLocator;
 }
 

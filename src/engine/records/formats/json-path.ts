@@ -10,7 +10,12 @@ const CLOSE_ARRAY = 0x5d;
 const OPEN_OBJECT = 0x7b;
 const CLOSE_OBJECT = 0x7d;
 
-const [TRUE, FALS, NULL] = ['true', 'fals', 'null'].map((word) => viewOf(encodeUtf8(word)).getInt32(0, true));
+const NULL = viewOf(encodeUtf8('null')).getInt32(0, true);
+/** Python writes the last three. */
+const LITERALS = ['true', 'false', 'null', 'NaN', 'Infinity', '-Infinity'].map(encodeUtf8);
+
+/** What a text that is checked by itself is, for messages. */
+export type JsonUnit = 'line' | 'element' | 'document';
 
 /** Checks a JSON text as `JSON.parse` would and, in the same pass, finds the value at one path. */
 export class JsonPath {
@@ -25,12 +30,26 @@ export class JsonPath {
   private readonly closers = new Uint8Array(MAX_JSON_DEPTH + 1);
   private readonly items = new Int32Array(MAX_JSON_DEPTH + 1);
 
-  constructor(path: string[]) {
+  constructor(
+    path: string[],
+    private readonly unit: JsonUnit,
+  ) {
     this.names = path.map((step) => encodeUtf8(step));
     this.indexes = path.map((step) => (/^(0|[1-9]\d{0,8})$/.test(step) ? Number(step) : -1));
   }
 
   find(bytes: Bytes, at: number, end: number): void {
+    try {
+      this.walk(bytes, at, end);
+    } catch (error) {
+      if (!(error instanceof SortError)) throw error;
+      const subject = this.unit === 'line' ? 'This line is not valid JSON by itself' : 'This is not valid JSON';
+      const remedy = this.unit === 'line' ? 'Mend it, or sort the file in the log or lines format.' : 'Mend it.';
+      throw SortError.from({ ...error.failure, message: `${subject}: ${error.message}. ${remedy}` });
+    }
+  }
+
+  private walk(bytes: Bytes, at: number, end: number): void {
     // A name that needs unescaping may move `bytes`, but the text at hand stays readable where it was.
     const { buffer, view } = bytes;
     const { closers, items, indexes } = this;
@@ -75,7 +94,7 @@ export class JsonPath {
         }
         at++;
       } else {
-        at = first === MINUS || isDigit(first) ? numberEnd(buffer, at, end) : literalEnd(buffer, view, at, end);
+        at = isDigit(buffer[first === MINUS ? at + 1 : at]) ? numberEnd(buffer, at, end) : literalEnd(buffer, at, end);
       }
 
       // A value has ended, and with it perhaps the containers around it.
@@ -86,7 +105,7 @@ export class JsonPath {
         }
         if (buffer[at] <= SPACE) at = skipSpace(buffer, at, end);
         if (depth === 0) {
-          if (at < end) throw broken(at, 'the end of the line');
+          if (at < end) throw broken(at, `the end of the ${this.unit}`);
           return;
         }
         if (at < end && buffer[at] === COMMA) break;
@@ -113,7 +132,7 @@ export class JsonPath {
   }
 }
 
-function skipSpace(buffer: Uint8Array, at: number, end: number): number {
+export function skipSpace(buffer: Uint8Array, at: number, end: number): number {
   for (; at < end; at++) {
     const byte = buffer[at];
     if (byte > SPACE || (byte !== SPACE && byte !== TAB && byte !== CR && byte !== LF)) break;
@@ -146,19 +165,19 @@ function digitsEnd(buffer: Uint8Array, at: number, end: number): number {
   return after;
 }
 
-function literalEnd(buffer: Uint8Array, view: DataView, at: number, end: number): number {
-  const word = view.getInt32(at, true);
-  if ((word === TRUE || word === NULL) && at + 4 <= end) return at + 4;
-  if (word === FALS && at + 5 <= end && buffer[at + 4] === 0x65) return at + 5;
+function literalEnd(buffer: Uint8Array, at: number, end: number): number {
+  for (const literal of LITERALS) {
+    let same = 0;
+    while (same < literal.length && at + same < end && buffer[at + same] === literal[same]) same++;
+    if (same === literal.length) return at + same;
+  }
   throw broken(at, 'a value');
 }
 
 function broken(offset: number, expected: string): SortError {
-  const message = `This line is not valid JSON by itself: expected ${expected}. Mend it, or sort the file in the lines format.`;
-  return new SortError('bad-input', message, { offset });
+  return new SortError('bad-input', `expected ${expected}`, { offset });
 }
 
 function tooDeep(offset: number): SortError {
-  const message = `JSON may nest ${MAX_JSON_DEPTH} levels deep, and this line goes deeper. Sort it in the lines format.`;
-  return new SortError('limit', message, { offset });
+  return new SortError('limit', `it may nest only ${MAX_JSON_DEPTH} levels deep`, { offset });
 }

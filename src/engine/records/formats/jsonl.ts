@@ -3,15 +3,15 @@ import type { Column } from '../../base/bytes';
 import type { Field } from '../../base/key';
 import { findByte } from '../../base/search';
 import { type FieldLocator, type Format, prepareValues } from './format';
-import { JsonPath } from './json-path';
+import { JsonPath, type JsonUnit } from './json-path';
 import { appendUnescaped, BACKSLASH } from './json-string';
 import { filledLines } from './lines';
 
 /** A JSON value on each line. Its locators check the lines, since finding a field takes the same walk. */
-export const jsonl: Format = { ...filledLines, locator };
+export const jsonl: Format = { ...filledLines, locator: (field) => jsonLocator(field, 'line') };
 
-function locator({ path = [] }: Field): FieldLocator {
-  const finder = new JsonPath(path);
+export function jsonLocator({ path = [] }: Field, unit: JsonUnit): FieldLocator {
+  const finder = new JsonPath(path, unit);
   return (records, values) => locate(records, values, finder);
 }
 

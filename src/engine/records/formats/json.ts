@@ -1,0 +1,78 @@
+import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../base/ascii';
+import type { Bytes, Column } from '../../base/bytes';
+import { SortError } from '../../base/errors';
+import { countLines, findEither, type Newline } from '../../base/search';
+import type { Format } from './format';
+import { skipSpace } from './json-path';
+import { BACKSLASH } from './json-string';
+import { jsonLocator } from './jsonl';
+
+/** A square bracket with this bit set is a curly one. */
+const CURLY = 0x20;
+
+/**
+ * The elements of an array. The text up to the first is the input's preamble, and that after the last its trailer.
+ * Only strings and brackets are followed here: the locators check each element.
+ */
+export const json: Format = {
+  blankLineBetween: false,
+  cut: startOfLastElement,
+  scan: scanElements,
+  recordsEnd: endOfLastElement,
+  locator: (field) => jsonLocator(field, 'element'),
+};
+
+/** Where the string that opens at `at` closes, or `to`. */
+export function closingQuote(view: DataView, at: number, to: number): number {
+  at = findEither(view, at + 1, to, QUOTE, BACKSLASH);
+  while (at < to && view.getUint8(at) !== QUOTE) at = findEither(view, Math.min(at + 2, to), to, QUOTE, BACKSLASH);
+  return at;
+}
+
+/** The comma or closing bracket after the value at `at`, or `to`. */
+export function delimiterAfter({ buffer, view }: Bytes, at: number, to: number): number {
+  for (let depth = 0; at < to; at++) {
+    const byte = buffer[at];
+    if (byte === QUOTE) at = closingQuote(view, at, to);
+    else if (byte === COMMA && depth === 0) return at;
+    else if ((byte & ~CURLY) === OPEN_BRACKET) depth++;
+    else if ((byte & ~CURLY) === CLOSE_BRACKET && depth-- === 0) return at;
+  }
+  return to;
+}
+
+/** Where the element after a delimiter starts, or `to` if none does. */
+export function nextElement(buffer: Uint8Array, delimiter: number, to: number): number {
+  const next = delimiter < to && buffer[delimiter] === COMMA ? skipSpace(buffer, delimiter + 1, to) : to;
+  return buffer[next] === CLOSE_BRACKET ? to : next;
+}
+
+export function beforeSpace(buffer: Uint8Array, start: number, end: number): number {
+  while (end > start && buffer[end - 1] <= SPACE) end--;
+  return end;
+}
+
+function startOfLastElement(bytes: Bytes, from: number, to: number): number {
+  let last = from;
+  for (let at = from; at < to; at = nextElement(bytes.buffer, delimiterAfter(bytes, at, to), to)) last = at;
+  return last;
+}
+
+function endOfLastElement(bytes: Bytes, from: number, to: number): number {
+  const last = startOfLastElement(bytes, from, to);
+  return beforeSpace(bytes.buffer, last, delimiterAfter(bytes, last, to));
+}
+
+function scanElements(records: Column, from: number, to: number, newline: Newline): number {
+  const { bytes } = records;
+  const { buffer } = bytes;
+  for (let at = from; at < to;) {
+    const delimiter = delimiterAfter(bytes, at, to);
+    const end = beforeSpace(buffer, at, delimiter);
+    if (end === at)
+      throw new SortError('bad-input', 'This is not valid JSON: expected a value. Mend it.', { offset: at });
+    records.push(at, end);
+    at = nextElement(buffer, delimiter, to);
+  }
+  return countLines(buffer.subarray(from, to), newline);
+}
