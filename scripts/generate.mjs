@@ -13,9 +13,8 @@ async function importSource(file) {
   return import(`data:text/javascript;base64,${Buffer.from(text).toString('base64')}`);
 }
 
-const { OPTIONS, OPTION_NAMES, PARTITION_OPTIONS } = await importSource('src/engine/base/options.ts');
+const { OPTIONS, OPTION_NAMES, PARTITION_OPTIONS, RESOURCE_OPTIONS } = await importSource('src/engine/base/options.ts');
 
-const RESOURCE_OPTIONS = OPTION_NAMES.slice(OPTION_NAMES.indexOf('memory'));
 const READING_OPTIONS = OPTION_NAMES.filter((name) => ![...PARTITION_OPTIONS, ...RESOURCE_OPTIONS].includes(name));
 
 const jsonSchemaOf = (name) => z.toJSONSchema(OPTIONS[name].schema);
@@ -49,6 +48,30 @@ function settingOf(name) {
 }
 
 /** The settings that are not job options. */
+const JOB_SETTINGS = {
+  jobs: {
+    type: 'array',
+    items: {
+      type: 'object',
+      required: ['files'],
+      additionalProperties: false,
+      properties: {
+        files: { type: 'string', description: 'A glob. Without a slash it names files in any folder.' },
+        ...Object.fromEntries(
+          OPTION_NAMES.map((name) => {
+            const { type, items, enum: values } = jsonSchemaOf(name);
+            const shape = { type: type && [type, 'null'], items, enum: values && [...values, null] };
+            return [name, { ...shape, description: OPTIONS[name].description }];
+          }),
+        ),
+      },
+    },
+    default: [],
+    scope: 'resource',
+    description:
+      'Options that are saved for some files, such as { "files": "orders*.csv", "keys": ["total"] }. The first that matches is laid over the other settings.',
+  },
+};
 const HISTORY_SETTINGS = {
   historyLimit: {
     ...shapeOf('memory'),
@@ -82,6 +105,7 @@ const SPARK_SETTINGS = {
 const settingsOf = (names) => Object.fromEntries(names.map((name) => [name, settingOf(name)]));
 
 const configuration = Object.entries({
+  'Saved Jobs': JOB_SETTINGS,
   'Records and Keys': settingsOf(READING_OPTIONS),
   Partitioner: settingsOf(PARTITION_OPTIONS),
   'Memory and Disk': { ...settingsOf(RESOURCE_OPTIONS), ...HISTORY_SETTINGS },
@@ -124,7 +148,7 @@ const tables = {
   resources: optionTable(RESOURCE_OPTIONS),
   settings: table(
     ['Setting', 'Meaning'],
-    Object.entries({ ...HISTORY_SETTINGS, ...SPARK_SETTINGS }).map(([name, setting]) => [
+    Object.entries({ ...JOB_SETTINGS, ...HISTORY_SETTINGS, ...SPARK_SETTINGS }).map(([name, setting]) => [
       `\`totalSort.${name}\``,
       setting.description + (setting.default.length > 0 ? ` By default ${setting.default}.` : ''),
     ]),

@@ -16,8 +16,17 @@ export const PANEL_OPTIONS = [
   'format',
   'keys',
   'unique',
+  'keep',
+  'count',
+  'top',
+  'shuffle',
+  'seed',
   'delimiter',
   'header',
+  'quote',
+  'comment',
+  'array',
+  'zone',
   'locale',
   'encoding',
   'partitioner',
@@ -38,6 +47,7 @@ const placedKey: z.ZodMiniType<PlacedKey> = z.object({
   rank: index,
   exact: z.boolean(),
   position: amount,
+  before: amount,
 });
 
 const part: z.ZodMiniType<PartView> = z.object({
@@ -51,10 +61,30 @@ const part: z.ZodMiniType<PartView> = z.object({
 });
 
 const chart: z.ZodMiniType<ChartView> = z.object({
-  positions: z.array(amount),
+  keys: z.array(placedKey),
+  sampled: z.array(index),
+  stops: z.array(index),
+  ticks: z.array(z.array(z.object({ label: z.string(), position: amount }))),
+  bars: z.array(amount),
   scale: z.enum(['linear', 'logarithmic', 'even']),
-  slots: z.optional(index),
   boundaries: z.array(placedKey),
+});
+
+/** A saved job by its glob, or a plain setting by its name. */
+const saved = z.object({ name: z.string(), scope: z.string(), isJob: z.boolean() });
+const savedAction = z.enum(['edit', 'forget', 'sortWithout']);
+
+/** What a script, as it stands in its editor, does with a sample of a job's records. */
+const preview = z.object({
+  job: z.string(),
+  script: z.string(),
+  sampled: amount,
+  /** The sample's records in each part, and there in each bar of the chart. Empty after an error. */
+  bars: z.array(z.array(amount)),
+  sizes: z.array(amount),
+  /** The first two keys of which the later gets an earlier part. */
+  disorder: z.optional(z.array(z.object({ key: keyText, part: index }))),
+  error: z.optional(z.string()),
 });
 
 const job = z.object({
@@ -70,6 +100,7 @@ const job = z.object({
   overlap: report.overlap,
   /** Absent for a folder without a report. */
   report: z.optional(z.omit(reportSchema, { merges: true, parts: true })),
+  saved: z.array(saved),
   chart: z.optional(chart),
   /** Over all partitions. Absent when the merge ran elsewhere. */
   merged: z.optional(z.object({ segments: amount, onDisk: amount, passes: amount })),
@@ -125,6 +156,7 @@ export const panelCalls = {
   showActivity: z.tuple([z.nullable(activity)]),
   showHistory: z.tuple([z.array(historyItem), amount]),
   showTab: z.tuple([tab]),
+  showPreview: z.tuple([z.nullable(preview)]),
 };
 
 /** The arguments of what the panel tells the host to do. There is no reply: the host shows a failure itself. */
@@ -132,13 +164,18 @@ export const hostActions = {
   ready: z.tuple([]),
   cancel: z.tuple([]),
   retry: z.tuple([index]),
+  dismiss: z.tuple([]),
   revealFailure: z.tuple([]),
   clearHistory: z.tuple([]),
   openFolder: z.tuple([]),
   runSample: z.tuple([]),
+  runWordCount: z.tuple([]),
   actOn: z.tuple([jobId, jobAction]),
   runAgain: z.tuple([jobId, changes]),
   saveSettings: z.tuple([jobId, changes]),
+  copyCommandLine: z.tuple([jobId, changes]),
+  actOnSaved: z.tuple([jobId, index, savedAction]),
+  runPreviewed: z.tuple([]),
   openPart: z.tuple([jobId, index]),
   revealRecord: z.tuple([jobId, z.enum(['skipped', 'unreadableKeys']), index]),
 };
@@ -149,6 +186,9 @@ export const hostQueries = {
   indexAhead: z.tuple([jobId, index]),
   findKey: z.tuple([jobId, keyText]),
   placeBoundaries: z.tuple([jobId, z.array(keyText), z.boolean()]),
+  ranks: z.tuple([jobId, z.array(keyText)]),
+  bars: z.tuple([jobId]),
+  hotValues: z.tuple([jobId]),
   merge: z.tuple([jobId, index]),
   log: z.tuple([jobId]),
 } satisfies Record<keyof HostQueries, unknown>;
@@ -162,6 +202,12 @@ export interface HostQueries {
   findKey(job: string, key: PlacedKey['key']): Promise<{ part: number; record: number; exact: boolean } | undefined>;
   /** In sort order. */
   placeBoundaries(job: string, keys: PlacedKey['key'][], mayRepeat: boolean): Promise<PlacedKey[]>;
+  /** For each key, the records before it, and those up to its last. */
+  ranks(job: string, keys: PlacedKey['key'][]): Promise<[before: number, through: number][]>;
+  /** For each part, its records in each bar of the chart. */
+  bars(job: string): Promise<number[][]>;
+  /** The values of the hash field that hold at least half of an even share, the largest first. */
+  hotValues(job: string): Promise<{ value: string; records: number }[]>;
   merge(job: string, part: number): Promise<MergeReport>;
   log(job: string): Promise<LogView>;
 }
@@ -183,6 +229,9 @@ export type JobView = z.infer<typeof job>;
 export type ReportView = NonNullable<JobView['report']>;
 export type Activity = z.infer<typeof activity>;
 export type HistoryItem = z.infer<typeof historyItem>;
+export type SavedView = z.infer<typeof saved>;
+export type SavedAction = z.infer<typeof savedAction>;
+export type Preview = z.infer<typeof preview>;
 export type Tab = z.infer<typeof tab>;
 export type JobAction = z.infer<typeof jobAction>;
 

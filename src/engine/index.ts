@@ -34,6 +34,7 @@ export {
   PARTITION_OPTIONS,
   PARTITIONER_NAMES,
   type PartitionerName,
+  RESOURCE_OPTIONS,
   sizeInBytes,
 } from './base/options';
 export { parseOptions } from './base/parse-options';

@@ -1,6 +1,5 @@
 import * as vscode from 'vscode';
 import { toFailure } from '../engine';
-import { newPartitionerScript } from './commands/new-script';
 import { backToInput, backToSelection } from './commands/repeat';
 import { openSample, runSample } from './commands/samples';
 import { sortFiles } from './commands/sort-files';
@@ -36,12 +35,16 @@ export function activate(context: vscode.ExtensionContext): void {
     shuffle: inPlace({ order: 'shuffle' }),
     sortBy: async (invocation) =>
       (await import('./commands/sort-by')).sortBy(results, state, await backToSelection(results, invocation)),
-    configurePartitioner: async () => (await import('./commands/configure-partitioner')).configurePartitioner(context),
+    configurePartitioner: async (invocation, sample) =>
+      (await import('./commands/configure-partitioner')).configurePartitioner(results, context, invocation, sample),
     runOnSpark: async (invocation) =>
       (await import('./commands/run-on-spark')).runOnSpark(results, context, invocation),
     runSample: (invocation) => runSample(results, context, invocation),
+    runWordCount: (invocation) => runSample(results, context, invocation, 'words'),
     openSample: (_, name) => openSample(context, name),
-    newPartitionerScript: () => newPartitionerScript(context),
+    newPartitionerScript: async (invocation, sample) =>
+      (await import('./commands/new-script')).newPartitionerScript(results, context, invocation, sample),
+    copyCommandLine: async () => (await results.session).copyCommandLine(),
     showPanel: async () => (await results.session).showPanel(),
     showHistory: async () => (await results.session).showHistory(),
     clearHistory: async (invocation) => (await results.session).clearHistory(invocation),

@@ -4,6 +4,9 @@ import * as vscode from 'vscode';
 import { type Input, isPassedOver, SortError } from '../engine';
 import { textOf } from './document';
 
+/** The ending of a file that the engine unpacks as it reads. */
+export const COMPRESSED = /\.(?:gz|zst|bz2|xz)$/i;
+
 /** Between so many, the extension host gets to answer others. */
 const URIS_AT_ONCE = 2000;
 
@@ -21,6 +24,11 @@ export function requireActiveUri(): vscode.Uri {
 
 export function uriOf({ input }: vscode.Tab): vscode.Uri | undefined {
   return input instanceof vscode.TabInputText || input instanceof vscode.TabInputCustom ? input.uri : undefined;
+}
+
+/** One of the files that come with the extension. */
+export function sampleUri(extensionUri: vscode.Uri, name: string): vscode.Uri {
+  return vscode.Uri.joinPath(extensionUri, 'media', 'samples', name);
 }
 
 export function baseName(uri: vscode.Uri): string {

@@ -1,6 +1,6 @@
 // The path of a partitioner script: choosing it, and saving it.
 import * as vscode from 'vscode';
-import { type JobOptions, parseOptions } from '../engine';
+import type { JobOptions } from '../engine';
 import { folderOf } from './settings';
 
 export async function chooseScript(): Promise<string | undefined> {
@@ -16,7 +16,7 @@ export async function chooseScript(): Promise<string | undefined> {
 /** The panel may choose the script partitioner, but only the user can name the script. Undefined if they decline. */
 export async function withScript(options: JobOptions): Promise<JobOptions | undefined> {
   if (options.partitioner === undefined) return options;
-  if (options.partitioner !== 'script') return parseOptions({ ...options, script: null });
+  if (options.partitioner !== 'script') return { ...options, script: undefined };
   const script = options.script ?? (await chooseScript());
   return script === undefined ? undefined : { ...options, script };
 }

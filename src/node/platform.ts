@@ -31,7 +31,7 @@ export function nodePlatform({ disk = nodeDisk, workerPath }: NodeOptions = {}):
     gunzip,
     inflate: (bytes, maxOutputLength) => zlib.unzipSync(bytes, { maxOutputLength }),
     loadEncoding,
-    importScript: (script) => import(pathToFileURL(script).href),
+    importScript: async (script) => (await import('./import-script')).importScript(script),
     scriptNames: (script) => [pathToFileURL(realLocation(script)).href, realLocation(script)],
   };
 }

@@ -1,6 +1,6 @@
 import type { VNode } from 'preact';
 import { useLayoutEffect, useMemo, useRef, useState } from 'preact/hooks';
-import type { Activity, HistoryItem, JobView, Tab } from '../protocol';
+import type { Activity, HistoryItem, JobView, Preview, Tab } from '../protocol';
 import { connect, host } from './host';
 import { ActivityBanner } from './views/activity';
 import { Heading } from './views/heading';
@@ -19,6 +19,7 @@ interface State {
   tab: Tab;
   job?: JobView;
   activity?: Activity;
+  preview?: Preview;
   items: HistoryItem[];
   limitBytes: number;
 }
@@ -33,6 +34,7 @@ export function App(): VNode {
       showJob: (job) => setState((old) => ({ ...old, job: job ?? undefined, showing: old.showing + 1 })),
       showActivity: (activity) => update({ activity: activity ?? undefined }),
       showHistory: (items, limitBytes) => update({ items, limitBytes }),
+      showPreview: (preview) => update({ preview: preview ?? undefined }),
       showTab,
     });
   }, []);
@@ -66,7 +68,12 @@ export function App(): VNode {
               onPick={() => showTab('overview')}
             />
           ) : job ? (
-            <JobTab tab={each} job={job} showTab={showTab} />
+            <JobTab
+              tab={each}
+              job={job}
+              preview={state.preview?.job === job.id ? state.preview : undefined}
+              showTab={showTab}
+            />
           ) : (
             welcome
           )}
@@ -87,19 +94,29 @@ function TabPanel({ tab, isShown, children }: { tab: Tab; isShown: boolean; chil
   );
 }
 
-/** Drawn again only for another job, and not for each step of the progress bar. */
-function JobTab({ tab, job, showTab }: { tab: Tab; job: JobView; showTab: (tab: Tab) => void }): VNode {
+/** Drawn again only for another job or preview, and not for each step of the progress bar. */
+function JobTab({
+  tab,
+  job,
+  preview,
+  showTab,
+}: {
+  tab: Tab;
+  job: JobView;
+  preview?: Preview;
+  showTab: (tab: Tab) => void;
+}): VNode {
   return useMemo(() => {
     if (tab === 'merge') return <MergeView job={job} />;
     if (tab === 'output') return <OutputView job={job} />;
     return (
       <>
         <Summary job={job} showMerge={() => showTab('merge')} />
-        <Partitions job={job} />
+        <Partitions job={job} preview={preview} />
         {job.merged && <MergeLog job={job.id} part={0} />}
       </>
     );
-  }, [job]);
+  }, [job, preview]);
 }
 
 function Welcome(): VNode {
@@ -112,6 +129,7 @@ function Welcome(): VNode {
       <Button look="primary" onClick={() => host.runSample()}>
         Run the Sample
       </Button>
+      <Button onClick={() => host.runWordCount()}>Run the Word Count</Button>
       <Button onClick={() => host.openFolder()}>Open Output Folder…</Button>
     </div>
   );

@@ -34,9 +34,33 @@ export class Panel {
     return this.role('tab', name).click();
   }
 
-  /** The Records column of the table of parts. Estimates start with ≈. */
+  /** The Records column of the table of parts. */
   counts() {
-    return this.view.locator('.parts td.records').allTextContents();
+    return this.view.locator('.parts[aria-label=Parts] td.records').allTextContents();
+  }
+
+  /** The same, once the table shows drafted parts. */
+  drafts() {
+    return this.role('table', 'Drafted parts').locator('td.records').allTextContents();
+  }
+
+  async typeBoundary(number, text) {
+    await this.role('textbox', `Key of boundary ${number}`).fill(text);
+    await this.vs.page.keyboard.press('Enter');
+  }
+
+  /** Drags the sash left of the panel. */
+  async resize(width) {
+    const { page } = this.vs;
+    await eventually(async () => {
+      const box = await page.locator('iframe.webview.ready').boundingBox();
+      if (Math.abs(box.width - width) < 2) return;
+      await page.mouse.move(box.x - 1, box.y + 200);
+      await page.mouse.down();
+      await page.mouse.move(box.x - 1 + box.width - width, box.y + 200, { steps: 3 });
+      await page.mouse.up();
+      assert.fail(`The panel is ${box.width} px wide.`);
+    });
   }
 
   get selectedRecord() {

@@ -18,7 +18,6 @@ const SAMPLE = fs
 const partsAt = (...boundaries) =>
   [-Infinity, ...boundaries].map((from, i) => SAMPLE.filter((n) => n >= from && n < (boundaries[i] ?? Infinity)));
 const countsAt = (...boundaries) => partsAt(...boundaries).map((part) => String(part.length));
-const estimatesAt = (...boundaries) => countsAt(...boundaries).map((count) => `≈ ${count}`);
 
 test('the panel, on the sample', (t) =>
   withVSCode({ files: { 'a.txt': '' } }, async (vs) => {
@@ -49,12 +48,12 @@ test('the panel, on the sample', (t) =>
       );
     });
 
-    await step('a dragged boundary changes the estimates at once, and the parts when run again', async () => {
+    await step('a dragged boundary changes the counts at once, and the parts when run again', async () => {
       await panel.drag(1, 0.4);
       const moved = await eventually(async () => {
         const key = Number(await panel.boundary(1).textContent());
         assert.ok(Math.abs(key - 0.4 * SAMPLE.at(-1)) < 5, `dragged to ${key}`);
-        assert.deepEqual(await counts(), estimatesAt(key, 100, 150));
+        assert.deepEqual(await panel.drafts(), countsAt(key, 100, 150));
         return key;
       });
       await panel.button('Run Again').click();
@@ -72,10 +71,10 @@ test('the panel, on the sample', (t) =>
         assert.equal(await panel.view.locator(':focus').getAttribute('aria-label'), 'Boundary 1');
       });
       await keyboard.press('ArrowLeft');
-      await becomes(counts, estimatesAt(49, 100, 150));
+      await becomes(() => panel.drafts(), countsAt(49, 100, 150));
       await keyboard.press('Tab');
       await keyboard.press('Delete');
-      await becomes(counts, estimatesAt(49, 150));
+      await becomes(() => panel.drafts(), countsAt(49, 150));
 
       const typed = panel.role('textbox', 'Key of boundary 2');
       await typed.fill('many');
@@ -83,10 +82,11 @@ test('the panel, on the sample', (t) =>
       await panel.view.getByRole('alert').getByText('does not fit the key').waitFor();
       await typed.fill('20.5');
       await keyboard.press('Enter');
-      await becomes(counts, estimatesAt(20.5, 49));
+      await becomes(() => panel.drafts(), countsAt(20.5, 49));
       await panel.text('skewed').first().waitFor();
 
       await panel.button('Save to Settings').press('Enter');
+      await vs.pick('Workspace settings');
       await becomes(() => JSON.parse(vs.read('.vscode/settings.json'))['totalSort.boundaries'], ['20.5', '49']);
       await panel.button('Run Again').press('Enter');
       await becomes(counts, countsAt(20.5, 49));

@@ -71,6 +71,7 @@ test('partitioners, between the panel, files and the settings', (t) =>
       await failure.getByRole('button', { name: 'Run Again' }).click();
       await becomes(counts, ['5', '0', '0', '3']);
       await panel.button('Save to Settings').click();
+      await vs.pick('Workspace settings');
       await becomes(() => [setting('partitioner'), setting('script')], ['script', 'rule.cjs']);
     });
   }));

@@ -34,6 +34,8 @@ export interface Failure {
   /** Options that replace a guess which the input contradicts. A job that can start again does so with them. */
   retry?: JobOptions;
   place?: Place;
+  /** The line of the partitioner script that threw, or did not parse. */
+  scriptLine?: number;
   /** Where in the bytes at hand the fault lies. Set by scanners; the map turns it into `place`. */
   offset?: number;
 }

@@ -70,15 +70,20 @@ function remedyFor(
   const evenShare = Math.ceil(total / partitions);
   if (largest < SKEWED_RATIO * evenShare || total === 0) return undefined;
   const balanced = { partitioner: 'balanced', partitions, boundaries: null, hashField: null, script: null };
+  const field = partitioning.partitioner === 'hash' ? partitioning.hashField : undefined;
+  const cost =
+    field === undefined
+      ? ''
+      : ` That gives up the grouping: the records of one ${JSON.stringify(field)} will no longer share a part.`;
   // A hot key stays whole under balanced boundaries, and so may leave one part half as large again.
   if (hotKeys.length > 0) {
     const { key, records } = hotKeys[0];
-    const message = `The key ${JSON.stringify(key)} holds ${grouped(records)} of ${counted(total, 'record')}. Spread hot keys to even out the parts.`;
+    const message = `The key ${JSON.stringify(key)} holds ${grouped(records)} of ${counted(total, 'record')}. Spread hot keys to even out the parts.${cost}`;
     return { message, options: { ...balanced, spreadHotKeys: true } };
   }
   if (partitioner === 'balanced') return undefined;
   return {
-    message: `One part holds ${grouped(largest)} of ${counted(total, 'record')}. Use balanced boundaries to even out the parts.`,
+    message: `One part holds ${grouped(largest)} of ${counted(total, 'record')}. Use balanced boundaries to even out the parts.${cost}`,
     options: balanced,
   };
 }

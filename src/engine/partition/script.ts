@@ -28,15 +28,17 @@ export async function scriptPartitioner(
   return ({ records }) =>
     (index) => {
       const key = readers.length === 1 ? readers[0](index) : readers.map((read) => read(index));
-      const fail = (what: string, remedy: string): SortError =>
+      const fail = (what: string, remedy: string, scriptLine?: number): SortError =>
         new SortError('script', `For the key ${quote(String(key))}, getPartition ${what}. ${remedy}`, {
           offset: records.start[index],
+          scriptLine,
         });
       let result: unknown;
       try {
         result = getPartition(key, records.text(index), partitions);
       } catch (error) {
-        throw fail(`threw ${describeThrow(error, script, platform)}`, 'Mend the script and run again.');
+        const { thrown, scriptLine } = describeThrow(error, script, platform);
+        throw fail(`threw ${thrown}`, 'Mend the script and run again.', scriptLine);
       }
       const partition = typeof result === 'bigint' ? Number(result) : result;
       if (typeof partition === 'number' && partition >>> 0 === partition && partition < partitions) return partition;
@@ -58,10 +60,8 @@ async function load(script: string, platform: Platform): Promise<GetPartition> {
   try {
     module = (await platform.importScript(script)) as ScriptModule;
   } catch (error) {
-    throw new SortError(
-      'script',
-      `The script did not load: ${describeThrow(error, script, platform)}. Mend it and run again.`,
-    );
+    const { thrown, scriptLine } = describeThrow(error, script, platform);
+    throw new SortError('script', `The script did not load: ${thrown}. Mend it and run again.`, { scriptLine });
   }
   const getPartition = module.getPartition ?? module.default?.getPartition;
   if (typeof getPartition === 'function') return getPartition as GetPartition;
@@ -69,11 +69,12 @@ async function load(script: string, platform: Platform): Promise<GetPartition> {
 }
 
 /** What was thrown, with the script's line if the stack names one. */
-function describeThrow(error: unknown, script: string, platform: Platform): string {
+function describeThrow(error: unknown, script: string, platform: Platform): { thrown: string; scriptLine?: number } {
   const stack = (error instanceof Error && error.stack) || '';
   const line = platform
     .scriptNames(script)
     .map((name) => /^\d+/.exec(stack.split(`${name}:`)[1] ?? ''))
     .find(Boolean);
-  return `${String(error).split('\n')[0]} (${script}${line ? `, line ${line[0]}` : ''})`;
+  const thrown = `${String(error).split('\n')[0]} (${script}${line ? `, line ${line[0]}` : ''})`;
+  return { thrown, scriptLine: line ? Number(line[0]) : undefined };
 }

@@ -33,7 +33,7 @@ function isMarked(encoder: KeyEncoder, number: number, value: string): boolean {
   return value.startsWith(UNREADABLE_MARK) && !encoder.reading.keys.slice(number, number + 1).some(isText);
 }
 
-function encodeIfFits(encoder: KeyEncoder, values: string[]): Uint8Array | undefined {
+export function encodeIfFits(encoder: KeyEncoder, values: string[]): Uint8Array | undefined {
   try {
     return encoder.encodeText(values);
   } catch (error) {

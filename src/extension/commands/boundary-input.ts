@@ -15,24 +15,23 @@ import {
 } from '../../engine';
 import { encodeBoundaries, KeyEncoder } from '../../engine/boundaries';
 import { describeReading, openInputs } from '../../engine/text';
-import { activeUri, baseName, documentOf } from '../inputs';
+import { baseName, documentOf } from '../inputs';
 import { platform } from '../platform';
 import { sampleOf } from '../sample';
 import { jobOptions } from '../settings';
-
-export function spellBoundaries(boundaries: unknown[]): string {
-  const isPlain = (key: unknown): boolean =>
-    typeof key === 'number' || (typeof key === 'string' && key === key.trim() && /^[^,[]+$/.test(key));
-  return boundaries.every(isPlain) ? boundaries.join(', ') : JSON.stringify(boundaries);
-}
+import type { ChosenFile } from './chosen-file';
 
 /** A key is saved as a number where that loses nothing of its spelling. */
 export function asSetting(boundaries: KeyText[]): JobOptions['boundaries'] {
   return boundaries.map((key) => (Number.isFinite(Number(key)) && String(Number(key)) === key ? Number(key) : key));
 }
 
-/** Boundaries at fault in themselves are an error. Ones that only do not fit the active file may be meant for another. */
-export async function checkBoundaries(typed: string, spread: boolean): Promise<vscode.InputBoxValidationMessage> {
+/** Boundaries at fault in themselves are an error. Ones that only do not fit the chosen file may be meant for another. */
+export async function checkBoundaries(
+  typed: string,
+  spread: boolean,
+  file?: ChosenFile,
+): Promise<vscode.InputBoxValidationMessage> {
   const severity = vscode.InputBoxValidationSeverity;
   let boundaries: KeyText[];
   try {
@@ -53,13 +52,12 @@ export async function checkBoundaries(typed: string, spread: boolean): Promise<v
       return toFailure(error).message;
     }
   };
-  const uri = activeUri();
   const own = await ownReading(boundaries).catch(ignoreBadJob);
-  const active = uri && (await readingOfFile(uri, boundaries).catch(ignoreBadJob));
+  const active = file && (await readingOfFile(file, boundaries).catch(ignoreBadJob));
   const fault = faultUnder(active ?? own);
   if (!fault) return { message: `${counted(boundaries.length + 1, 'part')}.`, severity: severity.Info };
   return active && !faultUnder(own)
-    ? { message: `${baseName(uri)}: ${describeReading(active)}. ${fault}`, severity: severity.Warning }
+    ? { message: `${baseName(file.uri)}: ${describeReading(active)}. ${fault}`, severity: severity.Warning }
     : { message: fault, severity: severity.Error };
 }
 
@@ -68,8 +66,8 @@ function ignoreBadJob(error: unknown): undefined {
   if (!(error instanceof SortError)) throw error;
 }
 
-async function readingOfFile(uri: vscode.Uri, boundaries: KeyText[]): Promise<InputSchema> {
-  return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { boundaries }));
+async function readingOfFile({ uri, reading }: ChosenFile, boundaries: KeyText[]): Promise<InputSchema> {
+  return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { ...reading, boundaries }));
 }
 
 /** Reads the boundaries as a table with a column for each key, under the saved keys' types and directions. */

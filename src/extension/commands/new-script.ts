@@ -3,29 +3,49 @@ import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { activeUri } from '../inputs';
-import { scriptSetting } from '../script';
-import { folderOf, saveOptions } from '../settings';
+import type { Invocation } from '../invocation';
+import type { Results } from '../results/results';
+import { allFiles, askTarget, saveChoice, thisFile } from '../save-choice';
+import { folderOf } from '../settings';
 import { requireTrust } from '../trust';
+import { chosenFile } from './chosen-file';
 
-/** Writes the template, and makes it the partitioner. */
-export async function newPartitionerScript(context: vscode.ExtensionContext): Promise<vscode.Uri | undefined> {
+/** The template's boundaries make this many. */
+export const TEMPLATE_PARTITIONS = 4;
+
+/** Writes the template, and makes it the partitioner. Nothing is written before the last question is answered. */
+export async function newPartitionerScript(
+  results: Results,
+  context: vscode.ExtensionContext,
+  invocation: Invocation,
+  sample?: unknown,
+): Promise<vscode.Uri | undefined> {
   requireTrust();
-  const uri = await writeTemplate(context);
-  const others = { boundaries: null, hashField: null };
-  if (uri) await saveOptions({ partitioner: 'script', script: scriptSetting(uri.fsPath), ...others });
-  return uri;
+  const file = invocation.interactive ? await chosenFile(results, context, invocation, sample) : undefined;
+  const target = !file
+    ? allFiles()
+    : typeof sample === 'string'
+      ? thisFile(file.uri)
+      : await askTarget('New Partitioner Script', file.uri);
+  const script = target && (await placeForScript());
+  if (!target || !script) return undefined;
+  await saveChoice(target, { ...file?.reading, partitioner: 'script', partitions: TEMPLATE_PARTITIONS, script });
+  return writeTemplate(context, script);
 }
 
-/** Writes the template and opens it. It replaces no file unasked. */
-export async function writeTemplate(context: vscode.ExtensionContext): Promise<vscode.Uri | undefined> {
+/** A path at which no file is replaced unasked. */
+export async function placeForScript(): Promise<string | undefined> {
   const folder = folderOf(activeUri())?.uri;
-  const file = folder?.scheme === 'file' ? freeName(folder.fsPath) : await askPlace();
-  if (!file) return undefined;
+  return folder?.scheme === 'file' ? freeName(folder.fsPath) : askPlace();
+}
 
-  const uri = vscode.Uri.file(file);
+/** Writes the template and opens it, where it does not cover the panel. */
+export async function writeTemplate(context: vscode.ExtensionContext, script: string): Promise<vscode.Uri> {
+  const uri = vscode.Uri.file(script);
   const template = vscode.Uri.joinPath(context.extensionUri, 'media', 'templates', 'partitioner.cjs');
   await vscode.workspace.fs.writeFile(uri, await vscode.workspace.fs.readFile(template));
-  await vscode.window.showTextDocument(uri, { preview: false });
+  const withText = vscode.window.visibleTextEditors.find(({ viewColumn }) => viewColumn !== undefined);
+  await vscode.window.showTextDocument(uri, { preview: false, viewColumn: withText?.viewColumn });
   return uri;
 }
 

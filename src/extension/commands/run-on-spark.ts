@@ -2,7 +2,7 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import * as z from 'zod/mini';
-import { type Input, type Job, type Report, SortError, toFailure } from '../../engine';
+import { type Input, type Job, parseOptions, type Report, SortError, toFailure } from '../../engine';
 import type { SparkRun } from '../../spark/submit';
 import { isUri } from '../../spark/uri';
 import { failureMessage, showFailure } from '../failure';
@@ -11,7 +11,7 @@ import type { Invocation } from '../invocation';
 import { runTask } from '../job/run';
 import { withoutLinks } from '../plain-text';
 import type { Results } from '../results/results';
-import { folderOf, jobOptions } from '../settings';
+import { folderOf, resolveOptions } from '../settings';
 import { guardedSetting, withoutUntrusted } from '../trust';
 
 const LAST_ANSWERS = 'spark.answers';
@@ -49,10 +49,13 @@ async function submit(
   const places = known ? await ask(known, workspaceState) : checked({ master, inputs, output, overwrite });
   if (!places) return undefined;
 
+  const [first] = places.inputs;
+  const subject = isUri(first) ? vscode.Uri.parse(first) : vscode.Uri.file(resolved(first));
+  const { options, origins } = resolveOptions(subject, given, ['tempDir']);
   const job: Job = {
     inputs: await Promise.all(places.inputs.map(savedInput)),
     output: { kind: 'parts', dir: resolved(places.output), overwrite: places.overwrite },
-    options: withoutUntrusted(jobOptions(uris.at(0), given, ['tempDir'])),
+    options: withoutUntrusted(options),
   };
   const name = path.basename(places.output);
   for (;;) {
@@ -71,9 +74,9 @@ async function submit(
       if (!interactive) throw error;
       (await results.session).noteFailure();
       const changes =
-        toFailure(error).code === 'spark' ? void showSparkFailure(error, logFile) : await showFailure(error);
+        toFailure(error).code === 'spark' ? void showSparkFailure(error, logFile) : await showFailure(error, origins);
       if (!changes) return undefined;
-      job.options = { ...job.options, ...changes };
+      job.options = parseOptions({ ...job.options, ...changes });
     }
   }
 }

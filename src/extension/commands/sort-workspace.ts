@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import { counted, formatBytes, quote, type Report, SortError } from '../../engine';
+import { baseName } from '../inputs';
 import type { Invocation } from '../invocation';
-import { withoutIcons } from '../plain-text';
+import { withoutIcons, withoutLinks } from '../plain-text';
 import type { Results } from '../results/results';
 import { sortFiles } from './sort-files';
 
@@ -28,22 +29,35 @@ export async function sortWorkspace(
   if (given !== undefined && typeof given !== 'string') {
     throw new SortError('bad-option', 'The glob must be text, such as "**/*.csv".');
   }
-  const glob = given ?? (await askGlob(state));
+  const chosen = await foldersAmong(invocation.uris);
+  const within = chosen.length > 0 ? ` in ${chosen.map(baseName).join(', ')}` : '';
+  const glob = given ?? (await askGlob(state, within));
   if (!glob) return undefined;
 
-  const found = await findFiles(glob);
+  const found = await findFiles(
+    glob,
+    chosen.length > 0 ? chosen : vscode.workspace.workspaceFolders.map(({ uri }) => uri),
+  );
   if (found.length === 0) {
     const remedy = 'Try another glob, or check files.exclude and search.exclude.';
-    throw new SortError('bad-input', `No file of the workspace matches ${quote(glob)}. ${remedy}`);
+    throw new SortError('bad-input', `No file${within || ' of the workspace'} matches ${quote(glob)}. ${remedy}`);
   }
   const uris = given === undefined ? await confirmFiles(await withSizes(found)) : found;
-  return uris?.length ? sortFiles(results, { ...invocation, uris, argument }, glob) : undefined;
+  return uris?.length ? sortFiles(results, { ...invocation, uris, argument }, glob + within) : undefined;
 }
 
-async function askGlob(state: vscode.Memento): Promise<string | undefined> {
+/** A file's menu means the whole workspace, and a folder's menu that folder. */
+async function foldersAmong(uris: vscode.Uri[]): Promise<vscode.Uri[]> {
+  const stats = await Promise.all(
+    uris.map(async (uri) => vscode.workspace.fs.stat(uri).then(undefined, () => undefined)),
+  );
+  return uris.filter((_, i) => (stats[i]?.type ?? 0) & vscode.FileType.Directory);
+}
+
+async function askGlob(state: vscode.Memento, within: string): Promise<string | undefined> {
   const glob = await vscode.window.showInputBox({
     title: 'Total Sort Workspace Files',
-    prompt: 'Which files? For example **/*.csv or logs/*.{log,gz}',
+    prompt: withoutLinks(`Which files${within}? For example **/*.csv or logs/*.{log,gz}`),
     value: state.get(LAST_GLOB, '**/*.txt'),
   });
   if (glob) await state.update(LAST_GLOB, glob);
@@ -51,9 +65,9 @@ async function askGlob(state: vscode.Memento): Promise<string | undefined> {
 }
 
 /** In path order, which is the order that equal keys keep. */
-async function findFiles(glob: string): Promise<vscode.Uri[]> {
+async function findFiles(glob: string, folders: vscode.Uri[]): Promise<vscode.Uri[]> {
   const found = new Map<string, vscode.Uri>();
-  for (const folder of vscode.workspace.workspaceFolders ?? []) {
+  for (const folder of folders) {
     const pattern = new vscode.RelativePattern(folder, glob.replace(/^\.\//, ''));
     for (const uri of await vscode.workspace.findFiles(pattern, excludesOf(folder)))
       found.set(`${uri.scheme}://${uri.authority}${uri.path}`, uri);
@@ -62,7 +76,7 @@ async function findFiles(glob: string): Promise<vscode.Uri[]> {
 }
 
 /** By itself `findFiles` applies only `files.exclude`, and would hand over all of node_modules. */
-function excludesOf(folder: vscode.WorkspaceFolder): vscode.RelativePattern | undefined {
+function excludesOf(folder: vscode.Uri): vscode.RelativePattern | undefined {
   const settingOf = (section: string): object =>
     vscode.workspace.getConfiguration(section, folder).get<object>('exclude', {});
   const globs = Object.entries({ ...settingOf('files'), ...settingOf('search') }).filter(([, on]) => on === true);
@@ -89,19 +103,23 @@ async function withSizes(uris: vscode.Uri[]): Promise<Match[]> {
   return matches;
 }
 
-async function confirmFiles(matches: Match[]): Promise<vscode.Uri[] | undefined> {
-  const total = formatBytes(matches.reduce((sum, { bytes }) => sum + bytes, 0));
-  const items = matches.map(({ uri, label, bytes }) => ({
-    uri,
-    label,
-    description: formatBytes(bytes),
-    picked: true,
-  }));
-  const picked = await vscode.window.showQuickPick(items, {
-    title: `Sort ${counted(matches.length, 'file')}, ${total}`,
-    placeHolder: 'Untick any to leave out, then press Enter',
-    canPickMany: true,
-  });
-  const kept = new Set(picked);
-  return picked && items.filter((item) => kept.has(item)).map(({ uri }) => uri);
+function confirmFiles(matches: Match[]): Promise<vscode.Uri[] | undefined> {
+  const items = matches.map((match) => ({ ...match, description: formatBytes(match.bytes) }));
+  const picker = vscode.window.createQuickPick<(typeof items)[number]>();
+  const showTotal = (ticked: readonly Match[]): void => {
+    const total = formatBytes(ticked.reduce((sum, { bytes }) => sum + bytes, 0));
+    picker.title = `Sort ${counted(ticked.length, 'file')}, ${total}`;
+  };
+  Object.assign(picker, { placeholder: 'Untick any to leave out, then press Enter', canSelectMany: true, items });
+  picker.selectedItems = items;
+  showTotal(items);
+  return new Promise<vscode.Uri[] | undefined>((resolve) => {
+    picker.onDidChangeSelection(showTotal);
+    picker.onDidAccept(() => {
+      const kept = new Set(picker.selectedItems);
+      resolve(items.filter((item) => kept.has(item)).map(({ uri }) => uri));
+    });
+    picker.onDidHide(() => resolve(undefined));
+    picker.show();
+  }).finally(() => picker.dispose());
 }

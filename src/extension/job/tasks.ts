@@ -7,6 +7,7 @@ import {
   type JobOptions,
   SortError,
 } from '../../engine';
+import type { ScriptTrial } from '../../engine/try-script';
 import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/request';
 
@@ -16,6 +17,11 @@ import type { RearrangeRequest } from '../in-place/request';
  */
 const TASKS = {
   sort: async (job: Job, context: JobContext) => (await import('../../engine/run-job')).runJob(job, context),
+
+  recut: async (job: Job, context: JobContext) => (await import('../../engine/recut')).recutEarlierJob(job, context),
+
+  preview: async (trial: ScriptTrial & { text?: string }, context: JobContext) =>
+    (await import('./preview')).previewScript(trial, context),
 
   spark: async ({ spark, ...job }: Job & { spark: SparkRun }, context: JobContext) =>
     (await import('../../spark/submit')).runOnSpark(job, spark, context),

@@ -1,9 +1,9 @@
 import * as vscode from 'vscode';
-import type { Report } from '../../engine';
+import type { JobOptions, Report } from '../../engine';
 import { untitledIdsOf } from '../inputs';
 import { ResultFileSystem, SCHEME } from './editors/file-system';
 import type { JobRequest } from './history/history';
-import { Session } from './session';
+import type { Session } from './session';
 
 /** The manifest's activation events name this too. */
 const PANEL_TYPE = 'totalSort.panel';
@@ -57,7 +57,13 @@ export class Results implements vscode.Disposable {
     return (await this.loaded)?.sourcesOfActiveTab() ?? [];
   }
 
+  /** The file of the job in the panel, and that job as it would be saved. */
+  async shownJob(): Promise<{ uri: vscode.Uri; options: JobOptions } | undefined> {
+    return (await this.loaded)?.shownJob();
+  }
+
   dispose(): void {
     this.registrations.dispose();
+    void this.loaded?.then((session) => session.dispose());
   }
 }

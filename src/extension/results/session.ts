@@ -1,11 +1,11 @@
 import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
-import { LOG_FILE, parseOptions, SKIPPED_FILE, SortError } from '../../engine';
+import { type JobOptions, LOG_FILE, SKIPPED_FILE, SortError } from '../../engine';
 import type { Verification } from '../../engine/verify';
-import type { Changes, HostActions, HostQueries, JobAction } from '../../protocol';
-import { scriptSetting, withScript } from '../script';
-import { folderOf, saveOptions } from '../settings';
+import type { HostActions, HostQueries, JobAction, SavedAction } from '../../protocol';
+import { forgetJob } from '../saved-jobs';
+import { folderOf, openSetting } from '../settings';
 import { Editors, jobIdOf, WHOLE } from './editors/editors';
 import { SCHEME } from './editors/file-system';
 import { revealPlace } from './editors/places';
@@ -14,9 +14,11 @@ import { Jobs } from './history/jobs';
 import type { OpenJob } from './history/open-job';
 import { Foreground } from './panel/foreground';
 import { Panel } from './panel/panel';
+import { ScriptPreview } from './panel/script-preview';
 import { confirmForeignPath } from './running/foreign';
 import { Runner } from './running/runner';
 import { verifyFolder } from './running/verify';
+import { copyCommandLine, saveToSettings, sourceOf, wholeJob } from './saving/job-options';
 import { pathOnDisk, Saver } from './saving/save';
 
 /** This window's panel, history and editors, and what the commands and the panel's calls do with them. */
@@ -28,15 +30,22 @@ export class Session {
   private readonly jobs: Jobs;
   private readonly foreground: Foreground;
   private readonly saver: Saver;
+  private readonly preview: ScriptPreview;
 
   constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext, panelType: string) {
     this.history = new History(path.join(globalStorageUri.fsPath, 'jobs'));
     this.jobs = new Jobs(this.history);
     this.panel = new Panel(extensionUri, panelType, this.panelActions(), this.panelQueries());
+    this.panel.onDidShowJob((job) => this.jobs.stopCounting(job?.id));
     this.foreground = new Foreground(this.panel);
     this.saver = new Saver(this.history);
     this.editors = new Editors(this.panel, this.history, this.saver, (id) => this.jobs.get(id));
-    this.runner = new Runner(this.history, this.jobs, this.foreground, this.editors);
+    this.runner = new Runner(this.history, this.jobs, this.foreground, this.editors, extensionUri);
+    this.preview = new ScriptPreview(this.panel, this.jobs);
+  }
+
+  dispose(): void {
+    this.preview.dispose();
   }
 
   /** Takes back a panel after a reload, with the job that it showed. */
@@ -58,6 +67,20 @@ export class Session {
     const entry = id === undefined ? undefined : await this.history.entry(id);
     if (!entry || entry.folder) return [];
     return (await this.history.request(entry.id)).sources.map((source) => vscode.Uri.parse(source));
+  }
+
+  async shownJob(): Promise<{ uri: vscode.Uri; options: JobOptions } | undefined> {
+    const job = this.panel.job && (await this.jobs.get(this.panel.job.id).catch(() => undefined));
+    const uri = job && sourceOf(job);
+    return uri && { uri, options: wholeJob(job) };
+  }
+
+  async copyCommandLine(): Promise<string> {
+    if (this.panel.job) return copyCommandLine(await this.jobs.get(this.panel.job.id));
+    throw new SortError(
+      'bad-input',
+      'There is no job in the panel. Run one, or pick one with Total Sort: Show History.',
+    );
   }
 
   async showHistory(): Promise<void> {
@@ -119,12 +142,20 @@ export class Session {
       cancel: () => this.foreground.current?.controller.abort(),
       retry: (choice) => this.foreground.current?.remedies?.choices[choice]?.retry(),
       revealFailure: () => this.foreground.current?.remedies?.reveal?.(),
+      dismiss: () => this.foreground.dismiss(),
       clearHistory: () => this.clearHistory(),
       openFolder: () => this.openOutputFolder(),
       runSample: () => vscode.commands.executeCommand('totalSort.runSample'),
+      runWordCount: () => vscode.commands.executeCommand('totalSort.runWordCount'),
       actOn: (id, action) => this.actOn(id, action),
       runAgain: async (id, changes) => this.runner.runAgain(await this.jobs.get(id), changes),
-      saveSettings: async (id, changes) => this.saveSettings(await this.jobs.get(id), changes),
+      saveSettings: async (id, changes) => saveToSettings(await this.jobs.get(id), changes),
+      copyCommandLine: async (id, changes) => copyCommandLine(await this.jobs.get(id), changes),
+      actOnSaved: async (id, index, action) => this.actOnSaved(await this.jobs.get(id), index, action),
+      runPreviewed: async () => {
+        const saved = await this.preview.save();
+        return saved && this.runner.runAgain(saved.job, saved.changes);
+      },
       openPart: async (id, part) => {
         const job = await this.jobs.get(id);
         return this.editors.open(job, job.partName(part));
@@ -145,6 +176,9 @@ export class Session {
       indexAhead: async (id, part) => (await jobs.get(id)).indexAhead(part),
       findKey: async (id, key) => (await jobs.get(id)).folder.find(key),
       placeBoundaries: async (id, keys, mayRepeat) => (await jobs.get(id)).placeBoundaries(keys, mayRepeat),
+      ranks: async (id, keys) => (await jobs.get(id)).census.ranks(keys),
+      bars: async (id) => (await jobs.get(id)).census.bars(),
+      hotValues: async (id) => (await jobs.get(id)).census.hotValues(),
       merge: async (id, part) => (await jobs.get(id)).merge(part),
       log: async (id) => (await jobs.get(id)).log(),
     };
@@ -153,7 +187,7 @@ export class Session {
   private async actOn(id: string, action: JobAction): Promise<unknown> {
     if (action === 'show' || action === 'remove') {
       const entry = await this.history.entry(id);
-      if (entry && action === 'show') return this.runner.show(entry);
+      if (entry && action === 'show') return this.runner.reopen(entry);
       if (entry) await this.history.remove(id);
       return this.runner.refreshHistory();
     }
@@ -174,15 +208,12 @@ export class Session {
     return verifyFolder(folder.dir, entry.title, this.editors);
   }
 
-  private async saveSettings({ entry }: OpenJob, changes: Changes): Promise<void> {
-    // A script that a foreign report names must not reach the settings, from where it would run unasked.
-    const script = entry.folder ? undefined : (await this.history.request(entry.id)).options.script;
-    const options = await withScript(parseOptions({ ...changes, script }));
-    if (!options) return;
-    await saveOptions({ ...changes, script: options.script && scriptSetting(options.script) });
-    void vscode.window.showInformationMessage(
-      `Saved the partitioner to your ${folderOf() ? 'workspace' : 'user'} settings.`,
-    );
+  private async actOnSaved(job: OpenJob, index: number, action: SavedAction): Promise<void> {
+    const { option, where, undo } = job.applied[index];
+    const { files, scope } = where;
+    if (action === 'edit') return openSetting(option, where, sourceOf(job));
+    if (action === 'forget' && files !== undefined) await forgetJob({ files, scope }, sourceOf(job));
+    return this.runner.runAgain(job, undo);
   }
 }
 

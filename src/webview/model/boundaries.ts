@@ -1,138 +1,118 @@
-import type { ChartView, PartView, PlacedKey } from '../../engine/browse';
-import type { ReportView } from '../../protocol';
+import { bisectCenter, bisectLeft, bisectRight, bisector, greatest, least } from 'd3-array';
+import type { ChartView, PlacedKey } from '../../engine/browse';
 
-/** Keeps a position that is exactly a bin's start from falling into the bin before. */
-const ROUNDING = 1e-9;
-/** A distribution of fewer keys lists them all. */
-const MIN_SAMPLED = 256;
+/** A key whose ranks are known: the records before it, and those up to its last. */
+export interface Ranked {
+  placed: PlacedKey;
+  before: number;
+  through: number;
+}
 
-/** Moves boundaries over a job's key distribution, and estimates the parts that they would give. */
+/** By `idOf` each key. */
+export type Ranks = ReadonlyMap<string, Ranked>;
+
+export const idOf = ({ key }: PlacedKey): string => JSON.stringify(key);
+
+/** Moves boundaries over a job's keys, and works out the parts that they would give. */
 export class Distribution {
-  /** The records before each key, and last their total. */
-  private readonly before: number[] = [0];
-  /** The records before each of the job's own boundaries, which are known exactly. */
-  private readonly measured = new Map<string, number>();
-
   constructor(
-    private readonly report: Pick<ReportView, 'distribution' | 'records' | 'boundaries' | 'options'>,
     readonly chart: ChartView,
-    parts: readonly Pick<PartView, 'records'>[],
-  ) {
-    const sampled = report.distribution.reduce((sum, { records }) => sum + records, 0);
-    let records = 0;
-    for (const entry of report.distribution) {
-      records += entry.records;
-      this.before.push(sampled && (records * report.records.written) / sampled);
-    }
-    if (report.options.spreadHotKeys) return;
-    records = 0;
-    for (const [index, key] of report.boundaries.entries()) {
-      records += parts[index]?.records ?? 0;
-      this.measured.set(JSON.stringify(key), records);
-    }
-  }
+    private readonly total: number,
+  ) {}
 
-  /** How many keys a boundary can be put on. */
-  get size(): number {
-    return this.chart.positions.length;
-  }
-
-  at(rank: number): PlacedKey {
-    return { key: this.report.distribution[rank].key, rank, exact: true, position: this.chart.positions[rank] };
-  }
-
-  /** The rank of the key that is nearest to a position on the axis. */
+  /** The rank of the stop that is nearest to a position on the axis. */
   nearest(position: number): number {
-    return closest(this.chart.positions, this.size, position);
+    const { keys, stops } = this.chart;
+    return stops[bisector((rank: number) => keys[rank].position).center(stops, position)];
   }
 
-  /** The records in each of `count` equal stretches of the axis. */
-  histogram(count: number): number[] {
-    const bins = new Array<number>(count).fill(0);
-    for (const [rank, position] of this.chart.positions.entries()) {
-      const records = this.before[rank + 1] - this.before[rank];
-      const start = position * count + ROUNDING;
-      const bin = Math.min(count - 1, Math.floor(start));
-      // A sampled key stands for the records up to the next one, so the next bin may hold some of them.
-      const reach =
-        this.size < MIN_SAMPLED ? 0 : Math.min(1, (this.chart.positions[rank + 1] ?? position) * count - start);
-      const beyond = reach > 0 && bin < count - 1 ? Math.max(0, start + reach - bin - 1) / reach : 0;
-      bins[bin] += records * (1 - beyond);
-      if (beyond > 0) bins[bin + 1] += records * beyond;
-    }
-    return bins;
-  }
-
-  /** The records of each part. */
-  estimate(boundaries: readonly PlacedKey[]): number[] {
+  /** The records of each part: exact if every boundary is `known`. With `spread`, equal keys even the parts out. */
+  sizes(boundaries: readonly PlacedKey[], known: Ranks, spread = false): number[] {
     let start = 0;
-    return [...boundaries, undefined].map((boundary) => {
-      const end = boundary ? this.recordsBefore(boundary) : this.report.records.written;
-      const records = Math.max(0, end - start);
+    return [...boundaries, undefined].map((boundary, index) => {
+      const { before, through } = boundary ? this.ranksOf(boundary, known) : { before: this.total, through: 0 };
+      const even = Math.floor(((index + 1) * this.total) / (boundaries.length + 1));
+      const records = Math.max(0, (spread ? Math.max(before, Math.min(even, through)) : before) - start);
       start += records;
       return records;
     });
   }
 
-  /** The lowest and highest rank that a boundary can take between its neighbours. Inverted if there is none. */
-  room(boundaries: readonly PlacedKey[], index: number): [number, number] {
-    return [firstRankAfter(boundaries[index - 1]), (boundaries[index + 1]?.rank ?? this.size) - 1];
+  /** The stops that a boundary can take between its neighbours. */
+  room(boundaries: readonly PlacedKey[], index: number): number[] {
+    const { stops } = this.chart;
+    const [before, after] = [boundaries[index - 1], boundaries[index + 1]];
+    const lowest = before ? before.rank + Number(before.exact) : 0;
+    return stops.slice(bisectLeft(stops, lowest), after && bisectLeft(stops, after.rank));
   }
 
   move(boundaries: readonly PlacedKey[], index: number, rank: number): readonly PlacedKey[] {
-    const [lowest, highest] = this.room(boundaries, index);
-    if (lowest > highest) return boundaries;
-    return boundaries.with(index, this.at(Math.max(lowest, Math.min(highest, rank))));
+    const room = this.room(boundaries, index);
+    const stop = this.chart.keys[room[bisectCenter(room, rank)]];
+    return !stop || stop === boundaries[index] ? boundaries : boundaries.with(index, stop);
   }
 
-  /** Moves a boundary by a number of keys. One that lies between two keys reaches either in one step. */
-  nudge(boundaries: readonly PlacedKey[], index: number, keys: number): readonly PlacedKey[] {
+  /** Moves a boundary by a number of stops. One that lies between two reaches either in one step. */
+  nudge(boundaries: readonly PlacedKey[], index: number, steps: number): readonly PlacedKey[] {
     const { rank, exact } = boundaries[index];
-    const [lowest, highest] = this.room(boundaries, index);
-    const isBlocked = keys > 0 ? firstRankAfter(boundaries[index]) > highest : rank - 1 < lowest;
-    return isBlocked ? boundaries : this.move(boundaries, index, rank + keys - (keys > 0 && !exact ? 1 : 0));
+    const room = this.room(boundaries, index);
+    const ahead =
+      steps > 0
+        ? room.slice(bisectLeft(room, rank + Number(exact)))
+        : room.slice(0, bisectRight(room, rank - 1)).reverse();
+    return ahead.length === 0
+      ? boundaries
+      : this.move(boundaries, index, ahead[Math.min(ahead.length, Math.abs(steps)) - 1]);
   }
 
   add(boundaries: readonly PlacedKey[], rank: number): readonly PlacedKey[] {
     if (boundaries.some((boundary) => boundary.exact && boundary.rank === rank)) return boundaries;
-    return boundaries.toSpliced(boundaries.filter((boundary) => boundary.rank <= rank).length, 0, this.at(rank));
+    const at = boundaries.filter((boundary) => boundary.rank <= rank).length;
+    return boundaries.toSpliced(at, 0, this.chart.keys[rank]);
   }
 
   /** Halves the largest part that holds more than one key. */
   split(boundaries: readonly PlacedKey[]): readonly PlacedKey[] {
-    const sizes = this.estimate(boundaries);
+    const sizes = this.sizes(boundaries, new Map());
     for (const part of [...sizes.keys()].sort((a, b) => sizes[b] - sizes[a])) {
-      const [first, end] = [boundaries[part - 1]?.rank ?? 0, boundaries[part]?.rank ?? this.size];
-      if (end - first < 2) continue;
-      const middle = closest(this.before, this.size, (this.before[first] + this.before[end]) / 2);
-      return this.add(boundaries, Math.max(first + 1, Math.min(end - 1, middle)));
+      const [first, end] = [boundaries[part - 1]?.rank ?? 0, boundaries[part]?.rank ?? Infinity];
+      const inside = this.chart.sampled.filter((rank) => rank >= first && rank < end).slice(1);
+      const middle = (boundaries[part - 1]?.before ?? 0) + sizes[part] / 2;
+      if (inside.length > 0) return this.add(boundaries, this.closest(inside, middle));
     }
     return boundaries;
   }
 
   /** Boundaries for `count` parts of about equal size, or fewer if the keys are too few. */
   spread(count: number): PlacedKey[] {
-    const targets = Array.from({ length: count - 1 }, (_, i) => ((i + 1) * this.report.records.written) / count);
-    const ranks = new Set(targets.map((records) => closest(this.before, this.size, records)));
-    return [...ranks].filter((rank) => rank > 0).map((rank) => this.at(rank));
+    const { sampled, keys } = this.chart;
+    const targets = Array.from({ length: count - 1 }, (_, i) => ((i + 1) * this.total) / count);
+    const ranks = new Set(targets.map((records) => this.closest(sampled, records)));
+    return [...ranks].filter((rank) => rank > sampled[0]).map((rank) => keys[rank]);
   }
 
-  private recordsBefore({ key, rank }: PlacedKey): number {
-    return this.measured.get(JSON.stringify(key)) ?? Math.round(this.before[rank]);
+  /** Of some keys, the one that has nearest to `records` before it. */
+  private closest(ranks: readonly number[], records: number): number {
+    return ranks[bisector((rank: number) => this.chart.keys[rank].before).center(ranks, records)];
   }
-}
 
-function firstRankAfter(boundary: PlacedKey | undefined): number {
-  return boundary ? boundary.rank + Number(boundary.exact) : 0;
-}
-
-/** The index of the value nearest to `target` among the first `count` of an ascending list. */
-function closest(values: readonly number[], count: number, target: number): number {
-  let [low, high] = [0, count - 1];
-  while (high - low > 1) {
-    const middle = (low + high) >> 1;
-    if (values[middle] <= target) low = middle;
-    else high = middle;
+  /** An estimate is fitted between the known keys on its sides, so that it never contradicts them. */
+  private ranksOf(boundary: PlacedKey, known: Ranks): Pick<Ranked, 'before' | 'through'> {
+    const exact = known.get(idOf(boundary));
+    if (exact) return exact;
+    const order = (key: PlacedKey): number => 2 * key.rank + Number(key.exact) + key.position / 2;
+    const others = [...known.values()];
+    const low = greatest(
+      others.filter(({ placed }) => order(placed) <= order(boundary)),
+      ({ before }) => before,
+    );
+    const high = least(
+      others.filter(({ placed }) => order(placed) > order(boundary)),
+      ({ before }) => before,
+    );
+    const [from, to] = [low?.placed.before ?? 0, high?.placed.before ?? this.total];
+    const share = to > from ? Math.max(0, Math.min(1, (boundary.before - from) / (to - from))) : 0;
+    const before = Math.round((low?.before ?? 0) * (1 - share) + (high?.before ?? this.total) * share);
+    return { before, through: before };
   }
-  return target - values[low] <= values[high] - target ? low : high;
 }

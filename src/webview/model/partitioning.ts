@@ -5,6 +5,11 @@ import type { Changes, JobView } from '../../protocol';
 /** A part with more than this many times the mean's records is marked as skewed. */
 export const SKEWED_RATIO = 1.5;
 
+/** Parts take turns at this many colours. */
+export const COLOURS = 12;
+
+export const colourOf = (part: number): string => `colour-${part % COLOURS}`;
+
 /** How a job deals records to parts: as it ran, or as the user is changing it. */
 export interface Partitioning {
   partitioner: PartitionerName;

@@ -29,7 +29,7 @@ export function reasonFor(step: StepReport, merge: MergeReport, mergeFactor: num
     case 'keep':
       return `${inMemory} did not fit in ${buffer}. ${counted(files, 'file')} already reach ${factor}, so the first disk merge reads from memory too.`;
     case 'disk':
-      return step.count === 0 ? 'Nothing had to be read from disk.' : `${counted(step.count, 'file')} lay on disk.`;
+      return reasonForDisk(step.count, emptyFiles(merge));
     case 'memory':
       return step.count === 0
         ? `No segment stayed in ${buffer}.`
@@ -43,23 +43,48 @@ export function reasonFor(step: StepReport, merge: MergeReport, mergeFactor: num
   }
 }
 
-function reasonForPass(step: StepReport, merge: MergeReport, mergeFactor: number, factor: string): string {
-  const kept = segmentCount(step.members.filter(isInMemory), merge);
-  const taken = step.members.filter((id) => !isInMemory(id)).length;
-  const along = kept > 0 ? ` and ${counted(kept, 'kept segment')}` : '';
-  const files = (step.of ?? step.count) - kept;
-  const reason = `${counted(files, 'file')} exceed ${factor}, so the smallest ${formatCount(taken)}${along} were merged into ${step.output}.`;
-  return taken < mergeFactor ? `${reason} ${reasonForWidth(files - taken + 1, mergeFactor)}` : reason;
+/** Each spill has a segment for every part, and that is empty if none of its records belongs there. */
+function emptyFiles({ segments }: MergeReport): number {
+  return segments.filter(({ id, bytes }) => id.startsWith('d') && bytes === 0).length;
 }
 
-/** `left` counts the files after a narrow first pass. Each full pass leaves `mergeFactor - 1` fewer. */
-function reasonForWidth(left: number, mergeFactor: number): string {
-  const passes = (left - mergeFactor) / (mergeFactor - 1);
-  const then =
-    passes === 0
-      ? 'just what the last merge can take'
-      : `which ${formatCount(passes)} full ${passes === 1 ? 'pass brings' : 'passes bring'} down to exactly ${formatCount(mergeFactor)}`;
-  return `This pass is narrower on purpose: it leaves ${counted(left, 'file')}, ${then}. A wider one would write more bytes again, and save no pass.`;
+function reasonForDisk(files: number, empty: number): string {
+  if (files === 0) return 'Nothing had to be read from disk.';
+  const lay = `${counted(files, 'file')} lay on disk.`;
+  if (empty === 0) return lay;
+  const are = empty === 1 ? 'holds no record of this part, and is' : 'hold no record of this part, and are';
+  return `${lay} ${formatCount(empty)} ${are} dropped unread, which leaves ${formatCount(files - empty)}.`;
+}
+
+function reasonForPass(step: StepReport, merge: MergeReport, mergeFactor: number, factor: string): string {
+  const kept = segmentCount(step.members.filter(isInMemory), merge);
+  const taken = filesAmong(step);
+  const along = kept > 0 ? ` and ${counted(kept, 'kept segment')}` : '';
+  const files = (step.of ?? step.count) - kept;
+  const empty = emptyFiles(merge);
+  const merged = `the smallest ${formatCount(taken)}${along} were merged into ${step.output}`;
+  const reason =
+    files > mergeFactor
+      ? `${counted(files, 'file')} exceed ${factor}, so ${merged}.`
+      : `${counted(files, 'file')} would fit ${factor}, but ${merged}.`;
+  if (taken === mergeFactor) return reason;
+  const left = `leaves ${counted(files - taken + 1, 'file')}${outlook(merge, mergeFactor)}`;
+  return empty > 0
+    ? `${reason} As in Hadoop, this pass was sized for all ${counted(files + empty, 'file')}, before any was found to be empty. It ${left}.`
+    : `${reason} This pass is narrower on purpose: it ${left}. A wider one would write more bytes again, and save no pass.`;
+}
+
+/** What became of the files that the first pass left. */
+function outlook({ steps }: MergeReport, mergeFactor: number): string {
+  const passes = steps.filter(({ op }) => op === 'pass').length - 1;
+  const last = filesAmong(steps[steps.length - 1]);
+  if (passes === 0) return last === mergeFactor ? ', just what the last merge can take' : ' for the last merge';
+  const bring = `${formatCount(passes)} full ${passes === 1 ? 'pass brings' : 'passes bring'}`;
+  return `, which ${bring} down to ${last === mergeFactor ? 'exactly ' : ''}${formatCount(last)}`;
+}
+
+function filesAmong({ members }: StepReport): number {
+  return members.filter((id) => !isInMemory(id)).length;
 }
 
 /** One entry of a report may stand for many segments. */

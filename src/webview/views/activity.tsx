@@ -3,6 +3,7 @@ import type { Activity } from '../../protocol';
 import { host } from '../host';
 import { formatShare } from '../model/words';
 import { Button, Notice, Quoting } from '../widgets/controls';
+import { IconButton } from '../widgets/icon';
 
 type Running = Extract<Activity, { state: 'running' }>;
 type Failed = Extract<Activity, { state: 'failed' }>;
@@ -36,10 +37,12 @@ function Progress({ title, phase, fraction, summary }: Running): VNode {
   );
 }
 
-function Failure({ cancelled, message, hasPlace, choices }: Failed): VNode {
+function Failure({ title, cancelled, message, hasPlace, choices }: Failed): VNode {
   return (
     <section class={cancelled ? 'banner' : 'banner failed'} aria-label="Failure">
+      <IconButton icon="close" label="Dismiss" onClick={() => host.dismiss()} />
       <Notice icon={cancelled ? 'info' : 'error'}>
+        <strong>{title}</strong>
         <p>{message}</p>
         <div class="buttons">
           {choices.map((label, choice) => (

@@ -1,22 +1,31 @@
+import { range, sum } from 'd3-array';
 import type { VNode } from 'preact';
 import { useMemo, useRef } from 'preact/hooks';
 import type { PlacedKey } from '../../engine/browse';
 import { useSize } from '../hooks';
 import type { Distribution } from '../model/boundaries';
-import { formatCompact, formatCount, formatKey } from '../model/words';
+import { COLOURS, colourOf } from '../model/partitioning';
+import { CHARACTER_WIDTH, ticksFor } from '../model/ticks';
+import { counted, formatCompact, formatCount, formatKey } from '../model/words';
 
 /** The pixels that things need, which decide how many are drawn. */
-const BAR_WIDTH = 9;
-const MIN_BAR_WIDTH = 5;
 const HANDLE_WIDTH = 8;
 const LABEL_WIDTH = 44;
-const TICK_WIDTH = 130;
-const CHARACTER_WIDTH = 7;
 
 const SCALES = { linear: '', logarithmic: ' · logarithmic axis', even: ' · keys evenly spaced' };
 
+const SOURCES = { parts: '', report: ', estimated', preview: ', in the sample' };
+
+export interface BarCounts {
+  /** For each part, its records in each bar. */
+  counts: number[][];
+  isByPart: boolean;
+  source: keyof typeof SOURCES;
+}
+
 interface Props {
   distribution: Distribution;
+  bars: BarCounts;
   boundaries: readonly PlacedKey[];
   /** The records between the boundaries. Empty when parts are not ranges. */
   sizes: readonly number[];
@@ -28,10 +37,9 @@ const percent = (fraction: number): string => `${100 * fraction}%`;
 
 /** Records by key, with each boundary as a slider. */
 export function Chart(props: Props): VNode {
-  const { distribution, boundaries, sizes, isEstimate, onChange } = props;
+  const { distribution, bars, boundaries, sizes, isEstimate, onChange } = props;
   const plot = useRef<HTMLDivElement>(null);
   const { width } = useSize(plot);
-  const bars = useMemo(() => barsOf(distribution, width), [distribution, width]);
   const edges = [0, ...boundaries.map(({ position }) => position), 1];
   const widthOf = (part: number): number => (edges[part + 1] - edges[part]) * width;
   const hasHandles = boundaries.length * HANDLE_WIDTH <= width;
@@ -62,7 +70,7 @@ export function Chart(props: Props): VNode {
             </div>
           ))}
         <svg viewBox="0 0 1 1" preserveAspectRatio="none" role="img" aria-label="Records by key">
-          <path class="bars" d={bars} />
+          <Bars bars={bars} width={width} />
           {!hasHandles && (
             <path class="rules" d={boundaries.map(({ position }) => `M${position} -.04v-.08`).join('')} />
           )}
@@ -80,7 +88,9 @@ export function Chart(props: Props): VNode {
       </div>
       <Axis distribution={distribution} width={width} />
       <figcaption class="muted">
-        Records by key{SCALES[distribution.chart.scale]}
+        Records by key{SOURCES[bars.source]}
+        {bars.isByPart && ' · coloured by part'}
+        {SCALES[distribution.chart.scale]}
         {hint}
       </figcaption>
     </figure>
@@ -106,12 +116,12 @@ function Handle(
 ): VNode {
   const { distribution, boundaries, sizes, index, room, onChange } = props;
   const { key, rank, position } = boundaries[index];
-  const [lowest, highest] = distribution.room(boundaries, index);
+  const stops = distribution.room(boundaries, index);
   /** Where the pointer went down, until it has moved enough to be a drag and not a click. */
   const pressedAt = useRef<number>(undefined);
 
   function onKeyDown(event: KeyboardEvent): void {
-    const page = Math.ceil(distribution.size / 20);
+    const page = Math.ceil(distribution.chart.stops.length / 20);
     const moves: Partial<Record<string, number>> = {
       ...{ ArrowLeft: -1, ArrowDown: -1, ArrowRight: 1, ArrowUp: 1 },
       ...{ PageDown: -page, PageUp: page, Home: -Infinity, End: Infinity },
@@ -140,8 +150,8 @@ function Handle(
       tabIndex={0}
       aria-label={`Boundary ${index + 1}`}
       aria-valuenow={rank}
-      aria-valuemin={Math.min(rank, lowest)}
-      aria-valuemax={Math.max(rank, highest)}
+      aria-valuemin={Math.min(rank, ...stops)}
+      aria-valuemax={Math.max(rank, ...stops)}
       aria-valuetext={`${formatKey(key)}: ${formatCount(sizes[index])} records before, ${formatCount(sizes[index + 1])} after`}
       onKeyDown={onKeyDown}
       onDblClick={(event) => event.stopPropagation()}
@@ -161,34 +171,49 @@ function Handle(
   );
 }
 
-/** Ticks are keys of the data, each where it lies, so the axis reads the same for every type and scale. */
 function Axis({ distribution, width }: { distribution: Distribution; width: number }): VNode {
-  const { slots } = distribution.chart;
-  const toMiddle = slots ? 0.5 / slots : 0;
-  const gaps = Math.max(1, Math.floor(width / TICK_WIDTH));
-  const ticks = Array.from({ length: gaps + 1 }, (_, i) => distribution.at(distribution.nearest(i / gaps))).filter(
-    (tick, i, all) => i === 0 || (tick.position - all[i - 1].position) * gaps > 0.75,
-  );
+  const ticks = useMemo(() => ticksFor(distribution.chart, width), [distribution, width]);
   return (
     <div class="axis" aria-hidden="true">
-      {ticks.map(({ key, position }) => (
-        <span style={{ left: percent(Math.min(1, position + toMiddle)), '--position': position + toMiddle }}>
-          {formatKey([key].flat()[0])}
-        </span>
+      {ticks.map(({ label, position, left, right }) => (
+        <>
+          <i style={{ left: percent(position) }} />
+          <span style={{ left: `${left}px`, width: `${right - left}px` }}>{label}</span>
+        </>
       ))}
     </div>
   );
 }
 
-/** One path for all the bars, in a unit square. */
-function barsOf(distribution: Distribution, width: number): string {
-  // About four keys to a bar at least, or the chart shows the sample's noise and not its shape.
-  const wanted = Math.min(Math.floor(width / BAR_WIDTH), Math.max(24, distribution.size >> 2));
-  const { slots = Infinity } = distribution.chart;
-  const count = Math.max(1, slots * MIN_BAR_WIDTH <= width ? slots : wanted);
-  const bins = distribution.histogram(count);
-  const [tallest, gap] = [Math.max(...bins), 1 / Math.max(1, width)];
-  const bar = (records: number, i: number): string =>
-    `M${i / count + gap / 2} 1v${-Math.max(0.015, records / tallest)}h${1 / count - gap}V1z`;
-  return bins.map((records, i) => (records > 0 ? bar(records, i) : '')).join('');
+/** Stacked bars in a unit square, with one path for each colour. */
+function Bars({ bars: { counts, isByPart, source }, width }: { bars: BarCounts; width: number }): VNode {
+  return useMemo(() => {
+    const totals = counts[0].map((_, bar) => sum(counts, (part) => part[bar]));
+    const [tallest, step, gap] = [Math.max(...totals), 1 / totals.length, 1 / Math.max(1, width)];
+    const tops = totals.map(() => 1);
+    const paths = range(isByPart ? Math.min(counts.length, COLOURS) : 1).map((colour) =>
+      totals.map((total, bar) => {
+        const records = isByPart ? sum(counts, (part, i) => (i % COLOURS === colour ? part[bar] : 0)) : total;
+        if (records === 0) return '';
+        const height = (records / total) * Math.max(0.015, total / tallest);
+        tops[bar] -= height;
+        return `M${bar * step + gap / 2} ${tops[bar]}h${step - gap}v${height}h${gap - step}z`;
+      }),
+    );
+    return (
+      <g class={source === 'report' ? 'bars rough' : 'bars'}>
+        {paths.map((path, colour) => (
+          <path class={colourOf(colour)} d={path.join('')} />
+        ))}
+        {totals.map((records, bar) => (
+          <rect x={bar * step} width={step} height={1}>
+            <title>
+              {(source === 'report' ? '≈ ' : '') +
+                counted(Math.round(records), source === 'preview' ? 'sampled record' : 'record')}
+            </title>
+          </rect>
+        ))}
+      </g>
+    );
+  }, [counts, isByPart, width]);
 }

@@ -1,5 +1,5 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useEffect, useState } from 'preact/hooks';
 import { type MergeReport, sizeInBytes } from '../../engine';
 import type { Changes, JobView, ReportView } from '../../protocol';
 import { useQuery } from '../hooks';
@@ -11,16 +11,26 @@ import { FlowDiagram } from './flow-diagram';
 import { MergeLog } from './merge-log';
 import { QueuePlayer } from './queue-player';
 
+/** The part that was chosen last. It stays chosen when the same input is sorted again. */
+let lastChosen = { title: '', part: 0 };
+
 /** One partition's merge: its diagram, its steps and its queue, beside the job's log. All share the chosen step. */
 export function MergeView({ job }: { job: JobView }): VNode {
-  const [chosen, choose] = useState<{ part: number; step?: number }>({ part: 0 });
-  const { id, report, parts } = job;
+  const { id, title, report, parts } = job;
+  const isKept = lastChosen.title === title && lastChosen.part < parts.length;
+  const [chosen, choose] = useState<{ part: number; step?: number }>({ part: isKept ? lastChosen.part : 0 });
+  useEffect(() => void (lastChosen = { title, part: chosen.part }), [chosen]);
   if (!report) return <Notice icon="info">This folder has no report, so nothing is known of its merge.</Notice>;
   const log = <MergeLog job={id} {...chosen} onChoose={(part, step) => choose({ part, step })} />;
   if (!job.merged) {
     return (
       <>
-        <Notice icon="info">Spark did this job's merge, so there are no steps to show.</Notice>
+        <Notice icon="info">
+          {report.engine === 'spark'
+            ? "Spark did this job's merge, so there are no steps to show."
+            : 'These parts were cut anew by copying, so nothing was merged. Run Again here to sort, and see the merge.'}
+        </Notice>
+        {report.engine !== 'spark' && <Tuning id={id} options={report.options} />}
         {log}
       </>
     );

@@ -134,7 +134,7 @@ function Records(props: {
             {row >= page.from && row < page.to ? (
               <span class="record">{onOneLine(page.records[row - page.from] ?? '')}</span>
             ) : (
-              <span class="muted">InputSchema…</span>
+              <span class="muted">Reading…</span>
             )}
           </>
         )}

@@ -2,14 +2,21 @@ import type { VNode } from 'preact';
 import { useMemo, useRef, useState } from 'preact/hooks';
 import { MAX_PARTITIONS, PARTITIONER_NAMES } from '../../engine';
 import type { PlacedKey } from '../../engine/browse';
-import type { JobView } from '../../protocol';
+import type { JobView, Preview } from '../../protocol';
+import { useQuery } from '../hooks';
 import { host } from '../host';
-import { Distribution } from '../model/boundaries';
+import { Distribution, idOf } from '../model/boundaries';
 import { changesFor, hasRanges, type Partitioning, partitioningOf } from '../model/partitioning';
 import { inputToKey } from '../model/words';
+import { useRanks } from '../use-ranks';
 import { Button, Check, Choice, Notice, NumberField, TextField } from '../widgets/controls';
-import { Chart } from './chart';
+import { type BarCounts, Chart } from './chart';
 import { PartsTable } from './parts-table';
+import { ScriptPreview } from './script-preview';
+
+const CLICK_MS = 300;
+
+type Submission = 'runAgain' | 'saveSettings' | 'copyCommandLine';
 
 /** The partitioning that the user drafts on a job, and the ways to change and to use it. */
 interface DraftState {
@@ -23,13 +30,13 @@ interface DraftState {
   setBoundaries: (boundaries: readonly PlacedKey[]) => void;
   typeBoundary: (index: number, text: string) => void;
   reset: () => void;
-  submit: (action: 'runAgain' | 'saveSettings') => Promise<void>;
+  submit: (action: Submission) => Promise<void>;
 }
 
 function useDraft(job: JobView): DraftState {
-  const { id, report, chart, parts } = job;
+  const { id, report, chart } = job;
   const distribution = useMemo(
-    () => (report && chart?.positions.length ? new Distribution(report, chart, parts) : undefined),
+    () => (report && chart?.keys.length ? new Distribution(chart, report.records.written) : undefined),
     [job],
   );
   const asRun = useMemo(() => partitioningOf(job), [job]);
@@ -59,6 +66,12 @@ function useDraft(job: JobView): DraftState {
   }
 
   function typeBoundary(index: number, text: string): void {
+    if (text.trim() === '') {
+      placing.current = Promise.resolve(undefined);
+      // A click that emptied the box must not run the job, but the next one may.
+      setTimeout(() => (placing.current = undefined), CLICK_MS);
+      return setRefusal('A boundary needs a key. Type one, or remove the boundary with its ×.');
+    }
     const keys = draft.boundaries.map(({ key }) => key).with(index, inputToKey(text, job.reading.keys.length));
     placing.current = host
       .placeBoundaries(id, keys, draft.spreadHotKeys)
@@ -68,9 +81,9 @@ function useDraft(job: JobView): DraftState {
   }
 
   /** A click on a button commits the boundary being typed, so the button must wait for that. */
-  async function submit(action: 'runAgain' | 'saveSettings'): Promise<void> {
+  async function submit(action: Submission): Promise<void> {
     const settled = await (placing.current ?? draft);
-    if (settled) host[action](id, action === 'runAgain' && settled === asRun ? {} : changesFor(settled));
+    if (settled) host[action](id, settled === asRun ? {} : changesFor(settled));
   }
 
   const reset = (): void => void change(asRun);
@@ -78,11 +91,18 @@ function useDraft(job: JobView): DraftState {
 }
 
 /** The chart and the table of parts, and the partitioning that the user drafts on them. */
-export function Partitions({ job }: { job: JobView }): VNode {
+export function Partitions({ job, preview }: { job: JobView; preview?: Preview }): VNode {
   const { report, parts } = job;
   const state = useDraft(job);
   const { distribution, draft, isChanged, refusal, choose, setBoundaries, typeBoundary } = state;
-  const estimates = isChanged && hasRanges(draft) ? distribution?.estimate(draft.boundaries) : undefined;
+  const isRange = isChanged && draft.partitioner === 'range';
+  const known = useRanks(job, isRange ? draft.boundaries : [], draft.spreadHotKeys);
+  const sizes =
+    isChanged && hasRanges(draft) ? distribution?.sizes(draft.boundaries, known, draft.spreadHotKeys) : undefined;
+  const isExact = isRange && draft.boundaries.every((boundary) => known.has(idOf(boundary)));
+  const isByPart = !hasRanges(draft) && !hasRanges(partitioningOf(job));
+  const bars = useBars(job, isByPart, isChanged ? undefined : preview);
+  const isPreviewed = bars.source === 'preview';
   const editor = distribution && hasRanges(draft) ? { type: typeBoundary, set: setBoundaries } : undefined;
   return (
     <section class="partitions" aria-label="Partitions">
@@ -109,21 +129,37 @@ export function Partitions({ job }: { job: JobView }): VNode {
       {distribution && (
         <Chart
           distribution={distribution}
-          boundaries={draft.boundaries}
-          sizes={hasRanges(draft) ? (estimates ?? parts.map(({ records = 0 }) => records)) : []}
-          isEstimate={isChanged}
-          onChange={editor?.set}
+          bars={bars}
+          boundaries={isPreviewed ? [] : draft.boundaries}
+          sizes={hasRanges(draft) && !isPreviewed ? (sizes ?? parts.map(({ records = 0 }) => records)) : []}
+          isEstimate={isChanged && !isExact}
+          onChange={isPreviewed ? undefined : editor?.set}
         />
       )}
+      {preview && <ScriptPreview preview={preview} total={report?.records.written ?? 0} />}
       {report && <RunButtons job={job} state={state} />}
       {refusal && <Notice icon="error">{refusal}</Notice>}
-      {isChanged && !estimates && (
+      {isChanged && !sizes && (
         <Notice icon="info">These are the last run's parts. Run again to see the new ones.</Notice>
       )}
-      <PartsTable job={job} boundaries={draft.boundaries} estimates={estimates} editor={editor} />
+      <PartsTable
+        job={job}
+        boundaries={draft.boundaries}
+        drafted={sizes && { sizes, isExact }}
+        hasColours={isByPart && !isPreviewed}
+        editor={editor}
+      />
       {report && <Footer job={job} state={state} />}
     </section>
   );
+}
+
+/** The report's sample stands in until the parts have been counted. A script on preview shows its own parts. */
+function useBars({ id, chart }: JobView, isByPart: boolean, preview?: Preview): BarCounts {
+  const { data: counts } = useQuery(async (job) => (chart?.keys.length ? host.bars(job) : undefined), id);
+  const sampled = useMemo(() => [chart?.bars ?? []], [chart]);
+  if (preview?.bars.length) return { counts: preview.bars, isByPart: true, source: 'preview' };
+  return counts ? { counts, isByPart, source: 'parts' } : { counts: sampled, isByPart: false, source: 'report' };
 }
 
 function RunButtons({ job: { id }, state }: { job: JobView; state: DraftState }): VNode {
@@ -174,6 +210,9 @@ function Footer({ job: { id, report }, state }: { job: JobView; state: DraftStat
       )}
       <Button look="link" onClick={() => void submit('saveSettings')}>
         Save to Settings
+      </Button>
+      <Button look="link" onClick={() => void submit('copyCommandLine')}>
+        Copy as Command Line
       </Button>
       {!!report?.boundaries.length && !isChanged && (
         <Button look="link" onClick={() => host.actOn(id, 'exportBoundaries')}>

@@ -1,41 +1,49 @@
 import type { VNode } from 'preact';
-import { useState } from 'preact/hooks';
+import { useRef, useState } from 'preact/hooks';
 import { type KeyText, partName } from '../../engine';
 import type { PartView, PlacedKey } from '../../engine/browse';
 import type { JobView } from '../../protocol';
+import { useSize } from '../hooks';
 import { host } from '../host';
-import { SKEWED_RATIO } from '../model/partitioning';
+import { colourOf, SKEWED_RATIO } from '../model/partitioning';
 import { formatBytes, formatCount, formatKey, formatShare, keyToInput } from '../model/words';
 import { Button } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
 import { PAGE_SIZE, Pager, pageStart } from '../widgets/pager';
 
-/** What fits a column of a narrow panel. Longer keys get a line of their own there. */
-const SHORT_KEY_LENGTH = 5;
+/** In pixels: of a character of a key, and of what a row needs besides its keys. */
+const CHARACTER_WIDTH = 7.4;
+const OTHER_COLUMNS_WIDTH = 216;
+const SIZE_COLUMN_WIDTH = 70;
+/** Longer keys are cut off, and shown whole in a tooltip. */
+const MAX_KEY_CHARACTERS = 24;
 
 interface Props {
   job: JobView;
   boundaries: readonly PlacedKey[];
   /** The records of each part that the drafted boundaries would give. They replace the real parts. */
-  estimates?: readonly number[];
+  drafted?: { sizes: readonly number[]; isExact: boolean };
+  hasColours: boolean;
   editor?: { type: (index: number, text: string) => void; set: (boundaries: readonly PlacedKey[]) => void };
 }
 
-export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode {
+export function PartsTable({ job, boundaries, drafted, hasColours, editor }: Props): VNode {
+  const frame = useRef<HTMLDivElement>(null);
+  const layout = layOut(job.parts, editor && boundaries, useSize(frame).width);
   const [wantedFrom, setFrom] = useState(0);
-  const parts = estimates ? estimatedParts(estimates, job.parts) : job.parts;
+  const parts = drafted ? draftedParts(drafted.sizes, job.parts) : job.parts;
   const from = Math.min(wantedFrom, pageStart(Math.max(0, parts.length - 1)));
   const isCounted = parts.every(({ records }) => records !== undefined);
   const sizes = parts.map(({ records = 0, bytes }) => (isCounted ? records : bytes));
   const total = sizes.reduce((sum, size) => sum + size, 0);
   const largest = Math.max(1, ...sizes);
-  const hasLongKeys = job.parts.some(({ lastKey }) => formatKey(lastKey ?? '0').length > SHORT_KEY_LENGTH);
-  const about = estimates ? '≈ ' : '';
+  const about = drafted && !drafted.isExact ? '≈ ' : '';
 
   const row = (part: PartView, index: number): VNode => (
     <tr key={index}>
       <th scope="row" title={part.name}>
-        {estimates || part.content === 'absent' ? (
+        {hasColours && <span class={`swatch ${colourOf(index)}`} />}
+        {drafted || part.content === 'absent' ? (
           part.name
         ) : (
           <Button look="link" onClick={() => host.openPart(job.id, index)}>
@@ -44,29 +52,11 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
         )}
         <Marks part={part} isEmpty={sizes[index] === 0} isSkewed={sizes[index] * parts.length > SKEWED_RATIO * total} />
       </th>
-      {editor && (
-        <td class="start">
-          {boundaries[index - 1] && (
-            <div>
-              <BoundaryInput
-                number={index}
-                boundary={boundaries[index - 1].key}
-                onType={(text) => editor.type(index - 1, text)}
-              />
-              <IconButton
-                removesRow
-                icon="close"
-                label={`Remove boundary ${index}`}
-                onClick={() => editor.set(boundaries.toSpliced(index - 1, 1))}
-              />
-            </div>
-          )}
-        </td>
-      )}
+      {editor && <StartCell boundaries={boundaries} part={index} editor={editor} />}
       <KeyCell value={part.firstKey} />
       <KeyCell value={part.lastKey} />
       <td class="figure records">{part.records === undefined ? '–' : about + formatCount(part.records)}</td>
-      <td class="figure size">{about + formatBytes(part.bytes)}</td>
+      <td class="figure size">{(drafted ? '≈ ' : '') + formatBytes(part.bytes)}</td>
       <td class="figure share">
         <span class="meter" style={{ '--share': sizes[index] / largest }} />
         {formatShare(total && sizes[index] / total)}
@@ -75,31 +65,62 @@ export function PartsTable({ job, boundaries, estimates, editor }: Props): VNode
   );
 
   return (
-    <>
+    <div ref={frame}>
       <table
-        class={hasLongKeys ? 'parts long-keys' : 'parts'}
-        aria-label={estimates ? 'Estimated parts' : 'Parts'}
-        style={{ '--digits': formatCount(largest).length }}
+        class={layout.classes}
+        aria-label={drafted ? 'Drafted parts' : 'Parts'}
+        style={{ '--digits': formatCount(largest).length, ...layout.widths }}
       >
         <thead>
           <tr>
             <th class="name">Part</th>
-            {editor && <th>Starts at</th>}
+            {editor && <th class="start">Starts at</th>}
             <th>First key</th>
             <th>Last key</th>
             <th class="figure records">Records</th>
             <th class="figure size">Size</th>
-            <th class="figure share">CutEstimate</th>
+            <th class="figure share">Share</th>
           </tr>
         </thead>
         <tbody>{parts.slice(from, from + PAGE_SIZE).map((part, i) => row(part, from + i))}</tbody>
       </table>
       <Pager of="parts" count={parts.length} from={from} onTurn={setFrom} />
-    </>
+    </div>
   );
 }
 
-function estimatedParts(estimates: readonly number[], parts: readonly PartView[]): PartView[] {
+/** Where the keys do not fit beside the figures, the size goes first, and then the keys get a line of their own. */
+function layOut(
+  parts: readonly PartView[],
+  boundaries: readonly PlacedKey[] | undefined,
+  width: number,
+): { classes: string; widths: Record<string, string> } {
+  const widthOf = (texts: string[], least: number): number =>
+    CHARACTER_WIDTH * Math.min(MAX_KEY_CHARACTERS, Math.max(least, ...texts.map(({ length }) => length)));
+  const key =
+    8 +
+    widthOf(
+      parts.flatMap(({ firstKey, lastKey }) => [formatKey(firstKey ?? '0'), formatKey(lastKey ?? '0')]),
+      6,
+    );
+  const start = boundaries
+    ? 40 +
+      widthOf(
+        boundaries.map((boundary) => keyToInput(boundary.key)),
+        4,
+      )
+    : 0;
+  const spare = width - OTHER_COLUMNS_WIDTH - start - 2 * key;
+  const classes = [
+    'parts',
+    spare < 0 && 'stacked',
+    (spare < 0 ? width < 400 : spare < SIZE_COLUMN_WIDTH) && 'no-size',
+    spare > 220 && 'roomy',
+  ];
+  return { classes: classes.filter(Boolean).join(' '), widths: { '--start': `${start}px`, '--key': `${key}px` } };
+}
+
+function draftedParts(estimates: readonly number[], parts: readonly PartView[]): PartView[] {
   const bytes = parts.reduce((sum, part) => sum + part.bytes, 0);
   const total = estimates.reduce((sum, records) => sum + records, 0);
   return estimates.map((records, index) => ({
@@ -117,6 +138,29 @@ function Marks({ part, isEmpty, isSkewed }: { part: PartView; isEmpty: boolean; 
       {part.content === 'absent' && <span class="mark">not here</span>}
       {part.content === 'binary' && <span class="mark">not text</span>}
     </div>
+  );
+}
+
+function StartCell({
+  boundaries,
+  part,
+  editor,
+}: Required<Pick<Props, 'boundaries' | 'editor'>> & { part: number }): VNode {
+  const index = part - 1;
+  return (
+    <td class="start">
+      {boundaries[index] && (
+        <div>
+          <BoundaryInput number={part} boundary={boundaries[index].key} onType={(text) => editor.type(index, text)} />
+          <IconButton
+            removesRow
+            icon="close"
+            label={`Remove boundary ${part}`}
+            onClick={() => editor.set(boundaries.toSpliced(index, 1))}
+          />
+        </div>
+      )}
+    </td>
   );
 }
 

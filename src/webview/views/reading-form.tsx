@@ -1,6 +1,14 @@
 import type { VNode } from 'preact';
 import { useState } from 'preact/hooks';
-import { FORMAT_NAMES, formatKeySpec, KEY_TYPE_NAMES, type KeySpec } from '../../engine';
+import {
+  FORMAT_NAMES,
+  formatKeySpec,
+  type InputSchema,
+  type JobOptions,
+  KEY_TYPE_NAMES,
+  type KeySpec,
+  specOf,
+} from '../../engine';
 import type { Changes, JobView } from '../../protocol';
 import { host } from '../host';
 import { Button, Check, Choice, type Control, Form, Quoting, TextField } from '../widgets/controls';
@@ -8,59 +16,86 @@ import { IconButton } from '../widgets/icon';
 
 const TYPES = ['auto', ...KEY_TYPE_NAMES] as const;
 
+/** The options that the form has a control for, as its controls hold them. */
+type Values = Record<'format' | 'quote' | 'keep' | TextOption, string> &
+  Record<'header' | 'unique' | 'count' | 'shuffle', boolean>;
+type TextOption = 'delimiter' | 'comment' | 'array' | 'zone' | 'encoding' | 'locale' | 'top' | 'seed';
+type Bind = <Name extends keyof Values>(name: Name) => Omit<Control<Values[Name]>, 'label'>;
+
+/** What belongs to one format, and is guessed afresh for another. */
+const LAYOUT = { keys: null, delimiter: null, header: null, quote: null, comment: null, array: null };
+
+function valuesOf(
+  { format, delimiter = '', header = false, encoding = '' }: InputSchema,
+  options: JobOptions = {},
+): Values {
+  const {
+    quote = 'auto',
+    keep = 'first',
+    comment = '',
+    array = '',
+    zone = '',
+    locale = '',
+    top = '',
+    seed = '',
+  } = options;
+  const { unique = false, count = false, shuffle = false } = options;
+  return {
+    ...{
+      format,
+      delimiter: delimiter === '\t' ? 'tab' : delimiter,
+      header,
+      quote,
+      comment,
+      array,
+      zone,
+      encoding,
+      locale,
+    },
+    ...{ unique, keep, count, top: String(top), shuffle, seed: String(seed) },
+  };
+}
+
+/** Only what the user touched is sent, so that the rest is guessed afresh to go with it. */
+function changesOf(edits: Partial<Values>, keys: KeySpec[] | undefined, isOtherFormat: boolean, job: JobView): Changes {
+  const changes: Changes = isOtherFormat ? { ...LAYOUT } : {};
+  for (const [name, value] of Object.entries(edits)) {
+    const isNumber = (name === 'top' || name === 'seed') && /^\d+$/.test(String(value));
+    changes[name as keyof Changes] = value === '' ? null : isNumber ? Number(value) : value;
+  }
+  if (keys) changes.keys = keys.length > 0 ? keys.map(formatKeySpec) : null;
+  if (edits.unique === false) changes.keep = null;
+  if (edits.shuffle === false) changes.seed = null;
+  if (edits.shuffle) changes.keys = null;
+  // Boundaries are values of the old key, in the old order.
+  if ('keys' in changes && job.report?.options.partitioner === 'range') {
+    Object.assign(changes, { partitioner: 'balanced', boundaries: null, partitions: job.parts.length });
+  }
+  return changes;
+}
+
 /** How the input was read. It unfolds into a control for each guess. */
 export function ReadingForm({ job }: { job: JobView }): VNode {
-  const { reading, report } = job;
-  const asRead = {
-    format: reading.format,
-    delimiter: reading.delimiter === '\t' ? 'tab' : (reading.delimiter ?? ''),
-    header: reading.header ?? false,
-    encoding: reading.encoding ?? '',
-    locale: String(report?.options.locale ?? ''),
-    unique: report?.options.unique === true,
-  };
-  const keysAsRead = reading.keys.map(({ field, type, descending }): KeySpec => ({
-    field: field.name,
-    type,
-    descending,
-  }));
-
-  // Only what the user touches is sent, so that the rest is guessed afresh to go with it.
-  const [edits, setEdits] = useState<Partial<typeof asRead>>({});
+  const { reading } = job;
+  const asRead = valuesOf(reading, job.report?.options);
+  const keysAsRead = reading.keys.map(specOf);
+  const [edits, setEdits] = useState<Partial<Values>>({});
   const [editedKeys, setKeys] = useState<KeySpec[]>();
   const values = { ...asRead, ...edits };
   const isOtherFormat = values.format !== asRead.format;
-  const keys = editedKeys ?? (isOtherFormat ? [] : keysAsRead);
-  const bind = <Name extends keyof typeof asRead>(name: Name): Omit<Control<(typeof asRead)[Name]>, 'label'> => ({
-    value: values[name],
-    onChange: (value) => setEdits({ ...edits, [name]: value }),
-  });
-
-  function submit(): void {
-    const changes: Changes = isOtherFormat ? { keys: null, delimiter: null, header: null } : {};
-    for (const [name, value] of Object.entries(edits)) changes[name as keyof Changes] = value === '' ? null : value;
-    if (editedKeys) changes.keys = editedKeys.length > 0 ? editedKeys.map(formatKeySpec) : null;
-    // Boundaries are values of the old key, in the old order.
-    if ('keys' in changes && report?.options.partitioner === 'range') {
-      Object.assign(changes, { partitioner: 'balanced', boundaries: null, partitions: job.parts.length });
-    }
-    host.runAgain(job.id, changes);
-  }
+  const keys = values.shuffle ? [] : (editedKeys ?? (isOtherFormat ? [] : keysAsRead));
+  const bind: Bind = (name) => ({ value: values[name], onChange: (value) => setEdits({ ...edits, [name]: value }) });
 
   return (
     <details class="reading">
       <summary>
         <Quoting text={job.summary} /> <span class="link">Change</span>
       </summary>
-      <Form class="reading-form" onSubmit={submit}>
-        <div class="controls">
-          <Choice label="Format" options={FORMAT_NAMES} {...bind('format')} />
-          {values.format === 'csv' && <TextField label="Delimiter" placeholder="auto" {...bind('delimiter')} />}
-          <TextField label="Encoding" placeholder="auto" {...bind('encoding')} />
-          <TextField label="Locale" placeholder="auto" {...bind('locale')} />
-          {values.format === 'csv' && <Check label="Header row" {...bind('header')} />}
-          <Check label="Remove duplicates" {...bind('unique')} />
-        </div>
+      <Form
+        class="reading-form"
+        onSubmit={() => host.runAgain(job.id, changesOf(edits, editedKeys, isOtherFormat, job))}
+      >
+        <LayoutControls format={values.format} hasDates={keys.some(({ type }) => type === 'date')} bind={bind} />
         {keys.map((key, index) => (
           <KeyRow
             index={index}
@@ -74,9 +109,18 @@ export function ReadingForm({ job }: { job: JobView }): VNode {
             <option value={column} />
           ))}
         </datalist>
+        <div class="controls">
+          <Check label="Remove duplicates" {...bind('unique')} />
+          {values.unique && <Choice label="Keep" options={['first', 'last']} {...bind('keep')} />}
+          <Check label="Count each key" {...bind('count')} />
+          <Check label="Shuffle" {...bind('shuffle')} />
+          {values.shuffle && <TextField label="Seed" placeholder="random" {...bind('seed')} />}
+          <TextField label="Top" placeholder="all" {...bind('top')} />
+        </div>
         <div class="buttons">
           <button class="primary">Sort This Way</button>
           <Button
+            disabled={values.shuffle}
             onClick={() => setKeys([...keys, { field: String(keys.length + 1), type: 'auto', descending: false }])}
           >
             Add Key
@@ -84,6 +128,23 @@ export function ReadingForm({ job }: { job: JobView }): VNode {
         </div>
       </Form>
     </details>
+  );
+}
+
+function LayoutControls({ format, hasDates, bind }: { format: string; hasDates: boolean; bind: Bind }): VNode {
+  const isTable = format === 'csv';
+  return (
+    <div class="controls">
+      <Choice label="Format" options={FORMAT_NAMES} {...bind('format')} />
+      {(isTable || format === 'lines') && <TextField label="Delimiter" placeholder="auto" {...bind('delimiter')} />}
+      {isTable && <Choice label="Quotes" options={['auto', 'double', 'backslash', 'none']} {...bind('quote')} />}
+      {(isTable || format === 'lines') && <TextField label="Comment" placeholder="auto" {...bind('comment')} />}
+      {format === 'json' && <TextField label="Array" placeholder="auto" {...bind('array')} />}
+      {(format === 'log' || hasDates) && <TextField label="Time zone" placeholder="none" {...bind('zone')} />}
+      <TextField label="Encoding" placeholder="auto" {...bind('encoding')} />
+      <TextField label="Locale" placeholder="auto" {...bind('locale')} />
+      {(isTable || format === 'lines') && <Check label="Header row" {...bind('header')} />}
+    </div>
   );
 }
 
@@ -102,7 +163,15 @@ function KeyRow(props: {
         value={spec.field}
         onChange={(field) => onChange({ field, type: 'auto' })}
       />
-      <Choice label="Type" options={TYPES} value={spec.type} onChange={(type) => onChange({ type })} />
+      <Choice label="Type" options={TYPES} value={spec.type} onChange={(type) => onChange({ type, args: undefined })} />
+      {spec.type === 'order' && (
+        <TextField
+          label="Values, in order"
+          placeholder="high,medium,low"
+          value={spec.args?.join(',') ?? ''}
+          onChange={(list) => onChange({ args: list.split(',') })}
+        />
+      )}
       <Check label="Descending" value={spec.descending} onChange={(descending) => onChange({ descending })} />
       <IconButton icon="close" label={`Remove key ${index + 1}`} onClick={props.onRemove} />
     </div>

@@ -1,8 +1,9 @@
 import type { ComponentChildren, VNode } from 'preact';
-import { type JobView, PANEL_OPTIONS, type ReportView } from '../../protocol';
+import { type JobView, PANEL_OPTIONS, type ReportView, type SavedAction, type SavedView } from '../../protocol';
+import { useQuery } from '../hooks';
 import { host } from '../host';
 import { SKEWED_RATIO } from '../model/partitioning';
-import { counted, formatCount, formatKey, formatRatio } from '../model/words';
+import { counted, formatCount, formatKey, formatRatio, formatShare } from '../model/words';
 import { Button, Notice, Quoting } from '../widgets/controls';
 import { Icon, type IconName } from '../widgets/icon';
 import { ReadingForm } from './reading-form';
@@ -28,6 +29,10 @@ export function Summary({ job, showMerge }: { job: JobView; showMerge: () => voi
           No report, so the keys are a guess. <Quoting text={job.summary} />
         </p>
       )}
+      {job.saved.map((saved, index) => (
+        <Saved job={job} saved={saved} index={index} />
+      ))}
+      {report?.reading.hashField && <HotValues id={job.id} field={report.reading.hashField.name} />}
       {overlap && (
         <Notice icon="warning">
           {overlap.part} ends at <code>{formatKey(overlap.lastKey)}</code>, but {overlap.nextPart} starts at{' '}
@@ -36,6 +41,54 @@ export function Summary({ job, showMerge }: { job: JobView; showMerge: () => voi
       )}
       {report && <Remarks id={job.id} report={report} />}
     </section>
+  );
+}
+
+/** What the settings added to the job. If that sent every record to one part, it was meant for other data. */
+function Saved({ job: { id, parts }, saved, index }: { job: JobView; saved: SavedView; index: number }): VNode {
+  const { name, scope, isJob } = saved;
+  const isMisfit = name !== 'totalSort.keys' && parts.length > 1 && parts.filter(({ records }) => records).length === 1;
+  const link = (action: SavedAction, title: string): VNode => (
+    <Button look="link" onClick={() => host.actOnSaved(id, index, action)}>
+      {title}
+    </Button>
+  );
+  return (
+    <Notice icon={isMisfit ? 'warning' : 'info'}>
+      <div class="saved" role="group" aria-label={isJob ? 'Saved job' : name}>
+        <span>
+          Uses {isJob && 'the saved job for '}
+          <code>{name}</code>, from your {scope} settings.{isMisfit && ' With it, every record lands in one part.'}
+        </span>
+        {link('edit', isJob ? 'Edit' : 'Open Setting')}
+        {isJob && link('forget', 'Forget')}
+        {link('sortWithout', 'Sort Without It')}
+      </div>
+    </Notice>
+  );
+}
+
+function HotValues({ id, field }: { id: string; field: string }): VNode | null {
+  const { data: hot = [] } = useQuery((job) => host.hotValues(job), id);
+  if (hot.length === 0) return null;
+  return (
+    <Notice icon="info">
+      Hot values of <code>{field}</code>: <Tally items={hot.map(({ value, records }) => ({ key: value, records }))} />
+    </Notice>
+  );
+}
+
+function Tally({ items }: { items: ReportView['skew']['hotKeys'] }): VNode {
+  return (
+    <>
+      {items.slice(0, MAX_HOT_KEYS_SHOWN).map(({ key, records }, index) => (
+        <>
+          {index > 0 && ', '}
+          <code>{formatKey(key)}</code> ×{formatCount(records)}
+        </>
+      ))}
+      {items.length > MAX_HOT_KEYS_SHOWN && ` and ${items.length - MAX_HOT_KEYS_SHOWN} more`}
+    </>
   );
 }
 
@@ -55,6 +108,7 @@ function OrderVerdict({ job: { id, totallyOrdered, report, parts } }: { job: Job
       {detail}
     </Verdict>
   );
+  if (report?.options.shuffle) return verdict('info', 'Shuffled', `With seed ${report.options.seed}`);
   if (totallyOrdered === undefined) return verdict('info', 'Order unknown', 'Some parts are not text');
   if (!totallyOrdered)
     return verdict('warning', 'Not totally ordered', report ? 'Each part is sorted' : 'Parts overlap');
@@ -116,20 +170,14 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
   const remedy = Object.entries(skew.remedy?.options ?? {}).filter(([name]) =>
     PANEL_OPTIONS.some((own) => own === name),
   );
-  const hotKeys = skew.hotKeys.slice(0, MAX_HOT_KEYS_SHOWN).map(({ key, records }, index) => (
-    <>
-      {index > 0 && ', '}
-      <code>{formatKey(key)}</code> ×{formatCount(records)}
-    </>
-  ));
+  const { hotKeys } = skew;
   return (
     <>
       {(skew.remedy || hotKeys.length > 0) && (
         <Notice icon={skew.remedy ? 'warning' : 'info'}>
           {hotKeys.length > 0 && (
             <p>
-              Hot keys: {hotKeys}
-              {skew.hotKeys.length > hotKeys.length && ` and ${skew.hotKeys.length - hotKeys.length} more`}
+              Hot keys: <Tally items={hotKeys} />
             </p>
           )}
           {skew.remedy && (
@@ -157,12 +205,26 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
           <Sightings id={id} report={report} list="unreadableKeys" />
         </Notice>
       )}
-      {records.duplicates > 0 && <Notice icon="info">{counted(records.duplicates, 'duplicate')} removed.</Notice>}
+      <Reduction report={report} />
       {notes.map((note) => (
         <Notice icon="info">{note}</Notice>
       ))}
     </>
   );
+}
+
+/** What the reduce step did, and how much of that the combiner did in the map. */
+function Reduction({ report: { records, options } }: { report: ReportView }): VNode | null {
+  const { read, duplicates, skipped, combined = 0, leftOut = 0 } = records;
+  const sentences = [
+    options.count
+      ? `${counted(read - skipped, 'record')} counted under ${counted(read - skipped - duplicates, 'key')}.`
+      : duplicates > 0 && `${counted(duplicates, 'duplicate')} removed.`,
+    combined > 0 &&
+      `The combiner folded ${formatCount(combined)} in the map, which spared the merge ${formatShare(combined / read)} of the records.`,
+    leftOut > 0 && `${formatCount(leftOut)} beyond the top ${formatCount(options.top ?? 0)} left out.`,
+  ].filter(Boolean);
+  return sentences.length > 0 ? <Notice icon="info">{sentences.join(' ')}</Notice> : null;
 }
 
 function Sightings({

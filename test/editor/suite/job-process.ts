@@ -10,7 +10,7 @@ const counts = (report) => report.parts.map(({ records }) => records);
 test('a new script is selected, replaces no file, and takes effect when edited', async () => {
   const mine = write('partitioner.cjs', '// mine');
   const uri = write('scripted.txt', '7\n50\n60\n149\n150\n');
-  const script = await execute('newPartitionerScript');
+  const script = await execute('newPartitionerScript', {});
   const settings = vscode.workspace.getConfiguration('totalSort');
   try {
     assert.equal(fs.readFileSync(mine.fsPath, 'utf8'), '// mine');
@@ -19,7 +19,7 @@ test('a new script is selected, replaces no file, and takes effect when edited',
     fs.writeFileSync(script.fsPath, 'exports.getPartition = (key) => key % 2;');
     assert.deepEqual(counts(await execute('sortFile', uri, {})), [3, 2, 0, 0]);
   } finally {
-    for (const name of ['script', 'partitioner']) await settings.update(name, undefined);
+    for (const name of ['script', 'partitioner', 'partitions']) await settings.update(name, undefined);
   }
 });
 

@@ -62,13 +62,20 @@ export class Editors {
     return { bytes: Math.min(bytes, limit), read };
   }
 
-  /** Opens the result of a job that has just run: of a large one, only the start. */
+  /** Opens the result of the job that has just come into the panel: of a large one, only the start. */
   async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
     const name = which === 'whole' ? WHOLE : job.partName(firstFilledPart(job.view));
     const earlier = this.shownUnasked?.toString();
     const onlyStart = sizeOf(job, name) > (name === WHOLE ? MAX_SERVED_WHOLE_BYTES : MAX_UNASKED_PART_BYTES);
     this.shownUnasked = resultUri(job, name, onlyStart);
     await this.show(job, name, { onlyStart, preserveFocus: !focus });
+    if (earlier !== this.shownUnasked.toString()) await closeTabs((uri) => uri.toString() === earlier);
+  }
+
+  /** Closes the result that opened by itself, once the panel shows something that has none. */
+  async closeResult(): Promise<void> {
+    const earlier = this.shownUnasked?.toString();
+    this.shownUnasked = undefined;
     await closeTabs((uri) => uri.toString() === earlier);
   }
 

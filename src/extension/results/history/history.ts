@@ -3,12 +3,16 @@ import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { type Input, type JobOptions, parseOptions } from '../../../engine';
+import type { Origins } from '../../settings';
 
 /** What it takes to run a job, or to run it again. */
 export interface JobRequest {
   title: string;
   inputs: Input[];
   options: JobOptions;
+  origins?: Origins;
+  /** The versions that the input files had when the job began. */
+  versions?: string[];
   /** The URIs of the documents, files and folders that the user chose. */
   sources: string[];
   /** Only a part of the source was sorted. */

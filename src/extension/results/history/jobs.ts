@@ -10,8 +10,9 @@ import {
   sizeInBytes,
   SortError,
 } from '../../../engine';
-import type { OpenFolderOptions } from '../../../engine/browse';
+import { openFolder, type OpenFolderOptions } from '../../../engine/browse';
 import { runTask } from '../../job/run';
+import { platform } from '../../platform';
 import { jobOptions } from '../../settings';
 import { guardedSetting } from '../../trust';
 import type { Entry, History } from './history';
@@ -24,7 +25,16 @@ const HOST_REPORT_BYTES = 2 ** 19;
 
 /** How the settings would read parts that have no report. Saved keys apply; what shapes or drops records does not. */
 export function readingSettings(): JobOptions {
-  return jobOptions(undefined, {}, [...PARTITION_OPTIONS, 'unique', 'tempDir']);
+  return jobOptions(undefined, {}, [
+    ...PARTITION_OPTIONS,
+    'unique',
+    'keep',
+    'count',
+    'top',
+    'shuffle',
+    'seed',
+    'tempDir',
+  ]);
 }
 
 export function historyLimit(): number {
@@ -49,7 +59,14 @@ export class Jobs {
   async open(entry: Entry, watch?: Omit<OpenFolderOptions, 'options'>, report?: Report): Promise<OpenJob> {
     const survey = { ...watch, options: readingSettings };
     const dir = this.history.outputOf(entry);
-    return this.keep(await OpenJob.open(entry, dir, survey, report ?? (await readLargeReport(dir, watch?.signal))));
+    const request = entry.folder ? undefined : await this.history.request(entry.id);
+    const folder = await openFolder(dir, platform, survey, report ?? (await readLargeReport(dir, watch?.signal)));
+    return this.keep(new OpenJob(entry, folder, request));
+  }
+
+  /** Ends the reading of parts for charts that are no longer on show. */
+  stopCounting(exceptId?: string): void {
+    for (const [id, job] of this.recent) if (id !== exceptId) job.stopCounting();
   }
 
   private keep(job: OpenJob): OpenJob {

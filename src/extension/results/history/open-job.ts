@@ -1,8 +1,8 @@
 import { LOG_FILE, type MergeReport, type Report, SortError } from '../../../engine';
-import { Axis, openFolder, type OpenFolderOptions, type OutputFolder, type PlacedKey } from '../../../engine/browse';
+import { Axis, Census, type OutputFolder, type PlacedKey } from '../../../engine/browse';
 import type { JobView, LogView } from '../../../protocol';
-import { platform } from '../../platform';
-import type { Entry } from './history';
+import { type Applied, appliedTo } from '../saving/applied';
+import type { Entry, JobRequest } from './history';
 
 /** The panel shows the start of a longer record or log. An editor shows the rest. */
 const MAX_RECORD_SHOWN = 2000;
@@ -11,18 +11,18 @@ const MAX_LOG_SHOWN = 32 * 2 ** 20;
 /** A finished job, or an opened folder, ready to answer the panel's queries. */
 export class OpenJob {
   readonly view: JobView;
+  readonly applied: Applied[];
   private readonly axis?: Axis;
+  private readonly counter?: Census;
 
-  /** `report` saves reading one that is known already. */
-  static async open(entry: Entry, dir: string, survey: OpenFolderOptions, report?: Report): Promise<OpenJob> {
-    return new OpenJob(entry, await openFolder(dir, platform, survey, report));
-  }
-
-  private constructor(
+  /** `request` is absent for a folder that the user opened. */
+  constructor(
     readonly entry: Entry,
     readonly folder: OutputFolder,
+    readonly request?: JobRequest,
   ) {
     const { summary, reading, parts, totallyOrdered, overlap, report } = folder.contents;
+    this.applied = request && report ? appliedTo(request, report.options) : [];
     this.view = {
       id: entry.id,
       title: entry.title,
@@ -32,10 +32,11 @@ export class OpenJob {
       parts,
       totallyOrdered,
       overlap,
+      saved: this.applied.map(({ view }) => view),
     };
     if (!report) return;
-    const keys = report.distribution.map(({ key }) => key);
-    this.axis = new Axis(folder.encoder, keys, report.boundaries);
+    this.axis = new Axis(folder.encoder, report);
+    this.counter = new Census(folder, this.axis);
     this.view.chart = this.axis.chart;
     this.view.merged = summarizeMerges(report);
     // The merges can run to megabytes, so the panel asks for one at a time.
@@ -44,6 +45,14 @@ export class OpenJob {
 
   get report(): Report | undefined {
     return this.folder.contents.report;
+  }
+
+  get census(): Census {
+    return required(this.counter);
+  }
+
+  stopCounting(): void {
+    this.counter?.stop();
   }
 
   partName(part: number): string {

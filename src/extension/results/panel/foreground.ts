@@ -1,6 +1,7 @@
 import { SortError, toFailure } from '../../../engine';
 import type { Activity } from '../../../protocol';
 import { failureMessage, showFailure } from '../../failure';
+import type { Origins } from '../../settings';
 import type { Panel } from './panel';
 
 type Progress = Partial<Omit<Extract<Activity, { state: 'running' }>, 'state' | 'title'>>;
@@ -9,6 +10,8 @@ type Progress = Partial<Omit<Extract<Activity, { state: 'running' }>, 'state' | 
 export interface Remedies {
   choices: { label: string; retry: () => Promise<unknown> }[];
   reveal?: () => Promise<void>;
+  /** Where the job's options came from, for the message. */
+  origins?: Origins;
 }
 
 const PAINT_MS = 120;
@@ -50,19 +53,18 @@ export class Attempt {
   /** With `notify`, a failure that the panel cannot show gets a notification. */
   fail(error: unknown, remedies: Remedies, { notify }: { notify: boolean }): void {
     this.remedies = remedies;
+    const message = failureMessage(error, remedies.origins);
     this.show({
       state: 'failed',
       title: this.title,
       cancelled: toFailure(error).code === 'cancelled',
-      message: failureMessage(error),
+      message,
       hasPlace: remedies.reveal !== undefined,
       choices: remedies.choices.map(({ label }) => label),
     });
     if (!notify || (this.isCurrent && this.foreground.panel.isVisible)) return;
     // The choices stay in the panel; a notification's would lead nowhere.
-    void showFailure(
-      new SortError(toFailure(error).code === 'cancelled' ? 'cancelled' : 'bad-input', failureMessage(error)),
-    );
+    void showFailure(new SortError(toFailure(error).code === 'cancelled' ? 'cancelled' : 'bad-input', message));
   }
 
   private show(activity: Activity | undefined): void {
@@ -82,6 +84,13 @@ export class Foreground {
   hasResult = false;
 
   constructor(readonly panel: Panel) {}
+
+  /** Takes a failure off the panel. A job that is still on show is then the result again. */
+  dismiss(): void {
+    if (!this.current?.remedies) return;
+    this.hasResult = this.panel.job !== undefined;
+    this.panel.showActivity(undefined);
+  }
 
   begin(title: string, { clearsJob = false } = {}): Attempt {
     this.hasResult = false;

@@ -14,6 +14,7 @@ import {
   type JobView,
   type PanelCalls,
   panelCalls,
+  type Preview,
   type Tab,
 } from '../../../protocol';
 import { showFailure } from '../../failure';
@@ -21,7 +22,10 @@ import { showFailure } from '../../failure';
 /** The webview, and what it shows. A page that loads or reloads says `ready`, and is then told all of it. */
 export class Panel {
   job?: JobView;
+  private readonly shown = new vscode.EventEmitter<JobView | undefined>();
+  readonly onDidShowJob = this.shown.event;
   private activity?: Activity;
+  private preview?: Preview;
   private wantedTab?: Tab;
   private view?: vscode.WebviewPanel;
   /** Set while a page is listening. */
@@ -42,11 +46,14 @@ export class Panel {
     return this.view?.active ?? false;
   }
 
-  /** The editor group in which a file does not cover the panel. */
+  /** The editor group in which a file covers neither the panel nor a walkthrough. */
   get otherColumn(): vscode.ViewColumn {
     const own = this.view?.viewColumn;
     if (own === undefined) return vscode.ViewColumn.One;
-    return own === vscode.ViewColumn.One ? vscode.ViewColumn.Two : own - 1;
+    const before = vscode.window.tabGroups.all.find(({ viewColumn }) => viewColumn + 1 === Number(own));
+    // To extensions, a walkthrough is a tab that holds nothing.
+    const isTaken = !before || (before.activeTab && before.activeTab.input === undefined);
+    return isTaken ? own + 1 : own - 1;
   }
 
   reveal({ focus }: { focus: boolean }): void {
@@ -81,6 +88,12 @@ export class Panel {
   showJob(job: JobView | undefined): void {
     this.job = job;
     this.page?.showJob(job ?? null);
+    this.shown.fire(job);
+  }
+
+  showPreview(preview: Preview | undefined): void {
+    this.preview = preview;
+    this.page?.showPreview(preview ?? null);
   }
 
   showActivity(activity: Activity | undefined): void {
@@ -103,7 +116,8 @@ export class Panel {
       if (this.wantedTab) this.showTab(this.wantedTab);
       this.wantedTab = undefined;
       this.showActivity(this.activity);
-      this.showJob(this.job);
+      page.showJob(this.job ?? null);
+      this.showPreview(this.preview);
       return this.actions.ready();
     };
     const functions = {

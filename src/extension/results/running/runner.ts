@@ -1,26 +1,29 @@
 import path from 'node:path';
+import type * as vscode from 'vscode';
 import {
   counted,
-  type Failure,
+  type Job,
   type JobEvent,
   type JobOptions,
+  type OptionName,
   parseOptions,
+  PARTITION_OPTIONS,
   type Report,
   toFailure,
 } from '../../../engine';
 import type { Changes } from '../../../protocol';
-import { offersFor, showFailure } from '../../failure';
-import { runWithProgress } from '../../job/run';
+import { showFailure } from '../../failure';
+import { runTask, runWithProgress } from '../../job/run';
 import { withScript } from '../../script';
-import { openSetting } from '../../settings';
+import type { Origins } from '../../settings';
 import type { Editors } from '../editors/editors';
-import { locate, revealPlace } from '../editors/places';
 import type { Entry, History, JobRequest } from '../history/history';
 import { historyLimit, type Jobs } from '../history/jobs';
 import type { OpenJob } from '../history/open-job';
-import type { Attempt, Foreground, Remedies } from '../panel/foreground';
-import { withCurrentInputs } from './current-inputs';
+import type { Attempt, Foreground } from '../panel/foreground';
+import { areUnchanged, versionsOf, withCurrentInputs } from './current-inputs';
 import { confirmForeignJob } from './foreign';
+import { remediesFor } from './remedies';
 
 /** Who started a job. A caller's failure rejects; a job from the panel leaves the focus there. */
 export type Origin = 'user' | 'caller' | 'panel';
@@ -34,15 +37,17 @@ export class Runner {
     private readonly jobs: Jobs,
     private readonly foreground: Foreground,
     private readonly editors: Editors,
+    private readonly extensionUri: vscode.Uri,
   ) {}
 
-  async run(request: JobRequest, origin: Origin): Promise<Report | undefined> {
+  /** `earlier` is the job that this one repeats. With `mayCopy`, its parts are cut anew if that is all there is to do. */
+  async run(request: JobRequest, origin: Origin, earlier?: OpenJob, mayCopy = false): Promise<Report | undefined> {
     const { panel } = this.foreground;
     if (origin !== 'panel') {
       panel.reveal({ focus: false });
       panel.showTab('overview');
     }
-    const attempt = this.foreground.begin(request.title, { clearsJob: origin !== 'panel' });
+    const attempt = this.foreground.begin(request.title, { clearsJob: panel.job?.id !== earlier?.entry.id });
     if (origin === 'panel') {
       // A second Run Again means "this instead".
       this.lastFromPanel?.controller.abort();
@@ -50,9 +55,13 @@ export class Runner {
     }
     let job: OpenJob;
     try {
-      job = await this.sort(origin === 'panel' ? await withCurrentInputs(request) : request, attempt);
+      const checked = { ...request, options: parseOptions(request.options) };
+      const current = origin === 'panel' ? await withCurrentInputs(checked, this.extensionUri) : checked;
+      job = await this.sort(current, attempt, mayCopy ? earlier : undefined);
     } catch (error) {
-      attempt.fail(error, this.remediesFor(toFailure(error), request), { notify: origin !== 'caller' });
+      const retry = (changes: JobOptions = {}): Promise<unknown> =>
+        this.run(changed(request, changes), 'panel', earlier);
+      attempt.fail(error, remediesFor(toFailure(error), request, this.editors, retry), { notify: origin !== 'caller' });
       if (origin === 'caller') throw error;
       return undefined;
     }
@@ -64,16 +73,28 @@ export class Runner {
     return job.report;
   }
 
-  async runAgain(job: OpenJob, changes: Changes): Promise<void> {
-    const request = job.entry.folder ? await confirmForeignJob(job) : await this.history.request(job.entry.id);
-    const options = request && (await withScript(parseOptions({ ...request.options, ...changes })));
-    if (options) await this.run({ ...request, options }, 'panel');
+  async runAgain(job: OpenJob, changes: Changes | JobOptions): Promise<void> {
+    const before = job.entry.folder ? await confirmForeignJob(job) : await this.history.request(job.entry.id);
+    const request = before && changed(before, changes);
+    const options = request && (await withScript(request.options));
+    if (!options) return;
+    const names = Object.keys(changes) as OptionName[];
+    const areNewBoundaries = changes.partitioner === 'range' && names.every((name) => PARTITION_OPTIONS.includes(name));
+    await this.run({ ...request, options }, 'panel', job, areNewBoundaries && !job.entry.folder);
   }
 
-  /** Shows a job of the history. */
+  /** Shows a job of the history, and its result in place of the one that was beside the panel. */
+  async reopen(entry: Entry): Promise<OpenJob | undefined> {
+    const job = await this.show(entry);
+    if (!job || entry.folder) await this.editors.closeResult();
+    else await this.editors.showResult(job, (await this.history.request(entry.id)).open, { focus: false });
+    return job;
+  }
+
+  /** Shows a job of the history in the panel alone. */
   async show(entry: Entry): Promise<OpenJob | undefined> {
     const { panel } = this.foreground;
-    const attempt = this.foreground.begin(entry.title);
+    const attempt = this.foreground.begin(entry.title, { clearsJob: panel.job?.id !== entry.id });
     const onProgress = (fraction: number): void => attempt.report({ phase: 'survey', fraction });
     const watch = { signal: attempt.controller.signal, onProgress };
     try {
@@ -95,7 +116,7 @@ export class Runner {
     const known = (await history.list()).find((entry) => entry.folder === folder);
     const about = { title: path.basename(folder), detail: folder, folder };
     const entry = await history.finish(known?.id ?? (await history.begin()), about);
-    if (!(await this.show(entry))) await history.remove(entry.id);
+    if (!(await this.reopen(entry))) await history.remove(entry.id);
     await this.trimHistory();
   }
 
@@ -115,7 +136,7 @@ export class Runner {
     await this.refreshHistory();
   }
 
-  private async sort(request: JobRequest, attempt: Attempt): Promise<OpenJob> {
+  private async sort(request: JobRequest, attempt: Attempt, earlier?: OpenJob): Promise<OpenJob> {
     const { title, inputs, options } = request;
     const onEvent = (event: JobEvent): void => {
       if (event.kind === 'reading') attempt.report({ phase: 'map', summary: event.summary });
@@ -124,40 +145,54 @@ export class Runner {
     const id = await this.history.begin();
     try {
       const job = { inputs, options, output: { kind: 'parts', dir: this.history.outputOf({ id }) } } as const;
-      const report = await runWithProgress(job, {
-        title: `Sorting ${title}`,
-        signal: attempt.controller.signal,
-        onEvent,
-      });
-      const entry = await this.history.finish(id, { title, detail: describe(report) }, request);
+      const settings = { title: `Sorting ${title}`, signal: attempt.controller.signal, onEvent };
+      const stamped = { ...request, versions: await versionsOf(inputs) };
+      const isSame = earlier && areUnchanged(stamped, await this.history.request(earlier.entry.id));
+      const copied = isSame ? await runTask('recut', onPartsOf(earlier, job), settings) : undefined;
+      const report = copied ?? (await runWithProgress(job, settings));
+      const entry = await this.history.finish(id, { title, detail: describe(report, options) }, stamped);
       return await this.jobs.open(entry, undefined, report);
     } catch (error) {
       await this.history.remove(id);
       throw error;
     }
   }
-
-  private remediesFor(failure: Failure, request: JobRequest): Remedies {
-    const retry = (label: string, changes?: JobOptions): Remedies['choices'][number] => ({
-      label,
-      retry: () => this.run({ ...request, options: parseOptions({ ...request.options, ...changes }) }, 'panel'),
-    });
-    const { place, option } = failure;
-    const offers = offersFor(failure).map(({ title, options }) => retry(title, options));
-    // With an option at fault, the same job would only fail again. A script, though, may have been edited.
-    const otherwise =
-      option && failure.code !== 'script'
-        ? { label: 'Open Setting', retry: () => openSetting(option) }
-        : retry('Run Again');
-    const canReveal = place && locate(place, request);
-    return {
-      choices: [...offers, otherwise],
-      reveal: canReveal && (() => revealPlace(this.editors, place, request)),
-    };
-  }
 }
 
-function describe({ records, parts, options, boundaries }: Report): string {
+/** The options are checked only when the job runs, so that a bad one is that job's failure. */
+function changed(request: JobRequest, changes: Changes | JobOptions): JobRequest {
+  const origins: Origins = { ...request.origins };
+  const options: Record<string, unknown> = { ...request.options };
+  for (const [name, value] of Object.entries(changes)) {
+    if (JSON.stringify(value ?? undefined) !== JSON.stringify(options[name])) origins[name as OptionName] = 'panel';
+    options[name] = value ?? undefined;
+  }
+  return { ...request, options, origins };
+}
+
+function onPartsOf({ folder }: OpenJob, job: Job): Job {
+  return { ...job, inputs: [{ kind: 'file', path: folder.dir }] };
+}
+
+/** What tells one run of a file from another. */
+function describe({ records, parts, options, boundaries }: Report, given: JobOptions): string {
   const at = options.partitioner === 'range' ? ` at ${boundaries.slice(0, 8).join(', ').slice(0, 200)}` : '';
-  return `${counted(records.written, 'record')} · ${counted(parts.length, 'part')} · ${options.partitioner}${at}`;
+  const { keys, hashField, spreadHotKeys, unique, mergeFactor, memory, reduceBufferPercent } = given;
+  return [
+    counted(records.written, 'record'),
+    counted(parts.length, 'part'),
+    `${options.partitioner}${at}`,
+    options.partitioner === 'hash' && hashField !== undefined && `of ${hashField}`,
+    spreadHotKeys && 'hot keys spread',
+    keys?.length && `by ${keys.join(', ')}`,
+    unique && 'unique',
+    given.count && 'counted',
+    given.top && `top ${given.top}`,
+    given.shuffle && `shuffled with seed ${options.seed}`,
+    mergeFactor !== undefined && `merge factor ${mergeFactor}`,
+    memory !== undefined && `memory ${memory}`,
+    reduceBufferPercent !== undefined && `reduce buffer ${reduceBufferPercent}`,
+  ]
+    .filter(Boolean)
+    .join(' · ');
 }

@@ -8,6 +8,7 @@ import { type BoundaryFileKind, exportBoundaries as encodeBoundaries } from '../
 import { joinedText } from '../../../engine/browse';
 import { diskError, nodeDisk } from '../../../node/disk';
 import { stageOutput } from '../../../node/staging/stage';
+import { COMPRESSED } from '../../inputs';
 import { withoutLinks } from '../../plain-text';
 import { folderOf } from '../../settings';
 import type { History, JobRequest } from '../history/history';
@@ -29,7 +30,7 @@ const BOUNDARY_FILES: (vscode.QuickPickItem & { format: BoundaryFileKind; file: 
 
 /** `prices.csv` gives `sorted-prices.csv`, whose ending gives the editor its language. */
 export function sortedName({ report, entry }: OpenJob): string {
-  const name = path.win32.basename(report?.inputs[0]?.name ?? entry.title).replace(/\.gz$/i, '');
+  const name = path.win32.basename(report?.inputs[0]?.name ?? entry.title).replace(COMPRESSED, '');
   return `sorted-${name.replace(/[:*?"<>|]/g, '_')}`;
 }
 

@@ -1,0 +1,1 @@
+export { recutEarlierJob } from './results/recut';

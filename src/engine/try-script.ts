@@ -1,0 +1,1 @@
+export { type ScriptTrial, type TrialResult, tryScript } from './results/try-script';
