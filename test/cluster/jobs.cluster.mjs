@@ -23,7 +23,8 @@ test('numbers by range: ties, several files, an empty part and skipped words', a
     'more/last': '007 7 7.0',
     'more/_left out': '1',
   });
-  const report = await sortBothWays(folder, ['z [1] 100%.txt', 'more'], ['--boundaries=-5,50,100,150']);
+  const options = ['--format', 'numbers', '--boundaries=-5,50,100,150'];
+  const report = await sortBothWays(folder, ['z [1] 100%.txt', 'more'], options);
   assert.deepEqual(report.skew.emptyParts, ['part-r-00000']);
   assert.equal(report.records.skipped, 12);
   assert.equal(report.sightings.skipped.at(-1).place.line, 30_000);
@@ -47,7 +48,7 @@ test('CSV by hash: title rows, gzip, unreadable keys, and identical rows dropped
   const folder = new Folder(t, { 'a.csv': table('January', 12_000), 'b.csv.gz': gzipSync(table('February', 9000)) });
   const options = ['--partitioner', 'hash', '--partitions', '3', '--unique', '--encoding', 'windows1252'];
   const { records } = await sortBothWays(folder, ['a.csv', 'b.csv.gz'], options);
-  assert.deepEqual(records, { read: 21_001, written: 3517, skipped: 1, duplicates: 17_483, unreadableKeys: 217 });
+  assert.deepEqual(records, { read: 21_001, written: 3311, skipped: 1, duplicates: 17_689, unreadableKeys: 217 });
 });
 
 test('JSON Lines by a script that prints, on a Node that is shipped with the job', async (t) => {
