@@ -1,6 +1,14 @@
 // What does not carry over to Spark, which cuts files at line ends and orders keys by their bytes.
 import path from 'node:path';
-import { type InputSchema, MAX_RECORD_BYTES, type Partitioning, type Place, type Platform, SortError } from '../engine';
+import {
+  type InputSchema,
+  type JobOptions,
+  MAX_RECORD_BYTES,
+  type Partitioning,
+  type Place,
+  type Platform,
+  SortError,
+} from '../engine';
 import {
   countLines,
   CR,
@@ -23,11 +31,32 @@ export function checkPartitioning(partitioning: Partitioning): void {
   throw new SortError('bad-option', message, { option: 'spreadHotKeys' });
 }
 
+export function checkOptions({ zeroTerminated }: JobOptions): void {
+  if (!zeroTerminated) return;
+  throw new SortError('bad-option', 'Spark cuts files at line ends, and not at zero bytes.', {
+    option: 'zeroTerminated',
+  });
+}
+
 export async function checkReading(reading: InputSchema, platform: Platform): Promise<void> {
   const { format, keys, encoding } = reading;
   if (format === 'log' || format === 'paragraphs') {
-    const message = `Records of the ${format} format span lines, and Spark would tear them. It can sort the lines format.`;
-    throw new SortError('bad-option', message, { option: 'format' });
+    const message = `Records of the ${format} format span lines, and Spark would tear them. Sort them without Spark.`;
+    throw new SortError('bad-option', message);
+  }
+  if (format === 'json') {
+    throw new SortError(
+      'bad-input',
+      `A JSON document is one value, which Spark would tear. Convert it to JSON Lines, ${INSTEAD}.`,
+    );
+  }
+  if (format === 'markdown') {
+    const message = 'Spark cannot keep the text around a Markdown table in its place. Save the table as CSV';
+    throw new SortError('bad-input', `${message}, ${INSTEAD}.`);
+  }
+  if (reading.comment !== undefined) {
+    const message = 'Spark would tear a comment from the row below it. Comments above a table need no option.';
+    throw new SortError('bad-option', message, { option: 'comment' });
   }
   if (keys.some(isCollated)) {
     const message =

@@ -4,7 +4,7 @@ import { type Input, isPassedOver, type JobOptions, type Platform, SortError } f
 import { type InputFile, InputQueue, listInputs, openInputs } from '../engine/stages';
 import type { Driver } from './driver';
 import { type Guessed, isGzipName } from './plan';
-import { checkReading } from './refusals';
+import { checkOptions, checkReading } from './refusals';
 import { hadoopPath, isUri } from './uri';
 
 /** A little more than the longest look that a guess takes, in as many files as it opens. */
@@ -63,6 +63,7 @@ async function listRemote(pattern: string, driver: Driver): Promise<SourceFile[]
 
 /** Makes every guess, as a job on this machine would, and refuses a reading that Spark cannot follow. */
 export async function guess(inputs: readonly Input[], options: JobOptions, platform: Platform): Promise<Guessed> {
+  checkOptions(options);
   const opened = await openInputs(inputs, options, platform, { inParts: true });
   opened.close();
   const { reading, preamble } = opened;

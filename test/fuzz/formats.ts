@@ -124,6 +124,9 @@ export const properties = {
         return { records, values, lineEnds };
       };
       const whole = await outcome(2 ** 20);
+      // Among lines that end with CR, only a table has a place for an LF: in a quoted cell, which its splits keep whole.
+      const { eol } = (await readAll([text(content)], { format: 'words' }).catch(() => undefined))?.reading ?? {};
+      fc.pre(format === 'csv' || eol !== '\r' || !content.includes('\n'));
       for (const size of splitSizes(content.slice(0, 100))) assert.deepEqual(await outcome(size), whole);
     },
   ),

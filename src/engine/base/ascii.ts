@@ -3,6 +3,7 @@ export const LF = 0x0a;
 export const CR = 0x0d;
 export const SPACE = 0x20;
 export const QUOTE = 0x22;
+export const HASH = 0x23;
 export const PLUS = 0x2b;
 export const COMMA = 0x2c;
 export const MINUS = 0x2d;
@@ -12,7 +13,9 @@ export const ZERO = 0x30;
 export const FOUR_ZEROS = 0x30303030;
 export const COLON = 0x3a;
 export const OPEN_BRACKET = 0x5b;
+export const BACKSLASH = 0x5c;
 export const CLOSE_BRACKET = 0x5d;
+export const PIPE = 0x7c;
 /** Or it into a letter to get its lower case. */
 export const LOWER = 0x20;
 

@@ -1,4 +1,14 @@
-export const FORMAT_NAMES = ['numbers', 'lines', 'csv', 'json', 'jsonl', 'log', 'paragraphs'] as const;
+export const FORMAT_NAMES = [
+  'numbers',
+  'lines',
+  'words',
+  'csv',
+  'markdown',
+  'json',
+  'jsonl',
+  'log',
+  'paragraphs',
+] as const;
 
 export type FormatName = (typeof FORMAT_NAMES)[number];
 

@@ -11,9 +11,17 @@ export const inputSchema = z.object({
   /** The user gave no key. Only identical records are then repeats, and a table's ties go by the whole row. */
   keyless: flag,
   hashField: z.optional(fieldSchema),
-  /** Tables only. */
+  /** Between a table's cells, or the fields of lines. */
   delimiter: z.optional(z.string()),
   header: flag,
+  /** Each record ends with a delimiter, or else a tab, and the count of its key. */
+  counted: flag,
+  /** How a table's cells are quoted. Absent where the sample showed no quoted cell, which reads as `double`. */
+  quote: z.optional(z.enum(['double', 'backslash', 'none'])),
+  /** What a comment line starts with. Among the rows it is a part of the record below it. */
+  comment: z.optional(z.string()),
+  /** What the lines above a table start with, which stay on top however many there are. */
+  topComments: z.optional(z.array(z.string())),
   /** A table of one column, in which a blank line is a row with an empty cell. */
   blankRows: flag,
   /** The header's cells, or a JSON line's paths. */
@@ -27,13 +35,18 @@ export const inputSchema = z.object({
   /** Absent when bytes pass through untouched, which includes UTF-8. Else the engine works in UTF-8 and writes this. */
   encoding: z.optional(z.string()),
   bom: z.boolean(),
-  eol: z.enum(['\n', '\r\n', '\r']),
+  eol: z.enum(['\n', '\r\n', '\r', '\0']),
   /** Of an output that report version 1 describes: unreadable keys tie, as do a keyless table's rows, and empty text repeats. */
   version1: flag,
 });
 
 /** Plain data: it goes to workers and to executors. */
 export type InputSchema = z.infer<typeof inputSchema> & {
-  /** The format was guessed from a part of the input, so its scanner watches for records that contradict it. */
-  tentative?: boolean;
+  /** The reading is a guess, so its scanner watches for records that contradict it. */
+  tentative?: {
+    /** The cells of a full row, or the numbers on every line. */
+    width?: number;
+    /** The quoting is a guess too. */
+    quotes?: boolean;
+  };
 };

@@ -4,7 +4,9 @@ import type { Input } from '../base/job';
 import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';
 import type { Files } from '../platform/files';
-import { givenFormat } from './detect/weigh';
+import { readingOptions } from './describe';
+import { givenFormat } from './detect/detector';
+import { hasPreamble } from './preamble';
 
 /** Part files have no ending to go by, and each repeats the header. So for an output folder, its report says. */
 export async function withEarlierLayout(
@@ -16,10 +18,18 @@ export async function withEarlierLayout(
   if (first?.kind !== 'file' || givenFormat(options)) return options;
   const dir = isPartName(files.paths.basename(first.path)) ? files.paths.dirname(first.path) : first.path;
   const reading = (await reportIn(dir, files))?.reading;
-  if (!reading || (reading.format === 'lines' && !reading.header) || reading.format === 'numbers') return options;
-  const { format, delimiter, header } = reading;
-  const array = reading.array?.length && { array: reading.array.join('.') };
-  return { ...array, ...options, format, delimiter: options.delimiter ?? delimiter, header: options.header ?? header };
+  if (!reading || (reading.format === 'lines' && !hasPreamble(reading)) || /^(?:numbers|words)$/.test(reading.format))
+    return options;
+  const { format, array, delimiter, quote, comment, header } = readingOptions(reading);
+  return {
+    ...options,
+    format,
+    array: options.array ?? array,
+    delimiter: options.delimiter ?? delimiter,
+    quote: options.quote ?? quote,
+    comment: options.comment ?? comment,
+    header: options.header ?? header,
+  };
 }
 
 /** Refuses an earlier job's output folder if reading its parts would not give all of that job's records. */

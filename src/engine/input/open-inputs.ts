@@ -6,7 +6,7 @@ import type { JobOptions } from '../base/options';
 import type { Files } from '../platform/files';
 import type { Platform } from '../platform/platform';
 import { guessReading } from './detect/detect';
-import { givenFormat } from './detect/weigh';
+import { givenFormat } from './detect/detector';
 import { checkEarlierOutputs, withEarlierLayout } from './earlier-output';
 import { InputQueue } from './sources/input-queue';
 import { bytesOf, type Listed, listInputs } from './sources/list';
@@ -34,9 +34,11 @@ export async function openInputs(
 ): Promise<SplitReader> {
   useByteRoutines(platform.byteRoutines);
   const encoding = reading ? reading.encoding : options.encoding;
+  if (options.zeroTerminated) options = { ...options, format: givenFormat(options) ?? 'lines' };
   const formatGiven = Boolean(reading ?? givenFormat(options));
   if (!reading) await checkEarlierOutputs(inputs, platform.files);
-  const queue = new InputQueue(listed, { platform, encoding, signal, replacing, formatGiven });
+  const zeroTerminated = reading ? reading.eol === '\0' : options.zeroTerminated;
+  const queue = new InputQueue(listed, { platform, encoding, signal, replacing, formatGiven, zeroTerminated });
   try {
     reading ??= (
       await guessReading(queue, await withEarlierLayout(inputs, options, platform.files), { replacing, inParts })

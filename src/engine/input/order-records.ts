@@ -1,3 +1,4 @@
+import { concat } from '../base/bytes';
 import { SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
@@ -44,7 +45,7 @@ export async function orderRecords(
   const { records } = batch;
   const ranges = await inputs.nextSplit(records.bytes, inputs.files[0].bytes + 1).finally(() => inputs.close());
   // Unescaped values are appended to these bytes.
-  const body = records.bytes.content();
+  const body = concat([records.bytes.content(), inputs.trailer]);
   const encoder = new KeyEncoder(reading, { untied: true, flagged: options.unique });
   reader.scan(ranges);
   reader.placing(() => encoder.encode(batch));

@@ -7,7 +7,7 @@ import type { Format } from '../records/formats/format';
 import { filledLines } from '../records/formats/lines';
 import { type InputRange, placeIn } from './batch-reader';
 import { JsonWrapper } from './json-wrapper';
-import { hasPreamble, takePreamble } from './preamble';
+import { hasPreamble, takePreamble, withLineEnds } from './preamble';
 import type { InputQueue } from './sources/input-queue';
 import type { InputFile } from './sources/list';
 import { checkLineEnds, type TextInput } from './sources/text-input';
@@ -111,8 +111,8 @@ export class SplitReader {
     if (!this.wrapper && !hasPreamble(this.reading)) return NO_PREAMBLE;
     const { bytes, titles } = this.wrapper
       ? { bytes: await this.wrapper.takeHead(input), titles: [] }
-      : await takePreamble(input, this.reading);
-    if (input === this.queue.first) this.preamble = bytes;
+      : await takePreamble(input, this.reading, this.preamble);
+    if (input === this.queue.first) this.preamble = withLineEnds(bytes, input, this.reading);
     else this.strayRows.push(...titles);
     return bytes;
   }

@@ -61,7 +61,8 @@ test.each<[string, string, JobOptions, string]>([
   expect(describeReading(reading)).toBe(`Read as ${summary}`);
   const keys = reading.keys.map((key) => ({ ...key, guessed: undefined }));
   const pinned = { ...reading, keys, keyless: undefined, tentative: undefined };
-  expect((await read(name, content, readingOptions(reading))).reading).toEqual(pinned);
+  const again = await read(name, content, readingOptions(reading));
+  expect({ ...again.reading, tentative: undefined }).toEqual(pinned);
 });
 
 test('replacing an input keeps its lines whole', async () => {

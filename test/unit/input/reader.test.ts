@@ -141,7 +141,7 @@ describe('faults', () => {
   });
 
   test.each([
-    ['a.csv', 'id,note\n1,a\n2,"open\n3,c\n', /quote/],
+    ['a.csv', 'id,note\n1,a\n2,"open\nc\n', /quote/],
     ['a.csv', 'id,note\n1,a\n2,"open\n3,"c"\n', /quote/],
     ['a.jsonl', '{"a":1}\n\n{"a":}\n', /not valid JSON/],
     ['a.txt', 'a\nb\n\ud800\n', /surrogate/],

@@ -1,16 +1,29 @@
-import { Column, encodeUtf8 } from '../../base/bytes';
+import { Column } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
+import type { InputSchema } from '../../base/input-schema';
+import { createFormat } from '../../records/formats/create-format';
 import { Csv } from '../../records/formats/csv';
 import { fitsType } from '../../records/keys/guess';
 import type { Head } from '../head';
-import { findSepLine, MAX_PREAMBLE_ROWS } from '../preamble';
+import { MAX_PREAMBLE_ROWS } from '../preamble';
+import { WHOLE_RECORD } from './fields';
+import { guessQuote, usualWidth } from './quotes';
 
 /** A table's first rows under one delimiter. */
 export interface Rows {
   delimiter: string;
+  quote: InputSchema['quote'];
   cells: string[][];
   /** Whether a blank line stands above each row. */
   afterGap: boolean[];
+}
+
+/** Where a table's rows are looked for, and what the user said of them. */
+export interface TableText {
+  head: Head;
+  from: number;
+  quote?: InputSchema['quote'];
+  comment?: string;
 }
 
 const DELIMITERS = ['\t', ';', '|', ','];
@@ -22,20 +35,24 @@ const NAMED = new Map([
 
 export function parseDelimiter(text: string): string {
   const delimiter = NAMED.get(text.toLowerCase()) ?? text;
-  if (encodeUtf8(delimiter).length === 1 && !'"\r\n'.includes(delimiter)) return delimiter;
-  const message = `${quote(text)} cannot be a delimiter: it takes one ASCII character other than a quote, or "tab".`;
+  if (!/["\r\n]/.test(delimiter)) return delimiter;
+  const message = `${quote(text)} cannot be a delimiter, because it holds a quote or a line end.`;
   throw new SortError('bad-option', message, { option: 'delimiter' });
 }
 
-export function readRows(head: Head, delimiter: string): Rows {
-  const csv = new Csv(delimiter);
-  const from = findSepLine(head.bytes)?.length ?? 0;
-  const { records } = head.readFirst(csv, from, MAX_PREAMBLE_ROWS).batch;
-  const rows: Rows = { delimiter, cells: [], afterGap: [] };
+export function readRows(text: TableText, delimiter: string): Rows {
+  const { head, from, comment } = text;
+  const quote = text.quote ?? guessQuote(head, from, delimiter);
+  const format = createFormat({ format: 'csv', delimiter, quote, comment });
+  const csv = new Csv({ delimiter, quote });
+  const found = head.readFirst(format, from, MAX_PREAMBLE_ROWS).batch.records;
+  const records = new Column();
+  format.locator(WHOLE_RECORD)(found, records);
+  const rows: Rows = { delimiter, quote, cells: [], afterGap: [] };
   const values = new Column(records.bytes);
   for (let row = 0; row < Math.min(records.count, 2 * MAX_PREAMBLE_ROWS); row++) {
     rows.cells.push(csv.cells(records, row, values));
-    const gap = row > 0 && head.bytes.indexOf(head.input.newline, records.end[row - 1]) + 1 < records.start[row];
+    const gap = row > 0 && head.bytes.indexOf(head.input.newline, records.end[row - 1]) + 1 < found.start[row];
     rows.afterGap.push(gap || (row > 0 && !rows.cells[row - 1].some(Boolean)));
   }
   return rows;
@@ -54,9 +71,9 @@ export interface Candidate {
 }
 
 /** The usual delimiter that gives the most even rows. Undefined if none of them parts any row. */
-export function guessDelimiter(head: Head): Candidate | undefined {
-  const candidates = DELIMITERS.flatMap(
-    (delimiter) => (head.bytes.includes(delimiter.charCodeAt(0)) && rate(head, delimiter)) || [],
+export function guessDelimiter(text: TableText, delimiters = DELIMITERS): Candidate | undefined {
+  const candidates = delimiters.flatMap(
+    (delimiter) => (text.head.bytes.includes(delimiter.charCodeAt(0), text.from) && rate(text, delimiter)) || [],
   );
   const [best] = candidates.sort((a, b) => Math.round(10 * (b.evenness - a.evenness)) || tieBreak(b) - tieBreak(a));
   return best;
@@ -69,16 +86,16 @@ function tieBreak({ rows, width }: Candidate): number {
   return rows.cells.slice(-20).every((cells) => !/(?<!\d),(?! )|,(?![\d ])/.test(cells.join(','))) ? 0 : width;
 }
 
-function rate(head: Head, delimiter: string): Candidate | undefined {
+function rate(text: TableText, delimiter: string): Candidate | undefined {
   let rows: Rows;
   try {
-    rows = readRows(head, delimiter);
+    rows = readRows(text, delimiter);
   } catch (error) {
     // Quotes that do not pair up under this delimiter speak against it.
     if (error instanceof SortError) return undefined;
     throw error;
   }
-  const width = commonest(rows.cells.map((cells) => cells.length).filter((length) => length > 1));
+  const width = usualWidth(rows.cells.map((cells) => cells.length));
   if (width === undefined) return undefined;
   const titles = rows.cells.findIndex((cells) => cells.length === width);
   const body = rows.cells.slice(titles);
@@ -94,10 +111,4 @@ function rate(head: Head, delimiter: string): Candidate | undefined {
 /** Whether the commas are those of one number to a line, such as `1,5` or `12,000`. */
 export function commasAreInNumbers(lines: string[]): boolean {
   return lines.length > 0 && lines.every((line) => !line.includes(', ') && fitsType(line, 'number'));
-}
-
-function commonest(values: number[]): number | undefined {
-  const counts = new Map<number, number>();
-  for (const value of values) counts.set(value, (counts.get(value) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0];
 }

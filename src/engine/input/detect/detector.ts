@@ -77,6 +77,8 @@ export interface Proposal {
   fields?: (records: SampleRecords, most: number) => FieldGuess;
   /** The field that orders records if the user gives no key. By default the whole record. */
   defaultField?: string;
+  /** Another spelling of a field that a key names, where the format knows one. */
+  respell?: (field: string) => string | undefined;
   /** The fields that stand for the whole record, as its numbers do for a row of them. */
   wholeRecordAs?: string[];
   /** Whether a longer sample might settle something. */
@@ -91,9 +93,11 @@ export interface Guess {
   fields: Field[];
   /** Whether a longer sample might settle something. */
   inDoubt: boolean;
+  /** The field of a key whose type is open, and of which the sample has no value. */
+  untyped?: Field;
 }
 
-export const CELL_OPTIONS = ['delimiter'] as const;
+export const CELL_OPTIONS = ['delimiter', 'quote', 'comment'] as const;
 export type CellOption = (typeof CELL_OPTIONS)[number];
 
 /** What a format knows of itself. It never looks at its rivals: `weigh` compares them. */
@@ -109,4 +113,8 @@ export interface Detector {
   evidence(clues: Clues): Evidence;
   /** Called if the format is given, wins or ties. Throws a `SortError` if it must ask or refuse. */
   propose(clues: Clues): Proposal | Promise<Proposal>;
+}
+
+export function givenFormat({ format }: JobOptions): FormatName | undefined {
+  return format === 'auto' ? undefined : format;
 }

@@ -1,7 +1,11 @@
-import { wordsOf } from '../preamble';
-import { type Detector, Evidence } from './detector';
-import { foldName, isPosition } from './fields';
-import { numbersPerRow, rowsOrNumbers, withWordsHeader } from './numbers';
+import { range } from 'd3-array';
+import { cellsOf, wordsOf } from '../preamble';
+import { fieldUnder, findColumns } from './columns';
+import { parseDelimiter } from './delimiter';
+import { type Detector, Evidence, givenFormat } from './detector';
+import { tableFields } from './fields';
+import { unmarked } from './header';
+import { numbersPerRow, rowsOrNumbers } from './numbers';
 
 /** Finding a row's nth word takes n steps, so only so many of its numbers become keys. */
 const MAX_ROW_KEYS = 100;
@@ -9,29 +13,46 @@ const MAX_ROW_KEYS = 100;
 export const linesDetector: Detector = {
   format: 'lines',
   label: 'keep each line whole',
-  takes: ['delimiter'],
+  takes: ['delimiter', 'comment'],
 
-  evidence({ sample, options, fields }) {
-    if (!options.header && fields.every(isPosition)) return Evidence.possible;
-    // Columns set apart by blanks, as `ps` prints them.
-    const first = sample.lines.at(0) ?? '';
-    const words = wordsOf(first).map(foldName);
-    const fits = (field: string): boolean => words.length > 1 && (isPosition(field) || words.includes(foldName(field)));
-    return first && !/[,;\t|]/.test(first) && fields.every(fits) ? Evidence.clear : Evidence.none;
+  evidence(clues) {
+    const { header } = findColumns(clues);
+    if (header === undefined || /[,;\t|]/.test(header.trim())) return Evidence.possible;
+    return wordsOf(header).length < 2 && clues.fields.length > 0 ? Evidence.possible : Evidence.confirmed;
   },
 
   propose(clues) {
-    const headed = withWordsHeader('lines', clues);
-    if (headed) return headed;
-    const { sample, inParts, options } = clues;
-    const width = numbersPerRow(sample);
-    if (width && inParts && options.format !== 'lines' && clues.fields.length === 0 && !options.keys?.length)
-      throw rowsOrNumbers(width);
-    const wholeRecordAs = width
-      ? Array.from({ length: Math.min(width, MAX_ROW_KEYS) }, (_, i) => `${i + 1}`)
-      : undefined;
-    return { layout: { format: 'lines' }, wholeRecordAs };
+    const { inParts, options, replacing, fields } = clues;
+    const { comment } = options;
+    const delimiter = options.delimiter === undefined ? undefined : parseDelimiter(options.delimiter);
+    const found = findColumns(clues);
+    const { topComments, header } = found;
+    const columns = header === undefined ? undefined : cellsOf(header, { format: 'lines', delimiter });
+    const width = delimiter === undefined ? numbersPerRow(found.rows) : undefined;
+    // These rows would be loose numbers, if they were ragged.
+    const mayBeLoose = width && !givenFormat(options) && !replacing && fields.length === 0 && !columns && !topComments;
+    if (mayBeLoose && inParts && !options.keys?.length) throw rowsOrNumbers(width);
+    return {
+      layout: {
+        format: 'lines',
+        ...(delimiter !== undefined && { delimiter }),
+        ...(comment !== undefined && { comment }),
+        ...(topComments && { topComments }),
+        ...(columns && { header: true, columns }),
+        ...(mayBeLoose ? { tentative: { width } } : topComments && comment === undefined && { tentative: {} }),
+      },
+      respell: (field) => (delimiter === undefined ? fieldUnder(found, field) : unmarked(columns ?? [], field)),
+      fields: () => ({ known: tableFields(columns ?? [], 0) }),
+      wholeRecordAs: width ? range(1, Math.min(width, MAX_ROW_KEYS) + 1).map(String) : undefined,
+    };
   },
+};
+
+export const wordsDetector: Detector = {
+  format: 'words',
+  label: 'sort the single words',
+  evidence: () => Evidence.none,
+  propose: () => ({ layout: { format: 'words' }, fields: () => ({ known: [], impliedType: () => 'text' }) }),
 };
 
 export const paragraphsDetector: Detector = {

@@ -1,10 +1,12 @@
 import { SortError } from '../../base/errors';
 import { filledLines } from '../../records/formats/lines';
-import { numbers, tentativeNumbers } from '../../records/formats/numbers';
+import { tentativeNumbers } from '../../records/formats/numbers';
+import { words } from '../../records/formats/words';
 import { fitsType, isMissing, nineInTen } from '../../records/keys/guess';
 import { wordsOf } from '../preamble';
-import { type Clues, type Detector, Evidence, type Proposal } from './detector';
-import { foldName, isPosition, tableFields, WHOLE_RECORD } from './fields';
+import { findColumns } from './columns';
+import { type Detector, Evidence } from './detector';
+import { tableFields, WHOLE_RECORD } from './fields';
 import { type Sample, SampleRecords } from './sample';
 
 const SAMPLED_WORDS = 200;
@@ -21,13 +23,16 @@ export function areLooseNumbers(sample: Sample): boolean {
   }
 }
 
-/** The count of numbers on each line, if there are several lines and all hold the same count above one. */
-export function numbersPerRow(sample: Sample): number | undefined {
-  const width = wordsOf(sample.lines.at(0) ?? '').length;
-  if (width < 2 || sample.lines.some((line) => wordsOf(line).length !== width)) return undefined;
-  const rows = [...new SampleRecords(sample, filledLines).texts(Infinity)];
-  if (rows.length < 2 || rows.some((row) => wordsOf(row).length !== width)) return undefined;
-  const words = wordsIn(sample).filter((word) => !isMissing(word));
+/** The count of numbers on each line, if there are several lines and all but a few of text hold the same count above one. */
+export function numbersPerRow(lines: string[]): number | undefined {
+  const rows = lines.map(wordsOf);
+  const numeric = rows.filter(([first]) => fitsType(first, 'number') || isMissing(first));
+  const width = numeric.at(0)?.length ?? 0;
+  if (width < 2 || numeric.length < 2 || numeric.some(({ length }) => length !== width)) return undefined;
+  const words = rows
+    .flat()
+    .slice(0, SAMPLED_WORDS)
+    .filter((word) => !isMissing(word));
   return nineInTen(words, (word) => fitsType(word, 'number')) ? width : undefined;
 }
 
@@ -44,33 +49,25 @@ export function rowsOrNumbers(width: number): SortError {
 
 function wordsIn(sample: Sample): string[] {
   if (!sample.lines.some((line) => /\d/.test(line))) return [];
-  return new SampleRecords(sample, numbers).values(WHOLE_RECORD, SAMPLED_WORDS);
+  return new SampleRecords(sample, words).values(WHOLE_RECORD, SAMPLED_WORDS);
 }
 
 export const numbersDetector: Detector = {
   format: 'numbers',
   label: 'sort the single numbers',
-  evidence: ({ sample, replacing, fields, options }) =>
-    !replacing && !options.header && fields.length === 0 && areLooseNumbers(sample) && !numbersPerRow(sample)
-      ? Evidence.likely
-      : Evidence.none,
+
+  evidence({ sample, replacing, fields, options }) {
+    if (replacing || options.header || fields.length > 0 || !areLooseNumbers(sample)) return Evidence.none;
+    return numbersPerRow([...new SampleRecords(sample, filledLines).texts(Infinity)]) ? Evidence.none : Evidence.likely;
+  },
+
   propose(clues) {
-    const tentative = !clues.sample.whole && clues.options.format !== 'numbers';
-    const { layout, fields } = withWordsHeader('numbers', clues) ?? {
-      layout: { format: 'numbers', ...(tentative && { tentative }) },
+    const { header } = clues.options.format === 'numbers' ? findColumns(clues) : { header: undefined };
+    const columns = header === undefined ? undefined : wordsOf(header);
+    const isGuess = !clues.sample.whole && clues.options.format !== 'numbers';
+    return {
+      layout: { format: 'numbers', ...(columns && { header: true, columns }), ...(isGuess && { tentative: {} }) },
+      fields: () => ({ known: tableFields(columns ?? [], 0), impliedType: () => 'number' }),
     };
-    return { layout, fields: (...args) => ({ known: [], ...fields?.(...args), impliedType: () => 'number' }) };
   },
 };
-
-/** The first line is a header only if the user says so, or names one of its words. */
-export function withWordsHeader(
-  format: 'lines' | 'numbers',
-  { sample: { lines }, options, fields }: Clues,
-): Proposal | undefined {
-  if (lines.length === 0) return undefined;
-  const columns = wordsOf(lines[0]);
-  const named = fields.some((field) => !isPosition(field) && columns.map(foldName).includes(foldName(field)));
-  if (!(options.header ?? named)) return undefined;
-  return { layout: { format, header: true, columns }, fields: () => ({ known: tableFields(columns, 0) }) };
-}

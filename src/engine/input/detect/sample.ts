@@ -2,16 +2,20 @@ import { LF } from '../../base/ascii';
 import { Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
 import type { InputSchema } from '../../base/input-schema';
 import type { Field } from '../../base/key';
+import { MAX_RECORD_BYTES } from '../../base/limits';
 import type { Format } from '../../records/formats/format';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { Batch } from '../../records/sort/batch';
 import type { BatchReader } from '../batch-reader';
 import { Head } from '../head';
+import { commentsEnd } from '../preamble';
 import type { InputQueue } from '../sources/input-queue';
+import type { TextInput } from '../sources/text-input';
 
 /** A guess looks into this many inputs at most. */
 const MAX_INPUTS = 64;
 const GLIMPSE_BYTES = 4096;
+const LONG_COMMENTS = ['##', '# ', '#\t', '#!', '#\n', '#\r', '@HD\t', '@SQ\t', '@RG\t', '@PG\t', '@CO\t'];
 
 /** The start of a job's input: that of the first file and, where that is short, of the ones after it. */
 export class Sample {
@@ -27,7 +31,7 @@ export class Sample {
     const heads: Head[] = [];
     for (let left = length; left > 0 && heads.length < MAX_INPUTS;) {
       if (heads.length === queue.ahead.length && !(await queue.openNext())) return new Sample(heads, true);
-      const head = await Head.of(queue.ahead[heads.length].input, left);
+      const head = await headBelowComments(queue.ahead[heads.length].input, left);
       heads.push(head);
       left = head.whole ? left - head.bytes.length : 0;
     }
@@ -65,6 +69,15 @@ export class Sample {
       if (lines.length >= 50) break;
     }
     return lines;
+  }
+}
+
+/** The comments above a genome table can run to megabytes, and do not count against its sample. */
+async function headBelowComments(input: TextInput, length: number): Promise<Head> {
+  for (let wanted = length; ; wanted *= 4) {
+    const head = await Head.of(input, wanted);
+    const top = commentsEnd(head, 0, LONG_COMMENTS);
+    if (head.whole || top + length / 2 <= wanted || top > MAX_RECORD_BYTES) return head;
   }
 }
 
@@ -107,7 +120,7 @@ export class SampleRecords {
       const values = new Column(records.bytes);
       for (let i = 0; i < records.count; i += step) chosen.push(records.start[i], records.end[i]);
       reader.placing(() => locate(chosen, values));
-      for (let i = 0; i < values.count; i++) texts.push(values.text(i));
+      for (let i = 0; i < values.count; i++) texts.push(values.start[i] < values.end[i] ? values.text(i) : '');
     }
     return texts;
   }

@@ -1,6 +1,4 @@
 import { SortError } from '../../base/errors';
-import type { FormatName } from '../../base/format-names';
-import type { JobOptions } from '../../base/options';
 import {
   CELL_OPTIONS,
   type CellOption,
@@ -13,8 +11,9 @@ import {
 import { refuseDocument } from './documents';
 import { jsonDetector } from './json';
 import { jsonlDetector } from './jsonl';
-import { linesDetector, paragraphsDetector } from './lines';
+import { linesDetector, paragraphsDetector, wordsDetector } from './lines';
 import { logDetector } from './log';
+import { markdownDetector } from './markdown';
 import { numbersDetector } from './numbers';
 import { tableDetector } from './table';
 
@@ -23,15 +22,13 @@ const DETECTORS: readonly Detector[] = [
   jsonDetector,
   jsonlDetector,
   logDetector,
+  markdownDetector,
   tableDetector,
   numbersDetector,
   linesDetector,
+  wordsDetector,
   paragraphsDetector,
 ];
-
-export function givenFormat({ format }: JobOptions): FormatName | undefined {
-  return format === 'auto' ? undefined : format;
-}
 
 /** Reads the sample in the format that is given, else in that with the most evidence. A tie that matters is a question. */
 export async function weigh(clues: Clues, complete: (proposal: Proposal) => Guess): Promise<Guess> {
@@ -60,7 +57,7 @@ export async function weigh(clues: Clues, complete: (proposal: Proposal) => Gues
 function leadersFor(clues: Clues): Detector[] {
   const { options, queue, sample } = clues;
   const ignoredBy = ({ takes }: Detector): CellOption | undefined =>
-    CELL_OPTIONS.find((option) => options[option] !== undefined && !takes?.includes(option));
+    CELL_OPTIONS.find((option) => (options[option] ?? 'auto') !== 'auto' && !takes?.includes(option));
   const given = DETECTORS.find(({ format }) => format === options.format);
   if (given) {
     const option = ignoredBy(given);

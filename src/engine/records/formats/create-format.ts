@@ -3,21 +3,30 @@ import { SortError } from '../../base/errors';
 import type { FormatName } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
+import { linesBelowComments, withComments } from './comments';
+import { withCounts } from './counts';
 import { Csv } from './csv';
-import type { Format } from './format';
+import { Delimiter } from './delimiter';
+import { type Format, wholeRecord } from './format';
 import { json } from './json';
 import { jsonl } from './jsonl';
 import { lines } from './lines';
 import { log } from './log';
-import { numbers, tentativeNumbers } from './numbers';
+import { markdown } from './markdown';
+import { tentativeNumbers, tentativeRows } from './numbers';
 import { paragraphs } from './paragraphs';
+import { locatorOf } from './record-parts';
+import { tentativeTable } from './tentative-table';
+import { words } from './words';
 
-export type Layout = Pick<InputSchema, 'format' | 'delimiter' | 'tentative' | 'blankRows'>;
+export type Layout = Omit<InputSchema, 'keys' | 'preambleLines' | 'bom' | 'eol'>;
 
 const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
-  numbers: ({ tentative }) => (tentative ? tentativeNumbers : numbers),
-  lines: () => lines,
-  csv: ({ delimiter, blankRows }) => new Csv(delimiter, blankRows),
+  numbers: ({ tentative }) => (tentative ? tentativeNumbers : words),
+  words: () => words,
+  lines: linesOf,
+  csv: (layout) => (layout.tentative ? tentativeTable(layout) : new Csv(layout)),
+  markdown: () => markdown,
   json: () => json,
   jsonl: () => jsonl,
   log: () => log,
@@ -26,18 +35,41 @@ const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
 
 /** The format of a reading, with the limit on a record's size enforced. */
 export function createFormat(layout: Layout): Format {
-  const format = FORMATS[layout.format](layout);
+  const rows = withRecordParts(FORMATS[layout.format](layout), layout);
+  const own = layout.comment === undefined ? rows : withComments(rows, layout.comment);
+  const format = layout.counted ? withCounts(own, layout.delimiter) : own;
   return {
-    blankLineBetween: format.blankLineBetween,
-    cut: (bytes, from, to, newline) => format.cut(bytes, from, to, newline),
-    recordsEnd: format.recordsEnd?.bind(format),
-    locator: (field) => format.locator(field),
+    ...format,
     scan(records, from, to, newline) {
       const first = records.count;
       const lineEnds = format.scan(records, from, to, newline);
       if (to - from > MAX_RECORD_BYTES) refuseLongRecords(records, first);
       return lineEnds;
     },
+  };
+}
+
+function linesOf({ delimiter, tentative, topComments }: Layout): Format {
+  if (delimiter !== undefined) {
+    const cells = new Delimiter(delimiter);
+    return {
+      ...lines,
+      locator: ({ position }) => (position ? cells.locator(position) : wholeRecord),
+      width: (bytes, start, end) => cells.width(bytes, start, end),
+    };
+  }
+  if (tentative?.width) return tentativeRows(tentative.width);
+  return tentative && topComments ? linesBelowComments : lines;
+}
+
+/** Lets keys describe a part of the format's records, as `-1` and `@9-15` do. */
+function withRecordParts(format: Format, { delimiter }: Layout): Format {
+  return {
+    blankLineBetween: format.blankLineBetween,
+    cut: format.cut.bind(format),
+    scan: format.scan.bind(format),
+    recordsEnd: format.recordsEnd?.bind(format),
+    locator: (field) => locatorOf(format, field, delimiter),
   };
 }
 

@@ -1,28 +1,40 @@
 import { QUOTE, SPACE } from '../../base/ascii';
 import { type Bytes, type Column, indexOfByte } from '../../base/bytes';
 import { SortError } from '../../base/errors';
+import type { InputSchema } from '../../base/input-schema';
 import type { Field } from '../../base/key';
-import { afterLastLine, findByte, findEither, isBlank, type Newline, textEnd } from '../../base/search';
+import { afterLastLine, findByte, findEither, isBlank, type Newline, skipBlanks, textEnd } from '../../base/search';
+import { Delimiter } from './delimiter';
+import { appendUnescaped, isEscaped } from './escapes';
 import { type FieldLocator, type Format, prepareValues, wholeRecord } from './format';
+import { BACKSLASH } from './json-string';
 import { lines, scanFilledLines } from './lines';
+
+export type Dialect = Pick<InputSchema, 'delimiter' | 'quote' | 'blankRows'>;
 
 /**
  * RFC 4180, as loosely as people keep to it: cells may be padded, rows may be ragged, and a quote opens a quoted cell
- * only as the first thing in it. Blank lines are rows only with `blankRows`, for a table of one column.
+ * only as the first thing in it. Inside one a quote is doubled or, if `quote` is `backslash`, may follow a backslash.
+ * Blank lines are rows only with `blankRows`, for a table of one column.
  */
 export class Csv implements Format {
   readonly blankLineBetween = false;
-  private readonly delimiter: number;
+  readonly delimiter: Delimiter;
+  private readonly blankRows: boolean;
+  private readonly quotes: boolean;
+  /** The byte that makes the next one text inside quotes. Where that is the quote itself, the next is one too. */
+  private readonly escape: number;
 
-  constructor(
-    delimiter = ',',
-    private readonly blankRows = false,
-  ) {
-    this.delimiter = delimiter.charCodeAt(0);
+  constructor({ delimiter = ',', quote, blankRows = false }: Dialect) {
+    this.delimiter = new Delimiter(delimiter);
+    this.blankRows = blankRows;
+    this.quotes = quote !== 'none';
+    this.escape = quote === 'backslash' ? BACKSLASH : QUOTE;
   }
 
   cut(bytes: Bytes, from: number, to: number, newline: Newline): number {
     let limit = afterLastLine(bytes, from, to, newline);
+    if (!this.quotes) return limit;
     while (limit > from) {
       const outside = this.lastPlaceOutsideQuotes(bytes, from, limit, newline);
       let cut = from;
@@ -30,7 +42,7 @@ export class Csv implements Format {
         at = findEither(bytes.view, at, limit, QUOTE, newline);
         if (at === limit) break;
         if (bytes.buffer[at] === newline) cut = at + 1;
-        else if (this.startsCell(bytes.buffer, from, at, newline)) at = closingQuote(bytes, at, limit);
+        else if (this.startsCell(bytes.buffer, from, at, newline)) at = this.closingQuote(bytes, at, limit);
       }
       if (cut > from) return cut;
       limit = afterLastLine(bytes, from, outside, newline);
@@ -39,10 +51,10 @@ export class Csv implements Format {
   }
 
   scan(records: Column, from: number, to: number, newline: Newline): number {
-    const hasQuotes = indexOfByte(records.bytes.buffer.subarray(from, to), QUOTE) >= 0;
+    const hasQuotes = this.quotes && indexOfByte(records.bytes.buffer.subarray(from, to), QUOTE) >= 0;
     if (hasQuotes) return this.scanQuoted(records, from, to, newline);
     if (this.blankRows) return lines.scan(records, from, to, newline);
-    return scanFilledLines(records, from, to, newline, this.delimiter);
+    return scanFilledLines(records, from, to, newline, this.delimiter.length === 1 ? this.delimiter.first : -1);
   }
 
   private scanQuoted(records: Column, from: number, to: number, newline: Newline): number {
@@ -59,6 +71,7 @@ export class Csv implements Format {
             at = findEither(view, at + 1, to, QUOTE, newline);
             if (at === to) throw unclosedQuote(open);
             if (buffer[at] === newline) lineEnds++;
+            else if (this.escape === BACKSLASH && isEscaped(buffer, open, at)) continue;
             else if (at + 1 < to && buffer[at + 1] === QUOTE) at++;
             else break;
           }
@@ -75,7 +88,9 @@ export class Csv implements Format {
   }
 
   locator({ position }: Field): FieldLocator {
-    return position === undefined ? wholeRecord : (records, values) => this.locate(records, values, position);
+    if (position === undefined) return wholeRecord;
+    if (this.delimiter.length === 1) return (records, values) => this.locate(records, values, position);
+    return (records, values) => this.locateByCells(records, values, position);
   }
 
   /** The values of all the cells in row `index`. It makes strings: for headers and samples. */
@@ -84,11 +99,51 @@ export class Csv implements Format {
     const end = records.end[index];
     const cells: string[] = [];
     values.bytes = bytes;
-    for (let start = records.start[index]; start <= end; start = this.cellEnd(bytes, start, end) + 1) {
+    for (
+      let start = records.start[index];
+      start <= end;
+      start = this.cellEnd(bytes, start, end) + this.delimiter.length
+    ) {
       this.setValue(values, 0, start, end);
       cells.push(values.text(0));
     }
     return cells;
+  }
+
+  /** The number of cells in a row. */
+  width(bytes: Bytes, start: number, end: number): number {
+    let cells = 1;
+    for (let at = start; (at = this.cellEnd(bytes, at, end)) < end; at += this.delimiter.length) cells++;
+    return cells;
+  }
+
+  /** What the quotes in a line come to: each a part of a well-quoted cell, some of them text, or one left open. */
+  quotesIn(bytes: Bytes, start: number, end: number): 'cells' | 'text' | 'open' {
+    let found: 'cells' | 'text' = 'cells';
+    for (let at = start, cellEnd; at <= end; at = cellEnd + this.delimiter.length) {
+      cellEnd = this.cellEnd(bytes, at, end);
+      at = this.skipPadding(bytes.buffer, at, end);
+      if (at < end && bytes.buffer[at] === QUOTE) {
+        at = this.closingQuote(bytes, at, end);
+        if (at === end) return 'open';
+        if (skipBlanks(bytes.buffer, at + 1, cellEnd) < cellEnd) found = 'text';
+      } else if (findByte(bytes.view, at, cellEnd, QUOTE) < cellEnd) {
+        found = 'text';
+      }
+    }
+    return found;
+  }
+
+  private locateByCells(records: Column, values: Column, position: number): void {
+    prepareValues(records, values);
+    for (let i = 0; i < records.count; i++) {
+      const end = records.end[i];
+      let start = records.start[i];
+      for (let cell = 1; cell < position && start < end; cell++) {
+        start = Math.min(this.cellEnd(records.bytes, start, end) + this.delimiter.length, end);
+      }
+      this.setValue(values, i, start, end);
+    }
   }
 
   private locate(records: Column, values: Column, position: number): void {
@@ -97,7 +152,7 @@ export class Csv implements Format {
     const { start: starts, end: ends } = values;
     // Undoubling may replace the buffer, but the rows stay the same in this one.
     const { view } = bytes;
-    const delimiter = this.delimiter | 0;
+    const delimiter = this.delimiter.first | 0;
     const count = records.count | 0;
     position |= 0;
     for (let i = 0; i < count; i++) {
@@ -121,8 +176,8 @@ export class Csv implements Format {
   /** The delimiter after the cell at `start`, or `rowEnd`. */
   private cellEnd(bytes: Bytes, start: number, rowEnd: number): number {
     let at = this.skipPadding(bytes.buffer, start, rowEnd);
-    if (at < rowEnd && bytes.buffer[at] === QUOTE) at = closingQuote(bytes, at, rowEnd);
-    return findByte(bytes.view, at, rowEnd, this.delimiter);
+    if (at < rowEnd && bytes.buffer[at] === QUOTE && this.quotes) at = this.closingQuote(bytes, at, rowEnd);
+    return this.delimiter.find(bytes, at, rowEnd);
   }
 
   /** Points entry `index` at the value of the cell at `start`: without its padding, its quotes or their doubling. */
@@ -130,16 +185,16 @@ export class Csv implements Format {
     const { bytes } = values;
     const { buffer, view } = bytes;
     start = this.skipPadding(buffer, start, rowEnd);
-    const quoted = start < rowEnd && buffer[start] === QUOTE;
-    const close = quoted ? closingQuote(bytes, start, rowEnd) : start;
-    let end = findByte(view, close, rowEnd, this.delimiter);
+    const quoted = start < rowEnd && buffer[start] === QUOTE && this.quotes;
+    const close = quoted ? this.closingQuote(bytes, start, rowEnd) : start;
+    let end = this.delimiter.find(bytes, close, rowEnd);
     while (end > start && isBlank(buffer[end - 1])) end--;
     if (quoted && close === end - 1) {
       start++;
       end--;
-      if (findByte(view, start, end, QUOTE) < end) {
+      if (findEither(view, start, end, QUOTE, this.escape) < end) {
         const copy = bytes.length;
-        appendUndoubled(bytes, start, end);
+        appendUnescaped(bytes, start, end, this.escape, QUOTE);
         start = copy;
         end = bytes.length;
       }
@@ -148,12 +203,8 @@ export class Csv implements Format {
     values.end[index] = end;
   }
 
-  private isPadding(byte: number): boolean {
-    return isBlank(byte) && byte !== this.delimiter;
-  }
-
   private skipPadding(buffer: Uint8Array, at: number, end: number): number {
-    while (at < end && this.isPadding(buffer[at])) at++;
+    while (at < end && isBlank(buffer[at]) && !this.delimiter.isAt(buffer, at, end)) at++;
     return at;
   }
 
@@ -161,7 +212,8 @@ export class Csv implements Format {
   private startsCell(buffer: Uint8Array, from: number, at: number, newline: Newline): boolean {
     for (; at > from; at--) {
       const byte = buffer[at - 1];
-      if (byte === this.delimiter || byte === newline) return true;
+      const before = at - this.delimiter.length;
+      if (byte === newline || (before >= from && this.delimiter.isAt(buffer, before, at))) return true;
       if (!isBlank(byte)) return false;
     }
     return true;
@@ -170,7 +222,7 @@ export class Csv implements Format {
   private endsCell(buffer: Uint8Array, at: number, to: number, newline: Newline): boolean {
     for (; at < to; at++) {
       const byte = buffer[at];
-      if (byte === this.delimiter || byte === newline) return true;
+      if (byte === newline || this.delimiter.isAt(buffer, at, to)) return true;
       if (!isBlank(byte)) return false;
     }
     return true;
@@ -183,6 +235,7 @@ export class Csv implements Format {
   private lastPlaceOutsideQuotes({ buffer }: Bytes, from: number, limit: number, newline: Newline): number {
     const text = buffer.subarray(from, limit);
     if (indexOfByte(text, QUOTE) < 0) return limit - 1;
+    if (this.escape === BACKSLASH) return from;
     const last = from + text.lastIndexOf(QUOTE);
     for (let at = last; at > from; at--) {
       if (buffer[at] !== QUOTE) continue;
@@ -193,27 +246,27 @@ export class Csv implements Format {
     }
     return from;
   }
-}
 
-/** The quote that closes the one at `open`, or `end`. */
-function closingQuote({ buffer, view }: Bytes, open: number, end: number): number {
-  let at = findByte(view, open + 1, end, QUOTE);
-  while (at + 1 < end && buffer[at + 1] === QUOTE) at = findByte(view, at + 2, end, QUOTE);
-  return at;
-}
-
-function appendUndoubled(bytes: Bytes, start: number, end: number): void {
-  bytes.reserve(end - start);
-  const { buffer } = bytes;
-  let { length } = bytes;
-  for (let at = start; at < end; at++) {
-    buffer[length++] = buffer[at];
-    if (buffer[at] === QUOTE) at++;
+  /** The quote that closes the one at `open`, or `end`. */
+  private closingQuote({ buffer, view }: Bytes, open: number, end: number): number {
+    for (let at = open; ;) {
+      at = findByte(view, at + 1, end, QUOTE);
+      if (at === end) return end;
+      if (this.escape === BACKSLASH && isEscaped(buffer, open, at)) continue;
+      if (at + 1 === end || buffer[at + 1] !== QUOTE) return at;
+      at++;
+    }
   }
-  bytes.length = length;
 }
 
 function unclosedQuote(offset: number): SortError {
-  const message = 'A quote opens a cell and is not closed. Close it, or sort the file in the lines format.';
-  return new SortError('bad-input', message, { offset });
+  return new SortError(
+    'bad-input',
+    'A quote opens a cell and is not closed. Close it, unless quotes are plain text here.',
+    {
+      option: 'quote',
+      choices: [{ value: 'none', label: 'take every line for a row' }],
+      offset,
+    },
+  );
 }

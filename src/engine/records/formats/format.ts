@@ -36,6 +36,9 @@ export interface Format {
   recordsEnd?(bytes: Bytes, from: number, to: number, newline: Newline): number;
 
   locator(field: Field): FieldLocator;
+
+  /** The number of cells in a record, where its fields are not words. */
+  width?(bytes: Bytes, start: number, end: number): number;
 }
 
 /** Gives `values` one entry per record, for a locator to fill in. */

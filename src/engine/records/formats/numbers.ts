@@ -1,78 +1,116 @@
-import { SPACE } from '../../base/ascii';
-import { type Bytes, type Column, decodeUtf8 } from '../../base/bytes';
+import { isDigit, SLASH } from '../../base/ascii';
+import { type Bytes, decodeUtf8 } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
-import { afterLastLine, BLOCK, isBlank, lowestBit, markBelow, type Newline } from '../../base/search';
+import { afterLastLine, findBlank, isBlank, type Newline, skipBlanks } from '../../base/search';
 import { isMissing } from '../keys/guess';
 import { isNumber } from '../keys/number/guess-number';
-import { type Format, wordLocator } from './format';
+import type { Format } from './format';
+import { lines } from './lines';
+import { words } from './words';
 
-/** Every word between blanks is a record. Whether it is a number is for the key to say. */
-export const numbers: Format = { blankLineBetween: false, cut: afterLastBlank, scan: scanWords, locator: wordLocator };
+/** A line is cut only past this length, since all of an input may be one line. */
+const LONG_LINE_BYTES = 4096;
 
-/** A line is judged by so many bytes on each side of a word, since all of an input may be one line. */
-const REACH_BYTES = 256;
-const LAST_DIGIT = 0x39;
+const LINES_OR_WORDS = [
+  { value: 'lines', label: 'keep each line whole' },
+  { value: 'numbers', label: 'sort the single words' },
+];
 
 /** `numbers` as a guess, which a line of text contradicts: cutting that into words would wreck it. */
 export const tentativeNumbers: Format = {
-  ...numbers,
+  ...words,
   cut(bytes, from, to, newline) {
     const cut = afterLastLine(bytes, from, to, newline);
-    return cut > from || to - from < 16 * REACH_BYTES ? cut : afterLastBlank(bytes, from, to);
+    return cut > from || to - from < LONG_LINE_BYTES ? cut : beforeLastTwoNumbers(bytes, from, to, newline);
   },
   scan(records, from, to, newline) {
     const first = records.count;
-    const lineEnds = scanWords(records, from, to, newline);
+    const lineEnds = words.scan(records, from, to, newline);
     const { start, end, count, bytes } = records;
     const { buffer } = bytes;
     // Packed numbers leave single words to this scanner, whose lines lie around `from` and `to`.
     const limit = Math.max(to, bytes.length);
-    for (let i = first, judged = from; i < count; i++) {
-      if (buffer[start[i]] <= LAST_DIGIT || start[i] < judged) continue;
-      let left = start[i];
-      while (left > 0 && left > start[i] - REACH_BYTES && buffer[left - 1] !== newline) left--;
-      judged = end[i];
-      while (judged < limit && judged < end[i] + REACH_BYTES && buffer[judged] !== newline) judged++;
-      if (judged - left > end[i] - start[i]) refuseText(decodeUtf8(buffer.subarray(left, judged)).trim(), left);
+    for (let i = first; i < count; i++) {
+      if (!startsAsNumber(buffer, start[i])) refuseText(buffer, start[i], end[i], limit, newline);
     }
     return lineEnds;
   },
 };
 
-/** A line is text if it has several words, and no more than half of them are numbers or stand for one. */
-function refuseText(line: string, offset: number): void {
-  const words = line.split(/\s+/);
-  if (words.length < 2 || 2 * words.filter((word) => isNumber(word) || isMissing(word)).length > words.length) return;
-  throw new SortError('ambiguous', `The input starts as loose numbers, but this line is text: ${quote(line)}.`, {
+/** Lines as a guess that they are rows of `width` numbers, which a line with another count of numbers contradicts. */
+export function tentativeRows(width: number): Format {
+  return {
+    ...lines,
+    scan(records, from, to, newline) {
+      const first = records.count;
+      const lineEnds = lines.scan(records, from, to, newline);
+      const { buffer, view } = records.bytes;
+      for (let i = first; i < records.count; i++) {
+        const end = records.end[i];
+        let count = 0;
+        for (let at = records.start[i]; (at = skipBlanks(buffer, at, end)) < end; at = findBlank(view, at, end))
+          count++;
+        if (count === width || count === 0 || !records.text(i).trim().split(/\s+/).every(isNumeric)) continue;
+        const message = `The lines above hold ${width} numbers each, but this one holds ${count}.`;
+        throw new SortError('ambiguous', message, {
+          option: 'format',
+          choices: LINES_OR_WORDS,
+          offset: records.start[i],
+        });
+      }
+      return lineEnds;
+    },
+  };
+}
+
+/** With a digit, or with a sign or a point and then a digit. */
+function startsAsNumber(buffer: Uint8Array, at: number): boolean {
+  return isDigit(buffer[at]) || (buffer[at] < SLASH && isDigit(buffer[at + 1]));
+}
+
+function isNumeric(word: string): boolean {
+  return isNumber(word) || isMissing(word);
+}
+
+/** A word is a mere bad record if it is alone on its line, follows two numbers, or is second among numbers. Else it is text. */
+function refuseText(buffer: Uint8Array, start: number, end: number, limit: number, newline: Newline): void {
+  const before = wordsBeside(buffer, start - 1, -1, newline);
+  const after = wordsBeside(buffer, end, limit, newline);
+  if (before.length + after.length === 0) return;
+  const word = decodeUtf8(buffer.subarray(start, end));
+  const around = before.length === 1 ? [...before, ...after] : before;
+  if (isNumeric(word) || (around.length > 1 && around.every(isNumeric))) return;
+  const text = quote([...before.reverse(), word, ...after].join(' '));
+  throw new SortError('ambiguous', `The input starts as loose numbers, but this line is text: ${text}.`, {
     option: 'format',
-    choices: [
-      { value: 'lines', label: 'keep each line whole' },
-      { value: 'numbers', label: 'sort the single words' },
-    ],
+    choices: LINES_OR_WORDS,
     retry: { format: 'lines' },
-    offset,
+    offset: start,
   });
 }
 
-function afterLastBlank({ buffer }: Bytes, from: number, to: number): number {
-  while (to > from && !isBlank(buffer[to - 1])) to--;
-  return to;
+/** The two nearest words of a line, from `at` towards `limit`, which may lie on either side. */
+function wordsBeside(buffer: Uint8Array, at: number, limit: number, newline: Newline): string[] {
+  const step = Math.sign(limit - at);
+  const found: string[] = [];
+  while (at !== limit && buffer[at] !== newline && found.length < 2) {
+    const edge = at;
+    while (at !== limit && !isBlank(buffer[at])) at += step;
+    if (at === edge) at += step;
+    else found.push(decodeUtf8(step > 0 ? buffer.subarray(edge, at) : buffer.subarray(at + 1, edge + 1)));
+  }
+  return found;
 }
 
-function scanWords(records: Column, from: number, to: number, newline: Newline): number {
-  const { buffer, view } = records.bytes;
-  const masks = markBelow(view, from, to, 0, SPACE + 1);
-  let lineEnds = 0;
-  let start = from;
-  for (let block = from, i = 0; block < to; block += BLOCK, i++) {
-    for (let mask = masks[i]; mask !== 0; mask &= mask - 1) {
-      const end = block + lowestBit(mask);
-      if (buffer[end] === newline) lineEnds++;
-      else if (!isBlank(buffer[end])) continue;
-      if (end > start) records.push(start, end);
-      start = end + 1;
-    }
+/** A cut after which every word still has the neighbours that it is judged by. Without two numbers in a row, it is text. */
+function beforeLastTwoNumbers(bytes: Bytes, from: number, to: number, newline: Newline): number {
+  const last = words.cut(bytes, from, to, newline);
+  for (let at = last, numbers = 0; at > from + LONG_LINE_BYTES / 2;) {
+    while (at > from && isBlank(bytes.buffer[at - 1])) at--;
+    const end = at;
+    at = words.cut(bytes, from, end, newline);
+    numbers = isNumeric(decodeUtf8(bytes.buffer.subarray(at, end))) ? numbers + 1 : 0;
+    if (numbers === 2) return at;
   }
-  if (start < to) records.push(start, to);
-  return lineEnds;
+  return last;
 }

@@ -9,9 +9,14 @@ import { guessNumberSpelling, guessSizeSpelling, isNumber } from './number/guess
 import { KEY_TYPES } from './types';
 
 /** `inf` without a sign is a number beside others, but no evidence of one: it is also a word, and a log's level. */
-const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|inf(?:inity)?|na|nan|null|none|\\N|[-–—])?$/i;
+const MISSING = /^(?:#?n\/a|#[a-z/0]+[!?]|inf(?:inity)?|n\.?a\.?|nan|nil|null|none|tbd|unknown|\\N|[-.]{1,3}|[–—?])?$/i;
 /** `2.4.15` could be a day in April, but is far more often a version. */
 const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
+
+/** As `du -h` and `docker` print them. A bare `B` after a fraction means billions. */
+const SIZE = /^\s*(?:\d[\d.,]* ?(?:[KMGTP]|[kKMGTPE]i?B|[KMGTPE]i|k)|\d+ ?(?:B|bytes?))\s*$/;
+/** `::` and `a::b` are addresses too, but far more often code. */
+const ADDRESS = /^\s*(?:(?:\d+\.){3}\d+|\[?(?=[^/]*\d)[\da-f]*:[\da-f]*:)/i;
 
 const SPELLING_GUESSES: Partial<Record<KeyTypeName, (values: string[], hints: Hints) => ValueFormat>> = {
   number: guessNumberSpelling,
@@ -47,10 +52,24 @@ export function nineInTen(values: string[], fits: (value: string) => boolean): b
   return values.length > 0 && values.every((value) => fits(value) || --allowed >= 0);
 }
 
-export function guessType(samples: string[]): 'number' | 'date' | 'text' {
+/** The types that are guessed, each with what counts as evidence of it. The first that the values show wins. */
+const GUESSED_TYPES: [KeyTypeName, (value: string) => boolean][] = [
+  ['number', isNumber],
+  ['size', (value) => SIZE.test(value) || /^\s*\d+\s*$/.test(value)],
+  ['ip', (value) => ADDRESS.test(value) && fitsType(value, 'ip')],
+  ['date', (value) => !LIKELY_VERSION.test(value) && fitsType(value, 'date')],
+];
+
+export function guessType(samples: string[]): KeyTypeName {
   const values = samples.filter((value) => !isMissing(value));
-  if (nineInTen(values, isNumber)) return 'number';
-  return nineInTen(values, (value) => !LIKELY_VERSION.test(value) && fitsType(value, 'date')) ? 'date' : 'text';
+  const shownBy = (some: string[]): KeyTypeName | undefined =>
+    GUESSED_TYPES.find(([, fits]) => nineInTen(some, fits))?.[0];
+  const type = shownBy(values);
+  if (type) return type;
+  // One word among several different values, such as `pending`, is the file's own stand-in.
+  const word = values.find((value) => !/\d/.test(value));
+  const others = word === undefined ? [] : values.filter((value) => value !== word);
+  return (others.some((value) => value !== others[0]) && others.length > 2 && shownBy(others)) || 'text';
 }
 
 /**

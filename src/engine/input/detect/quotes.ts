@@ -1,0 +1,70 @@
+import { QUOTE } from '../../base/ascii';
+import { SortError } from '../../base/errors';
+import type { InputSchema } from '../../base/input-schema';
+import { findByte } from '../../base/search';
+import { Csv } from '../../records/formats/csv';
+import { filledLines } from '../../records/formats/lines';
+import { findBackslashed } from '../../records/formats/tentative-table';
+import { fitsType, guessType } from '../../records/keys/guess';
+import type { Head } from '../head';
+
+/** The commonest number of cells, among rows that have several. */
+export function usualWidth(widths: number[]): number | undefined {
+  const counts = new Map<number, number>();
+  for (const width of widths) if (width > 1) counts.set(width, (counts.get(width) ?? 0) + 1);
+  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0];
+}
+
+const LOOK_BYTES = 2 ** 16;
+
+/** How the table at `from` quotes its cells. Undefined if nothing shows that it does, or that it does not. */
+export function guessQuote(head: Head, from: number, delimiter: string): InputSchema['quote'] {
+  if (!head.bytes.subarray(from, from + LOOK_BYTES).includes(QUOTE)) return undefined;
+  const { records } = head.read(filledLines, from, LOOK_BYTES).batch;
+  const { bytes, start, end, count } = records;
+  const csv = new Csv({ delimiter });
+  const last = count > 0 ? end[count - 1] : from;
+  const backslashed = new Csv({ delimiter, quote: 'backslash' });
+  if (findBackslashed(bytes, from, last, head.input.newline, csv, backslashed) < last) return 'backslash';
+
+  const lines = Array.from({ length: count }, (_, i) => ({
+    index: i,
+    plain: csv.delimiter.width(bytes, start[i], end[i]),
+    quoted: csv.width(bytes, start[i], end[i]),
+    quotes: findByte(bytes.view, start[i], end[i], QUOTE) < end[i] ? csv.quotesIn(bytes, start[i], end[i]) : undefined,
+  }));
+  const shown = lines.some(({ quotes }) => quotes === 'cells' || quotes === 'open') ? 'double' : undefined;
+  const body = lines.slice(
+    Math.max(
+      0,
+      lines.findIndex(({ plain }) => plain > 1),
+    ),
+  );
+  if (body.length < 2 || body.some(({ plain }) => plain < 2 || plain !== body[0].plain)) return shown;
+
+  // Every line is as wide as the table, so lines are rows unless quotes make a good table too.
+  if (!body.some(({ quotes }) => quotes === 'open'))
+    return body.every(({ quoted }) => quoted === body[0].quoted) ? shown : 'none';
+  if (delimiter === '\t') return 'none';
+  if (body.some(({ quotes }) => quotes === 'cells')) return 'double';
+  const cells = body.slice(1, 200).map(({ index }) => records.text(index).split(delimiter));
+  const keepsType = cells[0].some((_, column) => {
+    const values = cells.map((row) => row[column]);
+    const type = guessType(values);
+    return type !== 'text' && values.every((value) => fitsType(value, type));
+  });
+  return keepsType || !joinsEvenly(head, from, csv, body[0].plain) ? 'none' : 'double';
+}
+
+/** Whether the quotes pair up, and the rows that they make of several lines are as wide as the others. */
+function joinsEvenly(head: Head, from: number, csv: Csv, width: number): boolean {
+  try {
+    const { bytes, start, end, count } = head.read(csv, from, LOOK_BYTES).batch.records;
+    return Array.from({ length: count }, (_, i) => csv.width(bytes, start[i], end[i])).every(
+      (cells) => cells === 1 || cells === width,
+    );
+  } catch (error) {
+    if (error instanceof SortError) return false;
+    throw error;
+  }
+}
