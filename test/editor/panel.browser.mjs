@@ -37,7 +37,6 @@ test('the panel, on the sample', (t) =>
       await vs.run('Total Sort: Show Panel');
       await panel.button('Run the Sample').click();
       await becomes(counts, ['36', '58', '54', '52']);
-      await vs.screenshot('panel');
       await panel.text('Totally ordered').waitFor();
       assert.deepEqual(await panel.view.getByRole('slider').allTextContents(), ['50', '100', '150']);
       const ends = partsAt(50, 100, 150).flatMap((part) => [part[0], part.at(-1)].map(String));
@@ -46,6 +45,7 @@ test('the panel, on the sample', (t) =>
         async () => (await panel.resultLines('sorted-numbers.txt')).slice(0, 9),
         SAMPLE.slice(0, 9).map(String),
       );
+      await vs.screenshot('panel');
     });
 
     await step('a dragged boundary changes the counts at once, and the parts when run again', async () => {
@@ -108,6 +108,8 @@ test('the panel, on the sample', (t) =>
     await step('the merge steps through its real trace, and a log line shows its step', async () => {
       await runSample();
       await panel.showTab('Merge');
+      await panel.role('region', 'Steps').waitFor();
+      await vs.screenshot('merge');
       const merged = () => panel.role('group', 'Merged').locator('.chip').allTextContents();
       for (let taken = 1; taken <= 4; taken++) {
         await panel.button('Step').click();

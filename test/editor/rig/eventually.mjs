@@ -1,6 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises';
 
-export const TIMEOUT_MS = 60_000;
+/** While working on a test, a shorter wait shows its failures sooner. */
+export const TIMEOUT_MS = Number(process.env.EDITOR_TIMEOUT_MS ?? 60_000);
 
 /** Retries `attempt` until it stops throwing, and resolves to its result. */
 export async function eventually(attempt, timeoutMs = TIMEOUT_MS) {

@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import os from 'node:os';
 import path from 'node:path';
 import { promisify } from 'node:util';
+import zlib from 'node:zlib';
 import * as vscode from 'vscode';
 import { LOG_FILE, type Output, REPORT_FILE, SKIPPED_FILE, SortError } from '../../../engine';
 import { type BoundaryFileKind, exportBoundaries as encodeBoundaries } from '../../../engine/boundaries';
@@ -110,7 +111,9 @@ export class Saver {
           const failed = (cause: unknown): Promise<never> => Promise.reject(diskError(cause, file));
           for await (const chunk of chunks) {
             if (token.isCancellationRequested) throw new SortError('cancelled', 'Cancelled.');
-            await promisify(fs.writeFile)(file.fd, chunk).catch(failed);
+            await promisify(fs.writeFile)(file.fd, 'gzip' in file ? await promisify(zlib.gzip)(chunk) : chunk).catch(
+              failed,
+            );
             progress.report({ increment: (100 * chunk.length) / totalBytes });
           }
           // Closing syncs, and would hold up the extension host if there were anything left to flush.
