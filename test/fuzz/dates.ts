@@ -52,7 +52,8 @@ const formats = [
   ...formatsOf(LOCALES, [{}, { dateStyle: 'short' }]),
   ...formatsOf(LOCALES.slice(0, 8), [{ dateStyle: 'medium' }, { dateStyle: 'long' }]),
 ];
-const day = between('1969-01-01', '2068-12-31').map((seconds) => new Date(86_400_000 * Math.floor(seconds / 86_400)));
+// Years of two digits tell their century only if they lie within half of one.
+const day = between('1990-01-01', '2035-12-31').map((seconds) => new Date(86_400_000 * Math.floor(seconds / 86_400)));
 const columnOf = (choices) => fc.tuple(fc.constantFrom(...choices), fc.array(day, { minLength: 1, maxLength: 6 }));
 
 function assertReadRight(cells, days, spelling) {

@@ -123,6 +123,8 @@ export class Column {
   start = new Int32Array(64);
   end = new Int32Array(64);
   count = 0;
+  /** Of a log's entries as they were scanned. What a stamp means may depend on its file and on the entries above it. */
+  stamps?: Column;
 
   constructor(public bytes = new Bytes()) {}
 
@@ -162,5 +164,6 @@ export class Column {
   clear(): void {
     this.count = 0;
     this.bytes.length = 0;
+    if (this.stamps) this.stamps.count = 0;
   }
 }

@@ -1,8 +1,21 @@
 import * as z from 'zod/mini';
 import { FORMAT_NAMES } from './format-names';
 import { fieldSchema, keySchema } from './key';
+import { valueFormat } from './value-format';
 
 const flag = z.optional(z.boolean());
+
+/** Where a log's lines have their time stamp, and how it is spelled. Without an `example`, any usual one will do. */
+const stampLayout = z.object({
+  example: z.optional(z.string()),
+  /** What it follows: a name such as `"time"` or `ts=`, or the `nth` of a mark or of the runs of blanks. Else nothing. */
+  after: z.optional(z.string()),
+  nth: z.optional(z.number()),
+  /** If the file itself shows it. */
+  dateOrder: valueFormat.shape.dateOrder,
+});
+
+export type StampLayout = z.infer<typeof stampLayout>;
 
 /** How the input is read, with every guess made. A report stores it as its `reading`. */
 export const inputSchema = z.object({
@@ -30,6 +43,8 @@ export const inputSchema = z.object({
   array: z.optional(z.array(z.string())),
   arrayGuessed: flag,
   separator: z.optional(z.string()),
+  /** Of all the logs that have been opened so far. */
+  stamps: z.optional(z.array(stampLayout)),
   /** How many lines of title rows and header start each output file. */
   preambleLines: z.number().check(z.gte(0)),
   /** Absent when bytes pass through untouched, which includes UTF-8. Else the engine works in UTF-8 and writes this. */

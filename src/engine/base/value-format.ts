@@ -17,6 +17,14 @@ export const valueFormat = z.object({
   dateOrder: z.optional(z.enum(['dmy', 'mdy', 'ymd'])),
   /** Among dates without a year, January to June come after December. */
   spansNewYear: flag,
+  /** The same for a log: its year starts with this month. */
+  firstMonth: z.optional(z.number()),
+  /** Times without a date lie in the 24 hours from this one on, such as `2025-05-01T08`. */
+  timesFrom: z.optional(z.string()),
+  /** Years of two digits are this one and the 99 after it. */
+  firstYear: z.optional(z.number()),
+  /** Of dates that name none. By default UTC. */
+  zone: z.optional(z.string()),
   /** Stamps without a year lie within half a year of this month, such as `2025-05`, in which others have one. */
   nearMonth: z.optional(z.string()),
   /** Some sampled stamps have no year. Without `nearMonth`, one that has a year cannot be placed among them. */

@@ -30,7 +30,7 @@ export class BatchReader {
     this.ranges = ranges;
     records.count = 0;
     return this.placing(() =>
-      only.reduce((_, { from, to, newline }) => this.format.scan(records, from, to, newline), 0),
+      only.reduce((_, { from, to, newline, log }) => this.format.scan(records, from, to, newline, log), 0),
     );
   }
 

@@ -7,6 +7,7 @@ import type { Format } from '../records/formats/format';
 import { filledLines } from '../records/formats/lines';
 import { type InputRange, placeIn } from './batch-reader';
 import { JsonWrapper } from './json-wrapper';
+import { LogFollower } from './log-follower';
 import { hasPreamble, takePreamble, withLineEnds } from './preamble';
 import type { InputQueue } from './sources/input-queue';
 import type { InputFile } from './sources/list';
@@ -33,7 +34,9 @@ export class SplitReader {
   /** How much of `files`' stored bytes the splits so far cover. */
   bytesRead = 0;
 
-  private readonly format: Format;
+  /** That of the current input. */
+  private format: Format;
+  private log?: LogFollower;
   private readonly wrapper?: JsonWrapper;
   /** The stored bytes of the inputs that are read to their end. */
   private bytesDone = 0;
@@ -78,7 +81,8 @@ export class SplitReader {
       if (ended) this.takeTrailer(input, into, from);
       if (into.length > from) {
         checkLineEnds(input, into.buffer.subarray(from, into.length));
-        ranges.push({ from, to: into.length, newline: input.newline, start: this.start });
+        const range = { from, to: into.length, newline: input.newline, start: this.start };
+        ranges.push({ ...range, log: this.log?.pass(into, range) });
         this.start = undefined;
       }
       const { stored } = input;
@@ -101,6 +105,11 @@ export class SplitReader {
     const { queue } = this;
     if (queue.ahead.length === 0 && !(await queue.openNext())) return undefined;
     const { input } = queue.ahead[0];
+    const { reading } = this;
+    if (reading.stamps) {
+      this.log = await LogFollower.open(input, reading, reading.stamps);
+      this.format = createFormat({ ...reading, stamps: this.log.layouts });
+    }
     const passed = await this.passPreamble(input);
     const start = { input: input.listed.name, line: input.firstLine };
     this.start = placeIn(passed, { from: 0, to: passed.length, newline: input.newline, start }, passed.length);

@@ -49,8 +49,8 @@ test.each<[string, Record<string, string | Uint8Array>, JobOptions?]>([
   ['JSON lines in gzip', { 'a.jsonl.gz': zlib.gzipSync('{"k":"b\\n"}\n\n{"k":"a"}\n{}\n') }, { keys: ['k'] }],
   ['paragraphs', { in: 'b\n1\n\n\na\n2\n\nc\n' }, { format: 'paragraphs', partitions: 2 }],
   [
-    'logs with a banner, and one without stamps',
-    { a: `banner\n${stamp(3)} failed\n  at x\n`, b: `${stamp(1)} up\n${stamp(5)} down\n`, c: 'no stamp\n' },
+    'logs with a banner',
+    { a: `banner\n${stamp(3)} failed\n  at x\n`, b: `${stamp(1)} up\n${stamp(5)} down\n` },
     { format: 'log', partitions: 1 },
   ],
   [

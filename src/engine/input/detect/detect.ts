@@ -103,7 +103,7 @@ function complete(proposal: Proposal, clues: Clues, specs: KeySpec[], most: numb
       const settled = found.typeOf?.(field, spec.type, values);
       if (settled) return { ...common, ...settled };
       const type = spec.type === 'auto' ? (found.impliedType?.(field) ?? 'auto') : spec.type;
-      const hints: Hints = { type, locale: options.locale, delimiter, words: format === 'numbers' };
+      const hints: Hints = { type, locale: options.locale, zone: options.zone, delimiter, words: format === 'numbers' };
       // Where there is no record to say what the key is, any boundaries do.
       const shown = sample.whole && records.count === 0 ? (options.boundaries ?? []).map(String) : values;
       const key = { ...common, ...guessKey(shown, hints) };

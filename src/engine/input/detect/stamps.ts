@@ -1,36 +1,252 @@
-import { SPACE } from '../../base/ascii';
-import { Bytes, encodeUtf8 } from '../../base/bytes';
-import { StampFinder } from '../../records/formats/stamp';
-import { guessType } from '../../records/keys/guess';
+import { Bytes, Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
+import type { StampLayout } from '../../base/input-schema';
+import { afterLastLine } from '../../base/search';
+import { filledLines } from '../../records/formats/lines';
+import { cycleOf, isPartial, positionOf } from '../../records/formats/log-clock';
+import { scanExample, StampFinder, USUAL_STAMP } from '../../records/formats/stamp';
+import {
+  assumedYears,
+  type DateOrder,
+  dayInOrder,
+  dayOf,
+  needsOrder,
+  possibleOrders,
+  SECONDS_A_DAY,
+} from '../../records/keys/date/calendar';
+import { Kind, StampScanner, Words } from '../../records/keys/date/stamp-scanner';
+import type { Head } from '../head';
 
-export interface Stamps {
-  onFirstLine: boolean;
-  /** Whether something other than a space follows them, as in a table. */
-  fillsCell: boolean;
+// Learns from the start of one log where its lines have their stamps, and how those are spelled.
+
+/** So many lines that are not indented are learned from, and so many of them may bring a layout of their own. */
+const MAX_LINES = 500;
+const MAX_SEARCHED_LINES = 30;
+const MAX_LAYOUTS = 4;
+const WORD_PLACES = Array.from({ length: 12 }, (_, index) => ({ after: ' ', nth: index + 1 }));
+const MARK_PLACES = ['[', '|', ']', '>', '(', ',', ';', '\t', '#', ':'].flatMap((after) =>
+  [1, 2, 3].map((nth) => ({ after, nth })),
+);
+const NAMES = /"[\w@$.-]+"(?=\s*:)|(?<=^|\s)[\w.-]+=/g;
+const TIME_NAME = /^"?[@$_]*(?:t|ts|time|timestamp|date|datetime|asctime)["=]$/i;
+const LIKELY_TIME_NAME = /time|date|(?:_at|[a-z]At|_ts)["=]/i;
+/** What Docker Compose puts before each line, when it gathers the logs of several programs. */
+const SERVICE = /^\S+-\d+ +\| /;
+/** A log is chronological if so many of its steps go one way. */
+const MOSTLY = 0.8;
+const YEARS = assumedYears({});
+
+/** A stamp in a line of the sample. */
+interface Hit {
+  line: number;
+  start: number;
+  end: number;
+  /** In seconds: from the start of its year or day if it is partial, else one for each order that its numbers allow. */
+  times: number[];
+  words: number;
+  orders?: DateOrder[];
 }
 
-const LOG_ENDING = /\.log(?:[.-][\d.-]+)?(?:\.gz)?$/i;
+interface Candidate {
+  layout: StampLayout;
+  kind: number;
+  hits: Hit[];
+}
 
-/** Undefined unless the lines are stamped like a log's. */
-export function guessStamps(allLines: string[], fileName: string): Stamps | undefined {
-  const lines = allLines.slice(0, 100);
-  const finder = new StampFinder();
-  const bytes = new Bytes();
-  let fillsCell = true;
-  const stamps = lines.map((line) => {
-    bytes.length = 0;
-    bytes.append(encodeUtf8(line));
-    if (!finder.find(bytes, 0, bytes.length)) return false;
-    fillsCell &&= finder.start === 0 && (finder.end === bytes.length || bytes.buffer[finder.end] !== SPACE);
-    return true;
-  });
-  const count = stamps.filter(Boolean).length;
-  // In a list of dates, those without a time are records too.
-  if (count === 0 || (count < lines.length && guessType(lines) === 'date')) return undefined;
-  // Stack traces may outnumber the entries, so indented lines do not count, and a `.log` file needs only one stamp.
-  const isLog =
-    (stamps[0] && count > 1) ||
-    LOG_ENDING.test(fileName) ||
-    2 * count >= lines.filter((line) => !/^\s/.test(line)).length;
-  return isLog ? { onFirstLine: stamps[0], fillsCell } : undefined;
+/** What the start of a log shows. Apart from `layouts`, it is about the stamp that most entries have. */
+export interface LogStamps {
+  layouts: StampLayout[];
+  kind: number;
+  /** 1 if it runs forward in time, -1 if the newest entry comes first, 0 if neither. */
+  direction: number;
+  /** See `Hit.times`. */
+  times: number[];
+  /** How many lines are stamped, of how many that are not indented. */
+  stamped: number;
+  lines: number;
+  onFirstLine: boolean;
+  /** Whether it is a day and a time in one of the usual places. */
+  isUsual: boolean;
+  /** What its first line holds before and after it. */
+  before: string;
+  after: string;
+}
+
+/** Undefined if no line is stamped. */
+export function learnStamps({ bytes, whole, input }: Head, maxLines = MAX_LINES): LogStamps | undefined {
+  const all = new Column(Bytes.from(bytes));
+  filledLines.scan(
+    all,
+    0,
+    whole ? bytes.length : afterLastLine(all.bytes, 0, bytes.length, input.newline),
+    input.newline,
+  );
+  const lines = new Column(all.bytes);
+  for (let i = 0; i < all.count && lines.count < maxLines; i++) {
+    if (!/^[ \t]/.test(String.fromCharCode(bytes[all.start[i]]))) lines.push(all.start[i], all.end[i]);
+  }
+  const candidates = findCandidates(lines).sort(
+    (a, b) => weightOf(b) - weightOf(a) || a.hits[0].start - b.hits[0].start,
+  );
+  const main = candidates.at(0);
+  if (!main) return undefined;
+
+  const taken = new Set(main.hits.map(({ line }) => line));
+  const layouts = [settle(main, lines)];
+  const usual = hitsOf(new StampFinder(), lines);
+  const isShared = SERVICE.test(lines.text(main.hits[0].line));
+  let takesUsual = true;
+  for (const other of candidates.slice(1)) {
+    const hits = other.hits.filter(({ line }) => !taken.has(line));
+    const isUsual = hits.length > 0 && usual.some(({ start }) => start === hits[0].start);
+    if (hits.length === 0 || layouts.length === MAX_LAYOUTS || !(isUsual || mayJoin(other, isShared))) continue;
+    if (isQuoted({ ...other, hits }, main)) {
+      takesUsual &&= !isUsual;
+      continue;
+    }
+    layouts.push(settle({ ...other, hits }, lines));
+    for (const { line } of hits) taken.add(line);
+  }
+  const { kind, hits } = main;
+  const [{ line, start, end }] = hits;
+  const times = hitsOf(new StampFinder(layouts.slice(0, 1)), lines).map((hit) => hit.times[0]);
+  return {
+    layouts: takesUsual ? [...layouts, USUAL_STAMP] : layouts,
+    kind,
+    direction: directionOf(times, isPartial(kind) ? cycleOf(kind) : Infinity),
+    times,
+    stamped: taken.size,
+    lines: lines.count,
+    onFirstLine: taken.has(0),
+    isUsual: usual.some((hit) => hit.start === start),
+    before: decodeUtf8(bytes.subarray(lines.start[line], start)),
+    after: decodeUtf8(bytes.subarray(end, lines.end[line])),
+  };
+}
+
+/** The places in a line where a stamp might stand. */
+function placesIn(line: string): StampLayout[] {
+  const named = [...new Set(line.match(NAMES))].filter((name) => TIME_NAME.test(name) || LIKELY_TIME_NAME.test(name));
+  const places = line.startsWith('{')
+    ? []
+    : [{}, ...MARK_PLACES.filter(({ after }) => line.includes(after)), ...WORD_PLACES];
+  return [...named.map((after) => ({ after })), ...places];
+}
+
+/** Each place and spelling that some line shows, with all the lines that have it. */
+function findCandidates(lines: Column): Candidate[] {
+  const found = new Map<string, Candidate>();
+  const explained = new Set<number>();
+  for (let line = 0, searched = 0; line < lines.count && searched < MAX_SEARCHED_LINES; line++) {
+    const text = explained.has(line) ? '' : decodeLatin1(lines.at(line));
+    if (!/\d:\d|\d{6}/.test(text)) continue;
+    const before = found.size;
+    for (const place of placesIn(text)) {
+      const finder = new StampFinder([place], true);
+      if (!finder.find(lines.bytes, lines.start[line], lines.end[line])) continue;
+      const { kind, shape } = finder.stamp;
+      const id = `${place.after} ${place.nth} ${shape}`;
+      if (found.has(id)) continue;
+      const hits = hitsOf(finder, lines, shape);
+      found.set(id, { layout: place, kind, hits });
+      if (place.after === undefined || TIME_NAME.test(place.after)) for (const hit of hits) explained.add(hit.line);
+    }
+    if (found.size > before) searched++;
+  }
+  return [...found.values()];
+}
+
+function hitsOf(finder: StampFinder, lines: Column, shape?: number): Hit[] {
+  const hits: Hit[] = [];
+  const { stamp } = finder;
+  for (let line = 0; line < lines.count; line++) {
+    if (!finder.find(lines.bytes, lines.start[line], lines.end[line])) continue;
+    if (shape !== undefined && stamp.shape !== shape) continue;
+    const isOpen = stamp.kind === Kind.monthAndDay && stamp.count === 2;
+    const orders = needsOrder(stamp)
+      ? possibleOrders(stamp)
+      : isOpen && stamp.numbers[0] > 12
+        ? (['dmy'] as DateOrder[])
+        : undefined;
+    const inOrder = finder.dateOrder ? [finder.dateOrder] : orders;
+    const days = needsOrder(stamp) ? inOrder?.map((order) => dayInOrder(stamp, order)) : undefined;
+    const time = 3600 * stamp.hour + stamp.seconds - 60 * stamp.offsetMinutes;
+    const times = isPartial(stamp.kind)
+      ? [positionOf(finder)]
+      : (days?.length ? days : [dayOf(stamp, YEARS)]).map((day) => day * SECONDS_A_DAY + time);
+    hits.push({ line, start: finder.start, end: finder.end, times, words: stamp.words, orders });
+  }
+  return hits;
+}
+
+/** Messages hold times too. They seldom start a line, or have the name that loggers give the time of an entry. */
+function weightOf({ layout: { after }, kind, hits }: Candidate): number {
+  const isDated = kind === Kind.date || kind === Kind.monthAndDay;
+  if (after === undefined && hits.length > 1 && (isDated || hits[0].line === 0)) {
+    return hits.length * (hits[0].line === 0 ? 200 : 100);
+  }
+  const place = after === undefined ? 4 : TIME_NAME.test(after) ? 3 : 1;
+  return hits.length * place * (kind === Kind.time ? 0.4 : 1);
+}
+
+/** Whether it could be the stamp of another program that writes to the same file. */
+function mayJoin({ layout: { after }, kind }: Candidate, isShared: boolean): boolean {
+  if (isShared) return kind === Kind.date || kind === Kind.monthAndDay;
+  return kind !== Kind.time && (after === undefined ? kind !== Kind.epoch : TIME_NAME.test(after));
+}
+
+/** Whether these are dates in messages: between the log's own entries, and more than a day from the one above. */
+function isQuoted(other: Candidate, main: Candidate): boolean {
+  const cycle = isPartial(other.kind) || isPartial(main.kind) ? 365.2425 * SECONDS_A_DAY : Infinity;
+  const isNear = (one: number, two: number): boolean => {
+    const distance = Math.abs(one - two) % cycle;
+    return Math.min(distance, cycle - distance) < (cycle < Infinity ? 3 : 1) * SECONDS_A_DAY;
+  };
+  const between = other.hits.filter(
+    ({ line }) => line > main.hits[0].line && line < main.hits[main.hits.length - 1].line,
+  );
+  const below = other.hits.filter(({ line }) => line > main.hits[0].line);
+  // Several lines after the last entry are another log that was appended.
+  const suspects = below.length === 1 ? below : between;
+  const isFar = ({ line, times }: Hit): boolean => {
+    const above = main.hits.findLastIndex((hit) => hit.line < line);
+    return !main.hits
+      .slice(above, above + 2)
+      .some((hit) => hit.times.some((one) => times.some((two) => isNear(one, two))));
+  };
+  return suspects.length > 0 && (main.kind === Kind.time || suspects.every(isFar));
+}
+
+/** The candidate's layout, with what holds for all its stamps. A word is part of them only if each has one. */
+function settle({ layout, hits }: Candidate, { bytes: { buffer } }: Column): StampLayout {
+  const words = hits.reduce<number>((common, hit) => common & hit.words, Words.all);
+  const [{ start, end }] = hits;
+  const example = decodeUtf8(buffer.subarray(start, new StampScanner().scanStamp(buffer, start, end, words)));
+  const dateOrder = hits.find(({ orders }) => orders?.length === 1)?.orders?.[0];
+  return { ...layout, example, ...(dateOrder && { dateOrder }) };
+}
+
+function directionOf(times: number[], cycle: number): number {
+  const steps = times.slice(1).flatMap((time, index) => time - times[index] || []);
+  const mostlyGo = (direction: number): boolean =>
+    steps.filter((step) => direction * step > 0 || direction * step < -cycle / 2).length >= MOSTLY * steps.length;
+  return mostlyGo(1) ? 1 : mostlyGo(-1) ? -1 : 0;
+}
+
+/** Adds the layouts that read some stamp as none of the `known` does. */
+export function addLayouts(known: StampLayout[], layouts: readonly StampLayout[]): void {
+  const idOf = (layout: StampLayout): string => {
+    const { shape, words, zoned, offsetMinutes } = scanExample(layout);
+    return JSON.stringify([
+      layout.after,
+      layout.nth,
+      layout.dateOrder,
+      !layout.example,
+      shape,
+      words,
+      zoned,
+      offsetMinutes !== 0,
+    ]);
+  };
+  const ids = new Set(known.map(idOf));
+  known.push(...layouts.filter((layout) => !ids.has(idOf(layout))));
 }

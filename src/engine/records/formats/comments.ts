@@ -13,7 +13,7 @@ export function withComments(rows: Format, mark: string): Format {
   return {
     blankLineBetween: false,
     cut: (...all) => commented.cut(...all),
-    scan: (...all) => commented.scan(...all),
+    scan: commented.scan.bind(commented),
     recordsEnd: (...all) => commented.recordsEnd(...all),
     locator: (field) => commented.locator(field),
   };

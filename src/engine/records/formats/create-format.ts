@@ -11,7 +11,7 @@ import { type Format, wholeRecord } from './format';
 import { json } from './json';
 import { jsonl } from './jsonl';
 import { lines } from './lines';
-import { log } from './log';
+import { Log } from './log';
 import { markdown } from './markdown';
 import { tentativeNumbers, tentativeRows } from './numbers';
 import { paragraphs } from './paragraphs';
@@ -29,7 +29,7 @@ const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
   markdown: () => markdown,
   json: () => json,
   jsonl: () => jsonl,
-  log: () => log,
+  log: ({ stamps }) => new Log(stamps),
   paragraphs: () => paragraphs,
 };
 
@@ -40,9 +40,9 @@ export function createFormat(layout: Layout): Format {
   const format = layout.counted ? withCounts(own, layout.delimiter) : own;
   return {
     ...format,
-    scan(records, from, to, newline) {
+    scan(records, from, to, newline, log) {
       const first = records.count;
-      const lineEnds = format.scan(records, from, to, newline);
+      const lineEnds = format.scan(records, from, to, newline, log);
       if (to - from > MAX_RECORD_BYTES) refuseLongRecords(records, first);
       return lineEnds;
     },

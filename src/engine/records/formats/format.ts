@@ -1,12 +1,14 @@
 import type { Bytes, Column } from '../../base/bytes';
 import type { Field } from '../../base/key';
 import { findBlank, type Newline, skipBlanks } from '../../base/search';
+import type { LogContext } from './log-clock';
 
 /** Whole records, in some bytes. */
 export interface ByteRange {
   from: number;
   to: number;
   newline: Newline;
+  log?: LogContext;
 }
 
 /**
@@ -27,7 +29,7 @@ export interface Format {
    * Adds the records in `records.bytes[from, to)` to `records`, without their last line end, and returns how many line
    * ends it passed. `to` is a cut or the end of the input. Bad input throws a `SortError` with an `offset`.
    */
-  scan(records: Column, from: number, to: number, newline: Newline): number;
+  scan(records: Column, from: number, to: number, newline: Newline, log?: LogContext): number;
 
   /**
    * Where the records end, given that `to` is the end of the input. The rest is its trailer, which ends each output file.

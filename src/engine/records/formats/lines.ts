@@ -7,7 +7,10 @@ import { type Format, wordLocator } from './format';
 export const lines: Format = { blankLineBetween: false, cut: afterLastLine, scan: scanLines, locator: wordLocator };
 
 /** The lines that are not blank. */
-export const filledLines: Format = { ...lines, scan: scanFilledLines };
+export const filledLines: Format = {
+  ...lines,
+  scan: (records, from, to, newline) => scanFilledLines(records, from, to, newline),
+};
 
 /** Lines are found a stretch at a time, so that there is surely room for them. */
 const STRETCH_BYTES = 2 ** 14;

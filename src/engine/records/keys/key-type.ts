@@ -49,6 +49,7 @@ export function oneAtATime(encodeRun: RunEncoder): ValueEncoder {
 export interface Hints {
   type: KeyTypeName | 'auto';
   locale?: string;
+  zone?: string;
   delimiter?: string;
   /** The values are loose words, as in the `numbers` format, and not the cells of a column. */
   words?: boolean;

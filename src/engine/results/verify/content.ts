@@ -35,7 +35,7 @@ export async function checkContent(
   if (readsOnce && shares > 1) {
     throw new SortError('limit', 'A unique job this large needs its inputs read several times. Give them as files.');
   }
-  const log = ofInputs.format === 'log' ? new LogLines(!readsOnce) : undefined;
+  const log = ofInputs.format === 'log' ? new LogLines(ofInputs, !readsOnce) : undefined;
   if (log && !readsOnce) await reader.readInputs(inputs, ofInputs, (block) => log.learnBanners(block));
 
   const fill = async (ledger: Ledger): Promise<Ledger> => {

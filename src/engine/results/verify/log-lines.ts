@@ -1,5 +1,6 @@
 import { CR, LF } from '../../base/ascii';
 import type { Bytes } from '../../base/bytes';
+import type { InputSchema } from '../../base/input-schema';
 import { findEither } from '../../base/search';
 import { StampFinder } from '../../records/formats/stamp';
 import type { Block } from './fault';
@@ -13,12 +14,17 @@ import type { Ledger, Side } from './ledger';
  * of the entry above. So on both sides a line that some banner has is entered by itself.
  */
 export class LogLines {
-  private readonly stamp = new StampFinder();
+  private readonly stamp: StampFinder;
   private readonly line = new Fingerprint();
   private readonly bannerLines = new Set<number>();
 
   /** Unless the caller `learns` the banners before it enters a line, any line may be a banner's. */
-  constructor(private readonly learns: boolean) {}
+  constructor(
+    { stamps }: InputSchema,
+    private readonly learns: boolean,
+  ) {
+    this.stamp = new StampFinder(stamps);
+  }
 
   learnBanners({ batch: { records } }: Block): void {
     const { bytes } = records;

@@ -4,6 +4,7 @@ import type { InputSchema } from '../../base/input-schema';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { type Block, Fault } from './fault';
 import { Repeats } from './fingerprint';
+import { mayFollow } from './log-order';
 import type { Reader } from './reader';
 
 /** Repeats are looked for among so many records of one key. The check against the inputs finds any others. */
@@ -17,6 +18,8 @@ export function quoteKey(encoder: KeyEncoder, record: Uint8Array): string {
 export class OrderCheck {
   /** Whether some neighbours had equal keys, and could have stood the other way round. */
   sawTies = false;
+  /** Whether some of a log's stamps are in order only if they mean more than they say. */
+  sawOpenStamps = false;
   private readonly encoder: KeyEncoder;
   private readonly repeats?: Repeats;
   /** In a `unique` job, the hashes of the last record and of those before it that have its key. */
@@ -90,13 +93,17 @@ export class OrderCheck {
 
   /** Record `index` sorts before the one above it, or with `sign` 0, is a repeat. */
   private blame(sign: number, block: Block, index: number): void {
-    if (this.pardons-- > 0) return;
     const { records } = block.batch;
+    const last = index === 0 ? this.last : undefined;
+    const previous = last?.record ?? records.at(index - 1);
+    if (sign > 0 && mayFollow(this.reading, previous, records.at(index))) {
+      this.sawOpenStamps = true;
+      return;
+    }
+    if (this.pardons-- > 0) return;
     const shown = quoteKey(this.encoder, records.at(index));
     const place = block.placeOf(records.start[index]);
     if (sign === 0) throw new Fault(`The key ${shown} repeats, though the job is unique.`, place);
-    const last = index === 0 ? this.last : undefined;
-    const previous = last?.record ?? records.at(index - 1);
     const where = last && last.place.input !== place.input ? `, which ends ${last.place.input}` : '';
     // Rows that have one key are told apart by the rest.
     const [one, other] =

@@ -5,6 +5,8 @@ import { findEither } from '../../base/search';
 import { counted } from '../../base/wording';
 import { listInputs } from '../../input/sources/list';
 import type { Files } from '../../platform/files';
+import { findInEntry } from '../../records/formats/log';
+import { StampFinder } from '../../records/formats/stamp';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { isCollated } from '../../records/keys/types';
 import { type Block, Fault } from './fault';
@@ -129,16 +131,18 @@ class Ties {
     const { reading } = this.report;
     const record = new Fingerprint();
     // A log's banner changes entries in the output, so there only the rest of the stamp's line counts.
-    const stamps = reading.format === 'log' ? encoder.values(0) : undefined;
+    const stamps = reading.format === 'log' ? new StampFinder(reading.stamps) : undefined;
     const strayEnd = reading.eol === '\r' ? LF : CR;
     const visit: Visitor = (block) => {
+      // The parts cannot show what an entry's place in its file adds to its stamp, so that is left out on both sides.
+      block.batch.records.stamps = undefined;
       encoder.encode(block.batch);
       const { records, keys } = block.batch;
       const { buffer, view } = records.bytes;
       for (let i = 0; i < records.count; i++) {
-        const start = stamps ? stamps.start[i] : records.start[i];
+        if (stamps && !findInEntry(stamps, records.bytes, records.start[i], records.end[i])) continue;
+        const start = stamps ? stamps.start : records.start[i];
         let end = stamps ? findEither(view, start, records.end[i], LF, CR) : records.end[i];
-        if (stamps && start === end) continue;
         if (source !== 'parts') this.sawHiddenStamp ||= lastLineEnd(buffer, records.start[i], start) === strayEnd;
         while (end > start && buffer[end - 1] === CR) end--;
         record.take(view, start, end);

@@ -86,7 +86,9 @@ class FolderCheck {
     // Only our own jobs promise an order of ties.
     if (hasInputs && report && orderCheck.sawTies && !unique) {
       reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
-      const note = await checkTies(inputs, report, reader);
+      const note = orderCheck.sawOpenStamps
+        ? 'The order of equal keys is not checked where a stamp alone does not tell its time.'
+        : await checkTies(inputs, report, reader);
       if (note) findings.notes.push(note);
     }
 

@@ -10,8 +10,8 @@ export const DATE_ORDERS: readonly DateOrder[] = ['dmy', 'mdy', 'ymd'];
 export const NO_SUCH_DAY = -1;
 
 /** Dates without a year get this one, which is a leap year and sorts before all real ones. */
-const NO_YEAR = 4;
-const MILLISECONDS_A_DAY = 86_400_000;
+export const NO_YEAR = 404;
+export const SECONDS_A_DAY = 86_400;
 const DAYS_BEFORE_MONTH = [0, 31, 59, 90, 120, 151, 181, 212, 243, 273, 304, 334, 365];
 
 export function dayNumber(year: number, month: number, day: number): number {
@@ -22,11 +22,34 @@ export function dayNumber(year: number, month: number, day: number): number {
   return 365 * year + ((year + 3) >> 2) - (((year + 99) / 100) | 0) + (((year + 399) / 400) | 0) + dayOfYear;
 }
 
-/** The day whose year is the scanned number at `index`. Two digits mean 1969 to 2068, as in POSIX. */
-function dayInYearAt({ numbers, widths }: DateScanner, index: number, month: number, day: number): number {
-  const year = numbers[index];
+export const UNIX_EPOCH = dayNumber(1970, 1, 1);
+
+/** A day's date as one number, such as 20250501. */
+export function dateOfDay(day: number): number {
+  let year = Math.floor(day / 365.2425) + 1;
+  while (dayNumber(year, 1, 1) > day) year--;
+  let month = Math.min(12, 2 + ((day - dayNumber(year, 1, 1)) >> 5));
+  while (dayNumber(year, month, 1) > day) month--;
+  return 100 * (100 * year + month) + day - dayNumber(year, month, 1) + 1;
+}
+
+/** The year with these last two digits, of the hundred from `firstYear` on. */
+export function fullYear(digits: number, firstYear: number): number {
+  return firstYear + ((digits + 100 - (firstYear % 100)) % 100);
+}
+
+/** The day whose year is the scanned number at `index`. */
+function dayInYearAt({ numbers, widths, firstYear }: DateScanner, index: number, month: number, day: number): number {
   if (widths[index] === 1) return NO_SUCH_DAY;
-  return dayNumber(widths[index] === 4 ? year : year + (year < 69 ? 2000 : 1900), month, day);
+  return dayNumber(widths[index] === 4 ? numbers[index] : fullYear(numbers[index], firstYear), month, day);
+}
+
+/** The date's year, if it has only two digits. */
+export function shortYear(date: DateScanner, order: DateOrder | undefined): number | undefined {
+  const { numbers, widths, count, month } = date;
+  if (month > 0 ? lacksYear(date) || widths[0] === 4 : !needsOrder(date) || !order) return undefined;
+  const index = month === 0 && order === 'ymd' ? 0 : count - 1;
+  return widths[index] === 2 && widths[count - 1] === 2 ? numbers[index] : undefined;
 }
 
 /** Whether the date is three numbers that could stand in more than one order, like `01/02/2026`. */
@@ -53,17 +76,23 @@ export function lacksYear({ count, month, widths, separator, hour, monthFirst }:
 }
 
 /** For each month, the year of a date that `lacksYear`. */
-export function assumedYears({ nearMonth, spansNewYear }: ValueFormat): number[] {
+export function assumedYears({ nearMonth, spansNewYear, firstMonth = spansNewYear ? 7 : 1 }: ValueFormat): number[] {
   const [nearYear, near] = nearMonth?.split('-').map(Number) ?? [];
   return Array.from({ length: 12 }, (_, index) => {
     if (nearMonth) return nearYear + Math.round((near - 1 - index) / 12);
-    return spansNewYear && index < 6 ? NO_YEAR + 4 : NO_YEAR;
+    return index + 1 < firstMonth ? NO_YEAR + 4 : NO_YEAR;
   });
 }
 
-/** A day's month, such as `2025-05`. */
-export function monthOf(day: number): string {
-  return new Date((day - dayNumber(1970, 1, 1)) * MILLISECONDS_A_DAY).toISOString().slice(0, 7);
+/** A day's date, such as `2025-05-01`. */
+export function isoDay(day: number): string {
+  return new Date(1000 * SECONDS_A_DAY * (day - UNIX_EPOCH)).toISOString().slice(0, 10);
+}
+
+/** For each hour, the day of a time that has no date. */
+export function assumedDays({ timesFrom }: ValueFormat): number[] {
+  const [year, month, day, first] = timesFrom?.split(/[-T]/).map(Number) ?? [0, 1, 1, 0];
+  return Array.from({ length: 25 }, (_, hour) => dayNumber(year, month, day) + (hour < first ? 1 : 0));
 }
 
 /** Whether it has a day and a time of day, as a log's stamps do. */

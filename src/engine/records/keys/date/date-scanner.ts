@@ -19,17 +19,17 @@ import { findDateWord } from './date-words';
 const OPEN_PARENTHESIS = 0x28;
 const CLOSE_PARENTHESIS = 0x29;
 const T = 0x54;
-const Z = 0x5a;
-const FAILED = -1;
+export const Z = 0x5a;
+export const FAILED = -1;
 
 /** The value of two digits, or a negative number that outweighs any sum of such values. */
-function pairAt(bytes: Uint8Array, at: number): number {
+export function pairAt(bytes: Uint8Array, at: number): number {
   const tens = bytes[at] ^ ZERO;
   const ones = bytes[at + 1] ^ ZERO;
   return tens > 9 || ones > 9 ? -100_000 : 10 * tens + ones;
 }
 
-function skipWord(bytes: Uint8Array, at: number, end: number): number {
+export function skipWord(bytes: Uint8Array, at: number, end: number): number {
   while (at < end && (isLetter(bytes[at]) || bytes[at] >= 0x80)) at++;
   return at;
 }
@@ -59,9 +59,14 @@ export class DateScanner {
   fractionStart = 0;
   fractionEnd = 0;
   offsetMinutes = 0;
+  /** Whether it has an offset or a zone's name. */
+  zoned = false;
   private hasOffset = false;
   /** Where the latest number or month ends. A minus there joins the date's parts, and starts no offset. */
   private partEnd = 0;
+
+  /** `firstYear` starts the century that a year of two digits lies in. The default is POSIX's. */
+  constructor(readonly firstYear = 1969) {}
 
   /** False if `bytes[start, end)` holds something that no date does. */
   scan(bytes: Uint8Array, start: number, end: number): boolean {
@@ -74,46 +79,12 @@ export class DateScanner {
     return i === end;
   }
 
-  /** Where the day and time at `start` end, if a message may follow them. Else -1. It leaves the fields in no defined state. */
-  stampEnd(bytes: Uint8Array, start: number, end: number): number {
-    let i = this.begin(bytes, start, end);
-    while (this.hour < 0 && i < end && i !== FAILED) i = this.readToken(bytes, i, end);
-    const hasDay = this.month > 0 ? this.count > 0 : this.count === 3 && this.separator > SPACE;
-    if (this.hour < 0 || !hasDay) return FAILED;
-    if (i < end && bytes[i] === Z) return i + 1;
-    // In syslog, which starts with the month, the next word is the host's name.
-    const takesZone = this.count > 1 || findDateWord(bytes, start, start + 3)?.kind === 'filler';
-    for (;;) {
-      const at = bytes[i] === SPACE ? i + 1 : i;
-      const next = at < end && this.continuesStamp(bytes, at, end, takesZone) ? this.readToken(bytes, at, end) : FAILED;
-      if (next === FAILED) return i;
-      i = next;
-    }
-  }
-
-  /** Whether what follows a time is its half of the day, zone or year, and not the start of a message. */
-  private continuesStamp(bytes: Uint8Array, at: number, end: number, takesZone: boolean): boolean {
-    if (isDigit(bytes[at])) return takesZone && this.count === 1 && skipDigits(bytes, at, end) === at + 4;
-    if (bytes[at] === PLUS || bytes[at] === MINUS) {
-      // After a space, ` -03` is PostgreSQL's offset, but ` -12` may start the message. No zone is over 14 hours off.
-      const width = skipDigits(bytes, at + 1, end) - at - 1;
-      const isHours = bytes[at - 1] !== SPACE || bytes[at + 1] === ZERO || bytes[at + 3] === COLON;
-      return takesZone && (width === 4 || (width === 2 && isHours)) && pairAt(bytes, at + 1) <= 14;
-    }
-    const length = skipWord(bytes, at, end) - at;
-    const word = length > 0 && length <= 5 ? findDateWord(bytes, at, at + length) : undefined;
-    if (word?.kind === 'half') return length > 1;
-    // In lower case, most names of zones would be words of the message.
-    const isName = bytes[at + length - 1] < 0x60 ? length > 2 : length === 3 && word?.value === 0;
-    return word?.kind === 'zone' && takesZone && isName;
-  }
-
   /** Clears the fields, and returns where to read on: as a short cut, after the time of `2025-05-01T08:00`. */
-  private begin(bytes: Uint8Array, start: number, end: number): number {
+  protected begin(bytes: Uint8Array, start: number, end: number): number {
     this.count = this.month = this.separator = this.seconds = this.offsetMinutes = 0;
     this.fractionStart = this.fractionEnd = this.partEnd = 0;
     this.hour = -1;
-    this.hasOffset = false;
+    this.hasOffset = this.zoned = false;
     if (end - start < 16 || bytes[start + 4] !== MINUS || bytes[start + 7] !== MINUS) return start;
     if ((bytes[start + 10] !== T && bytes[start + 10] !== SPACE) || bytes[start + 13] !== COLON) return start;
     const year = 100 * pairAt(bytes, start) + pairAt(bytes, start + 2);
@@ -132,7 +103,7 @@ export class DateScanner {
     this.hour = 0;
   }
 
-  private setYearFirst(year: number, month: number, day: number): void {
+  protected setYearFirst(year: number, month: number, day: number): void {
     this.numbers[0] = year;
     this.numbers[1] = month;
     this.numbers[2] = day;
@@ -140,9 +111,13 @@ export class DateScanner {
     this.count = 3;
   }
 
-  private readToken(bytes: Uint8Array, i: number, end: number): number {
+  protected readToken(bytes: Uint8Array, i: number, end: number): number {
     const byte = bytes[i];
-    if (byte === SPACE || (byte === Z && i + 1 === end)) return i + 1;
+    if (byte === SPACE) return i + 1;
+    if (byte === Z && i + 1 === end) {
+      this.zoned = true;
+      return end;
+    }
     if (isDigit(byte)) return this.readDigits(bytes, i, end);
     if (isLetter(byte) || byte >= 0x80) return this.readWord(bytes, i, end);
     if (this.hour >= 0 && i !== this.partEnd) {
@@ -192,7 +167,7 @@ export class DateScanner {
       }
     }
     if ((hour | minute | second) < 0 || minute > 59 || second > 60) return FAILED;
-    if (i > end || (i < end && (isDigit(bytes[i]) || bytes[i] === COLON))) return FAILED;
+    if (i > end || (i < end && isDigit(bytes[i + 1 < end && bytes[i] === COLON ? i + 1 : i]))) return FAILED;
     this.hour = hour;
     this.seconds = 60 * minute + second;
     return i;
@@ -215,7 +190,7 @@ export class DateScanner {
     if (hours > 23 || minutes < 0 || minutes > 59) return FAILED;
     const offset = 60 * hours + minutes;
     this.offsetMinutes = bytes[start] === MINUS ? 0 - offset : offset;
-    this.hasOffset = true;
+    this.hasOffset = this.zoned = true;
     return i;
   }
 
@@ -237,6 +212,7 @@ export class DateScanner {
         return i;
       case 'zone':
         if (!this.hasOffset) this.offsetMinutes = word.value;
+        this.zoned = true;
         return i;
       case 'filler':
         return i;

@@ -3,6 +3,7 @@ import { decodeUtf8 } from '../../../base/bytes';
 import { quote, SortError } from '../../../base/errors';
 import { ignoringPadding, type KeyType } from '../key-type';
 import {
+  assumedDays,
   assumedYears,
   type DateOrder,
   dayInOrder,
@@ -15,6 +16,7 @@ import {
 } from './calendar';
 import { DateScanner } from './date-scanner';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
+import { zoneNamed } from './zone';
 
 const CHOICES: Record<DateOrder, { value: string; label: string }> = {
   dmy: { value: 'en-GB', label: 'day/month/year' },
@@ -26,7 +28,9 @@ export const date: KeyType = (spelling) => {
   const { dateOrder, minutesFirst } = spelling;
   const refusesYears = spelling.yearless && !spelling.nearMonth;
   const years = assumedYears(spelling);
-  const scanned = new DateScanner();
+  const days = assumedDays(spelling);
+  const zone = spelling.zone === undefined ? undefined : zoneNamed(spelling.zone);
+  const scanned = new DateScanner(spelling.firstYear);
   return ignoringPadding((source, start, end, key) => {
     if (!scanned.scan(source.buffer, start, end)) return false;
     // A time on its own may be a duration.
@@ -36,6 +40,8 @@ export const date: KeyType = (spelling) => {
     if (needsOrder(scanned)) {
       day = dateOrder ? dayInOrder(scanned, dateOrder) : NO_SUCH_DAY;
       if (day === NO_SUCH_DAY) day = dayInOnlyOrder(scanned, dateOrder, decodeUtf8(source.buffer.subarray(start, end)));
+    } else if (scanned.count === 0 && scanned.month === 0 && scanned.hour >= 0) {
+      day = days[Math.min(scanned.hour, 24)];
     } else {
       day = dayOf(scanned, years);
     }
@@ -44,7 +50,8 @@ export const date: KeyType = (spelling) => {
       throw lateYear(decodeUtf8(source.buffer.subarray(start, end)));
     const { hour, seconds, offsetMinutes, fractionStart, fractionEnd } = scanned;
     key.reserve((fractionEnd - fractionStart) >> 1);
-    writeSeconds(day, 60 * (60 * Math.max(hour, 0) - offsetMinutes) + seconds, key.view, key.length);
+    const local = 3600 * Math.max(hour, 0) + seconds;
+    writeSeconds(day, local - (zone && !scanned.zoned ? zone(day, local) : 60 * offsetMinutes), key.view, key.length);
     key.length = writeFraction(source.view, fractionStart, fractionEnd, key.view, key.length + SECONDS_BYTES);
     return true;
   });
@@ -55,7 +62,7 @@ function isTwoPartTime(bytes: Uint8Array, start: number, end: number): boolean {
   return end - start <= 5 && bytes[end - 3] === COLON;
 }
 
-function lateYear(value: string): SortError {
+export function lateYear(value: string): SortError {
   const problem = `${quote(value)} has a year, but the stamps that the input starts with have none.`;
   return new SortError('bad-input', `${problem} Put a log with years first, so that the others are placed by it.`);
 }

@@ -9,19 +9,24 @@ import {
   type DateOrder,
   dayInOrder,
   dayOf,
+  fullYear,
+  isoDay,
   isStamp,
   lacksYear,
-  monthOf,
   needsOrder,
   NO_SUCH_DAY,
   possibleOrders,
+  shortYear,
 } from './calendar';
 import { DateScanner } from './date-scanner';
+import { zoneNamed } from './zone';
 
 /** Spares the scanner the values that cannot need an order. */
 const THREE_NUMBERS = /(?<![\d:])\d\d?[-/. ] ?\d\d?[-/. ] ?\d\d(?!\d?:)/;
 const CONVINCING_ODDS = 20;
 const OCTOBER = 10;
+/** The last of a column's two-digit years is taken to be no later. */
+const LATEST_YEAR = 2049;
 
 function scan(value: string, date: DateScanner): boolean {
   const bytes = encodeUtf8(value.trim());
@@ -67,8 +72,8 @@ function span(numbers: number[]): number {
 }
 
 /** Stamps without a year take it from those that have one, or else are placed by their months alone. */
-function guessYears(values: string[], dateOrder: DateOrder | undefined): ValueFormat {
-  const date = new DateScanner();
+function guessYears(values: string[], dateOrder: DateOrder | undefined, firstYear?: number): ValueFormat {
+  const date = new DateScanner(firstYear);
   const years = assumedYears({});
   const months = new Set<number>();
   let latest = NO_SUCH_DAY;
@@ -79,7 +84,7 @@ function guessYears(values: string[], dateOrder: DateOrder | undefined): ValueFo
     else latest = Math.max(latest, dayInOrder(date, dateOrder ?? possibleOrders(date).at(0) ?? 'dmy'));
   }
   const yearless = months.size > 0 && { yearless: true };
-  if (latest !== NO_SUCH_DAY) return { ...yearless, nearMonth: monthOf(latest) };
+  if (latest !== NO_SUCH_DAY) return { ...yearless, nearMonth: isoDay(latest).slice(0, 7) };
   return yearless ? { ...yearless, ...(spansNewYear([...months]) && { spansNewYear: true }) } : {};
 }
 
@@ -97,11 +102,32 @@ function areDurations(values: string[]): boolean {
   );
 }
 
-export function guessDateSpelling(values: string[], { locale }: Hints): ValueFormat {
+/** Years of two digits take the century that keeps them together: it starts in the middle of their widest gap. */
+function guessFirstYear(values: string[], dateOrder: DateOrder | undefined): number | undefined {
+  const date = new DateScanner();
+  const seen = new Set<number>();
+  for (const value of values) {
+    if (/^\s*\d{4}/.test(value) || !scan(value, date)) continue;
+    const year = shortYear(date, dateOrder);
+    if (year !== undefined) seen.add(fullYear(year, date.firstYear));
+  }
+  const years = [...seen].sort((a, b) => b - a);
+  if (years.length === 0) return undefined;
+  const gaps = years.map((year, index) => (index === 0 ? years[years.length - 1] + 100 : years[index - 1]) - year);
+  const widest = Math.max(...gaps);
+  const latest = fullYear(years[gaps.indexOf(widest)] % 100, LATEST_YEAR - 99);
+  return latest + Math.ceil(widest / 2) - 100;
+}
+
+export function guessDateSpelling(values: string[], { locale, zone }: Hints): ValueFormat {
   const dateOrder = guessOrder(values, locale);
+  const firstYear = guessFirstYear(values, dateOrder);
+  if (zone !== undefined) zoneNamed(zone);
   return {
     ...(dateOrder && { dateOrder }),
-    ...guessYears(values, dateOrder),
+    ...(firstYear && { firstYear }),
+    ...(zone !== undefined && { zone }),
+    ...guessYears(values, dateOrder, firstYear),
     ...(areDurations(values) && { minutesFirst: true }),
   };
 }

@@ -1,11 +1,11 @@
 import { FOUR_ZEROS } from '../../../base/ascii';
 import { bytesBefore } from '../../sort/compare';
 import { keyPairs } from '../../sort/digits';
+import { SECONDS_A_DAY } from './calendar';
 
 // A date's key is five bytes of seconds, then their fraction: two digits a byte, doubled, plus one if more follow.
 
 export const SECONDS_BYTES = 5;
-const SECONDS_A_DAY = 86_400;
 /** Keeps the first byte of a key above zero, whatever the offset. The year 9999 stays below 0xff. */
 const DAY_BIAS = 2 ** 17;
 
@@ -31,4 +31,9 @@ export function writeFraction(view: DataView, start: number, end: number, out: D
   }
   out.setUint8(lastAt, last);
   return (lastAt + 1) | 0;
+}
+
+/** The whole seconds that a key starts with, from some fixed time on. */
+export function secondsIn(key: Uint8Array): number {
+  return key.subarray(0, SECONDS_BYTES).reduce((seconds, byte) => 256 * seconds + byte, 0);
 }

@@ -1,0 +1,67 @@
+import { type Bytes, Column, decodeLatin1 } from '../base/bytes';
+import { SortError } from '../base/errors';
+import type { InputSchema, StampLayout } from '../base/input-schema';
+import type { ByteRange } from '../records/formats/format';
+import { lines } from '../records/formats/lines';
+import { isPartial, LogClock, type LogContext } from '../records/formats/log-clock';
+import { scanExample, StampFinder } from '../records/formats/stamp';
+import { addLayouts, learnStamps, type LogStamps } from './detect/stamps';
+import { Head } from './head';
+import type { TextInput } from './sources/text-input';
+
+/** A log's stamps are learned from its first bytes. If those have none, more are searched, up to the second figure. */
+export const LEARNED_BYTES = 2 ** 15;
+const SEARCHED_BYTES = 2 ** 24;
+
+/** Undefined if the input is blank, or starts with a line that is too long to tell. */
+export async function stampsOf(input: TextInput): Promise<LogStamps | undefined> {
+  for (let length = LEARNED_BYTES; ; length *= 8) {
+    const head = await Head.of(input, length);
+    const stamps = learnStamps(head, length > LEARNED_BYTES || head.whole ? Infinity : undefined);
+    if (stamps && (stamps.stamped > 1 || head.whole || length >= SEARCHED_BYTES)) return stamps;
+    if (!head.whole && length < SEARCHED_BYTES) continue;
+    if (head.whole ? decodeLatin1(head.bytes).trim() === '' : !head.bytes.includes(input.newline)) return undefined;
+    const message = `${input.listed.name} has no line with a time stamp, such as 2025-05-01T08:00:03Z, so it cannot be sorted as a log.`;
+    throw new SortError('bad-option', `${message} Leave it out, or sort it by itself.`, { option: 'format' });
+  }
+}
+
+/** Follows one log as it is cut into splits, so that each can be read by itself, on any thread. */
+export class LogFollower {
+  private readonly lines = new Column();
+
+  private constructor(private context: LogContext) {}
+
+  /** Learns the input's layouts, and adds them to the `known` ones of the job. */
+  static async open(input: TextInput, { keys }: InputSchema, known: StampLayout[]): Promise<LogFollower> {
+    const { layouts = [], kind = 0, direction = 0 } = (await stampsOf(input)) ?? {};
+    addLayouts(known, layouts);
+    const examples = known.filter(({ example }) => example).map(scanExample);
+    return new LogFollower({
+      layouts,
+      spelling: keys.find(({ field, type }) => field.path && type === 'date')?.spelling,
+      local: examples.some(({ zoned }) => !zoned),
+      shifted: examples.some(({ offsetMinutes }) => offsetMinutes !== 0),
+      direction: isPartial(kind) ? direction : 0,
+      kind,
+    });
+  }
+
+  get layouts(): StampLayout[] {
+    return this.context.layouts;
+  }
+
+  /** Returns the context of the log's next entries. */
+  pass(bytes: Bytes, { from, to, newline }: ByteRange): LogContext {
+    const { context } = this;
+    if (context.direction === 0) return context;
+    const finder = new StampFinder(context.layouts);
+    const clock = new LogClock(finder, context);
+    const found = Object.assign(this.lines, { bytes, count: 0 });
+    lines.scan(found, from, to, newline);
+    for (let i = 0; i < found.count; i++) if (finder.find(bytes, found.start[i], found.end[i])) clock.tick();
+    const { turn, position, hasTurned } = clock;
+    this.context = { ...context, last: { turn, position, hasTurned } };
+    return context;
+  }
+}
