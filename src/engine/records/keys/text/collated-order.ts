@@ -1,6 +1,7 @@
 import { type Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
 import type { Key } from '../../../base/key';
 import type { KeyOrder } from '../../sort/byte-sort';
+import { collatorFor } from '../language';
 import { isCollated } from '../types';
 
 /** In this order each component of a key follows its length, in this many bytes. */
@@ -68,8 +69,7 @@ export class CollatedOrder implements KeyOrder {
 }
 
 function collated({ type, spelling, descending }: Key): Part {
-  // English is the root collation. The machine's own locale would make a job's order depend on where it runs.
-  const { compare } = new Intl.Collator(spelling.locale ?? 'en', { numeric: type === 'dictionary' });
+  const { compare } = collatorFor(spelling.locale, { numeric: type === 'dictionary' });
   const direction = descending ? -1 : 1;
   return { compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)), decode: decodeUtf8 };
 }
