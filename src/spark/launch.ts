@@ -15,6 +15,8 @@ export interface SparkSettings {
 
 /** What the job's correctness rests on. These come after the user's arguments, and so overrule them. */
 const FIXED_CONF = {
+  // The driver reaches into Spark's JVM, which Spark Connect does not let it do.
+  'spark.api.mode': 'classic',
   // A row must be one line.
   'spark.sql.chunkBase64String.enabled': false,
   // With these, blocks have the size that the plan gives them, and none is passed over.
@@ -24,6 +26,9 @@ const FIXED_CONF = {
   // Shipped files land in the executor's own folder, not in one for the session.
   'spark.sql.artifact.isolation.enabled': false,
 };
+
+/** Each of these would turn Spark Connect on. */
+const CLASSIC_ENV = { SPARK_CONNECT_MODE: '0', SPARK_CONNECT_MODE_ENABLED: undefined, SPARK_REMOTE: undefined };
 
 const CONNECT_MS = 10_000;
 
@@ -38,6 +43,9 @@ export async function findSpark(settings: SparkSettings, signal?: AbortSignal): 
   }
   if (/(?:--deploy-mode|spark\.submit\.deployMode)[ =]cluster/.test(submitArgs.join(' '))) {
     throw new SortError('spark', "Spark's driver must run on this machine. Leave out the cluster deploy mode.");
+  }
+  if (submitArgs.some((arg) => /^(?:--remote\b|(?:--conf=)?spark\.remote=)/.test(arg))) {
+    throw new SortError('spark', 'The job cannot run through Spark Connect. Leave out the remote, and name a master.');
   }
   const program = findSubmit(settings.sparkHome || process.env.SPARK_HOME);
   if (master.startsWith('spark://')) await checkMaster(master, signal);
@@ -82,6 +90,11 @@ export function launch(program: string, settings: SparkSettings, application: st
   const args = ['--name', 'Total Sort', ...submitArgs, '--master', master, '--deploy-mode', 'client', ...conf];
   // Without a locale, Java cannot open a path that is not ASCII. A local job opens no port to other machines.
   const defaults = { LANG: 'C.UTF-8', ...(master.startsWith('local') && { SPARK_LOCAL_IP: '127.0.0.1' }) };
-  const env = { ...defaults, ...process.env, ...(sparkHome && { SPARK_HOME: path.resolve(sparkHome) }) };
+  const env = {
+    ...defaults,
+    ...process.env,
+    ...CLASSIC_ENV,
+    ...(sparkHome && { SPARK_HOME: path.resolve(sparkHome) }),
+  };
   return spawn(program, [...args, ...application], { env, detached: true, stdio: ['ignore', log, log] });
 }
