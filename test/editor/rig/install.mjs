@@ -29,8 +29,9 @@ export function installCodeServer() {
   npm([...install, '--legacy-peer-deps'], { cwd: workbench });
 
   // `findFiles` needs ripgrep where VS Code's own install script would have put it.
-  const ripgrep = createRequire(stamp).resolve(`@vscode/ripgrep-${process.platform}-${process.arch}/bin/rg`);
-  fs.cpSync(ripgrep, path.join(workbench, 'node_modules', '@vscode', 'ripgrep', 'bin', 'rg'));
+  const rg = process.platform === 'win32' ? 'rg.exe' : 'rg';
+  const ripgrep = createRequire(stamp).resolve(`@vscode/ripgrep-${process.platform}-${process.arch}/bin/${rg}`);
+  fs.cpSync(ripgrep, path.join(workbench, 'node_modules', '@vscode', 'ripgrep', 'bin', rg));
   fs.writeFileSync(stamp, '');
   return server;
 }
