@@ -58,8 +58,9 @@ export function tableFields(columns: string[], width: number): Field[] {
 
 /** Finds the field that a key or `hashField` names. */
 export function resolveField(name: string, fields: Fields, option: OptionName, columns: string[] = []): Field {
-  const { format, known, empty } = fields;
-  const isJson = format.startsWith('json');
+  const { known, empty } = fields;
+  const format = kindOf(fields.format);
+  const isJson = format === 'jsonl';
   if (/^0+$/.test(name) || (isJson && name === '.')) return WHOLE_RECORD;
   const found = lookUp(name, known) ?? (isJson ? lookUp(dottedPath(name), known) : undefined);
   if (found) return found;
@@ -88,6 +89,12 @@ export function resolveField(name: string, fields: Fields, option: OptionName, c
   throw new SortError('bad-option', message, { option });
 }
 
+/** The format whose fields go by the same rules. */
+function kindOf(format: FormatName): FormatName {
+  const alike: Partial<Record<string, FormatName>> = { markdown: 'csv', json: 'jsonl', words: 'numbers' };
+  return alike[format] ?? format;
+}
+
 function lookUp(name: string, known: Field[]): Field | undefined {
   const alike = known.filter((field) => foldName(field.name) === foldName(name));
   return alike.find((field) => field.name === name) ?? (alike.length === 1 ? alike[0] : undefined);
@@ -96,17 +103,17 @@ function lookUp(name: string, known: Field[]): Field | undefined {
 function unknownField(name: string, { format, known }: Fields, columns: string[]): string {
   const list = (names: string[]): string =>
     names.slice(0, 40).map(quote).join(', ') + (names.length > 40 ? ` and ${names.length - 40} more` : '');
-  const missing = `There is no ${format === 'csv' ? 'column' : 'field'} ${quote(name)}`;
-  switch (format) {
+  const missing = `There is no ${kindOf(format) === 'csv' || columns.length > 0 ? 'column' : 'field'} ${quote(name)}`;
+  if (columns.length > 0) return `${missing}. The columns are ${list(columns)}.`;
+  switch (kindOf(format)) {
     case 'csv':
-      if (columns.length > 0) return `${missing}. The columns are ${list(columns)}.`;
+      if (known.length <= 1) return `${missing}: the input has no header, so fields go by their position, from 1.`;
       return `${missing}: the table has no header, and its columns go from 1 to ${known.length}.`;
-    case 'json':
     case 'jsonl':
       if (known.length === 0) return `${missing}: the first records hold no objects. Use 0 for the whole value.`;
       return `${missing} in the first records. The fields are ${list(known.map((field) => field.name))}.`;
     case 'numbers':
-      return `${missing}: in the numbers format each word is a record, and 0 stands for it.`;
+      return `${missing}: in the ${format} format each word is a record, and 0 stands for it.`;
     default:
       return `${missing}: words go by their position, from 1${format === 'log' ? `, and the stamp by ${TIMESTAMP.name}` : ''}.`;
   }
