@@ -1,3 +1,5 @@
+import os from 'node:os';
+
 const STOP_SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP'] as const;
 
 /**
@@ -19,7 +21,8 @@ export async function untilSignalled(work: (signal: AbortSignal, release: () => 
     await work(controller.signal, stopListening);
   } finally {
     stopListening();
-    // Windows can receive SIGHUP but not send it.
-    if (received) process.kill(process.pid, process.platform === 'win32' ? 'SIGTERM' : received);
+    // On Windows any signal ends a process with 1, which is the code of a fault that verify finds.
+    if (received && process.platform === 'win32') process.exit(128 + os.constants.signals[received]);
+    if (received) process.kill(process.pid, received);
   }
 }

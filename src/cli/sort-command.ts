@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { type Job, type JobEvent, type Output, PARTITION_OPTIONS, SortError } from '../engine';
 import { runJob } from '../engine/run-job';
+import { isWindowsConsole } from '../node/disk';
 import { nodePlatform } from '../node/platform';
 import { isStream } from '../node/staging/stage';
 import { BoundaryExport } from './boundaries';
@@ -74,7 +75,8 @@ async function sort(job: Job, flags: Flags, signal?: AbortSignal, release?: () =
   try {
     const { spark: master, sparkArg: submitArgs } = flags;
     const onWait = quiet ? undefined : (message: string) => bar.interrupt(message);
-    const context = { platform: nodePlatform(), signal, onEvent };
+    const onConsole = isStream(job.output) && isWindowsConsole(1);
+    const context = { platform: { ...nodePlatform(), ...(onConsole && { threads: undefined }) }, signal, onEvent };
     const report = await (master === undefined
       ? runJob(job, context)
       : (await import('../spark/submit')).runOnSpark(job, { master, submitArgs, onWait }, context));

@@ -43,3 +43,4 @@ export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
 export { counted, formatBytes } from './base/wording';
 export type { JobContext, Platform } from './platform/platform';
 export { isPosition } from './input/detect/fields';
+export { compressionNamed, withoutCompression } from './input/sources/compression';

@@ -1,4 +1,6 @@
 import fs from 'node:fs';
+import tty from 'node:tty';
+import { gzipSync } from 'node:zlib';
 import { SortError } from '../engine';
 import type { FileStatus, OpenFile } from '../engine/port';
 
@@ -96,7 +98,8 @@ export function readFully(
   return done;
 }
 
-export function writeFully(disk: Disk, file: OpenFile, from: Uint8Array, position: number | null): void {
+export function writeFully(disk: Disk, file: OpenFile, bytes: Uint8Array, position: number | null): void {
+  const from = file.gzip ? gzipSync(bytes) : bytes;
   const start = file.sequential ? null : position;
   for (let done = 0, stalls = 0; done < from.length;) {
     try {
@@ -116,16 +119,50 @@ export interface Disk {
   sync(fd: number): void;
   close(fd: number): void;
   rename(from: string, to: string): void;
+  /** Where an open file cannot be renamed or replaced: how long to wait for a reader or a virus scanner to let go. */
+  lockWaitMs?: number;
 }
 
 export const nodeDisk: Disk = {
   open: fs.openSync,
   read: fs.readSync,
-  write: fs.writeSync,
+  write: (fd, from, at, length, position) =>
+    isWindowsConsole(fd)
+      ? writeToConsole(fd, from.slice(at, at + length))
+      : fs.writeSync(fd, from, at, length, position),
   sync: fs.fsyncSync,
   close: fs.closeSync,
   rename: fs.renameSync,
+  lockWaitMs: process.platform === 'win32' ? 10_000 : undefined,
 };
+
+/** A console reads a descriptor's bytes in its own code page. Only the main thread's streams give it Unicode. */
+export function isWindowsConsole(fd: number): boolean {
+  return process.platform === 'win32' && (fd === 1 || fd === 2) && tty.isatty(fd);
+}
+
+function writeToConsole(fd: number, bytes: Uint8Array): number {
+  (fd === 1 ? process.stdout : process.stderr).write(bytes);
+  return bytes.length;
+}
+
+/** Renames onto, or away from, the output that messages call `name`. */
+export function renameWhenFree(disk: Disk, from: string, to: string, name: string): void {
+  for (let pauseMs = 10, waitedMs = 0; ; waitedMs += pauseMs, pauseMs = Math.min(pauseMs + 10, 100)) {
+    try {
+      return disk.rename(from, to);
+    } catch (cause) {
+      if (disk.lockWaitMs === undefined || !['EPERM', 'EACCES', 'EBUSY'].includes(errnoOf(cause) ?? '')) throw cause;
+      if (waitedMs >= disk.lockWaitMs) {
+        throw new SortError(
+          'disk',
+          `Cannot write ${name}: it is open in another program. Close it there, and try again.`,
+        );
+      }
+    }
+    Atomics.wait(neverSet, 0, 0, pauseMs);
+  }
+}
 
 export const STDIN = 0;
 

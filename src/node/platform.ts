@@ -5,11 +5,11 @@ import { pathToFileURL } from 'node:url';
 import vm from 'node:vm';
 import { SHARE_ENV, Worker } from 'node:worker_threads';
 import zlib from 'node:zlib';
-import type { Platform } from '../engine';
+import { type Platform, SortError } from '../engine';
 import type { ByteRoutines, Encoding, Threads } from '../engine/port';
+import { decompress } from './compression/decompress';
 import { type Disk, errnoOf, nodeDisk } from './disk';
 import { nodeFiles } from './files';
-import { gunzip } from './gunzip';
 import { realLocation } from './staging/places';
 
 export interface NodeOptions {
@@ -28,7 +28,7 @@ export function nodePlatform({ disk = nodeDisk, workerPath }: NodeOptions = {}):
     memoryBytes: () => Math.min(os.totalmem(), process.constrainedMemory() || Infinity),
     pause: () => setImmediate(),
     crc32: zlib.crc32,
-    gunzip,
+    decompress,
     inflate: (bytes, maxOutputLength) => zlib.unzipSync(bytes, { maxOutputLength }),
     loadEncoding,
     importScript: async (script) => (await import('./import-script')).importScript(script),
@@ -52,12 +52,16 @@ const BUFFER_ROUTINES: ByteRoutines = {
 let caller: vm.Context | undefined;
 
 function timeLimit(work: () => void, ms: number): boolean {
+  // A listener for Ctrl+C could not run until `work` has ended.
+  const options = { timeout: Math.ceil(ms), breakOnSigint: process.listenerCount('SIGINT') > 0 };
   try {
-    vm.runInContext('work()', Object.assign((caller ??= vm.createContext()), { work }), { timeout: Math.ceil(ms) });
+    vm.runInContext('work()', Object.assign((caller ??= vm.createContext()), { work }), options);
     return true;
   } catch (cause) {
-    if (errnoOf(cause) !== 'ERR_SCRIPT_EXECUTION_TIMEOUT') throw cause;
-    return false;
+    if (errnoOf(cause) === 'ERR_SCRIPT_EXECUTION_TIMEOUT') return false;
+    if (errnoOf(cause) !== 'ERR_SCRIPT_EXECUTION_INTERRUPTED') throw cause;
+    process.emit('SIGINT', 'SIGINT');
+    throw new SortError('cancelled', 'The job was cancelled.');
   }
 }
 

@@ -1,4 +1,5 @@
 import fs from 'node:fs';
+import net from 'node:net';
 import type { Readable } from 'node:stream';
 import { SortError } from '../engine';
 import {
@@ -13,11 +14,23 @@ import { describeStatus, type Disk, diskError, onDisk, readFully, STDIN } from '
 
 /** Opens a named pipe, or without one standard input. */
 export function openStream(name: string, pipe: string | undefined, disk: Disk, signal?: AbortSignal): Source {
-  if (pipe !== undefined) return streamSource(fs.createReadStream(pipe, { highWaterMark: CHUNK_BYTES }), name, signal);
+  if (pipe !== undefined)
+    return streamSource(
+      onDisk({ name, role: 'input' }, () => pipeStream(pipe)),
+      name,
+      signal,
+    );
   const file: OpenFile = { name, role: 'input', fd: STDIN };
   const status = statusOfOpen(file);
   // A pipe or terminal may stall, and signals are only heard between synchronous calls.
   return status.kind === 'other' ? streamSource(process.stdin, name, signal) : redirectedSource(file, status, disk);
+}
+
+/** A process cannot exit while a file's read is blocked, but a socket's it can leave. Only Linux tells one when a pipe's writer has gone. */
+function pipeStream(pipe: string): Readable {
+  if (process.platform !== 'linux' || !fs.statSync(pipe).isFIFO())
+    return fs.createReadStream(pipe, { highWaterMark: CHUNK_BYTES });
+  return new net.Socket({ fd: fs.openSync(pipe, fs.constants.O_RDONLY | fs.constants.O_NONBLOCK), writable: false });
 }
 
 function statusOfOpen(file: OpenFile): FileStatus {

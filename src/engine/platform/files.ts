@@ -8,6 +8,8 @@ export interface OpenFile {
   role: 'input' | 'output' | 'scratch';
   /** True for a pipe or device, which has no positions. */
   sequential?: boolean;
+  /** Each write becomes a gzip member, so such a file is `sequential` too. */
+  gzip?: boolean;
 }
 
 export interface FileStatus {

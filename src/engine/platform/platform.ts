@@ -16,8 +16,8 @@ export interface Platform {
   /** Resolves once waiting messages and signals have been heard. */
   pause(): Promise<void>;
   crc32(bytes: Uint8Array, previous?: number): number;
-  /** Inflates every member of a gzip file. Reading fails with a `SortError` that tells of `name` if it is damaged. */
-  gunzip(source: Source, name: string): Source;
+  /** Unpacks every stream of a file. Reading fails with a `SortError` that tells of `name` if it is damaged or cut off. */
+  decompress(kind: Compression, source: Source, name: string): Source;
   /** Inflates one zlib or gzip stream. Throws if it is damaged, or longer than `maxBytes`. */
   inflate(bytes: Uint8Array, maxBytes: number): Uint8Array;
   /** Undefined if there is no encoding of that name. */
@@ -27,6 +27,8 @@ export interface Platform {
   /** The names by which a stack trace may speak of a script. */
   scriptNames(path: string): string[];
 }
+
+export type Compression = 'gzip' | 'zstd' | 'bzip2' | 'xz';
 
 export interface Encoding {
   encode(text: string): Uint8Array;

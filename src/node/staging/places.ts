@@ -11,6 +11,8 @@ export function realLocation(location: string): string {
   try {
     return fs.realpathSync.native(location);
   } catch (cause) {
+    // Windows cannot answer for RAM disks and some network drives. Node's own walk can.
+    if (errnoOf(cause) !== 'ENOENT' && fs.existsSync(location)) return fs.realpathSync(location);
     if (errnoOf(cause) !== 'ENOENT' || path.dirname(location) === location) throw cause;
   }
   const parent = realLocation(path.dirname(location));

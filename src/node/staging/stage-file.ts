@@ -1,8 +1,8 @@
 import fs from 'node:fs';
 import path from 'node:path';
-import { SortError } from '../../engine';
+import { compressionNamed, SortError } from '../../engine';
 import type { OpenFile, StagedOutput } from '../../engine/port';
-import { describeStatus, type Disk, onDisk } from '../disk';
+import { describeStatus, type Disk, onDisk, renameWhenFree, writeFully } from '../disk';
 import { copyAccess, Privacy } from './access';
 import { OpenFiles, type StageOptions, syncFolder } from './open-files';
 import { type InputName, isAmong, realLocation, refuseOverlap } from './places';
@@ -15,9 +15,11 @@ export function stageFile(
   disk: Disk,
   { durable }: StageOptions,
 ): StagedOutput {
-  if (/\.gz$/i.test(name)) {
-    throw new SortError('bad-option', `${name} is named as a gzip file, but output is plain. Choose another name.`);
+  if (/\.(?:zst|bz2|xz|zip|7z|lz4)$/i.test(name)) {
+    const message = `${name} is named as a kind of file that cannot be written. Choose a plain name, or one that ends in .gz.`;
+    throw new SortError('bad-option', message);
   }
+  const packing = compressionNamed(name) && { gzip: true, sequential: true };
   const target = realLocation(name);
   refuseOverlap(name, target, inputNames);
   const earlier = fs.statSync(target, { throwIfNoEntry: false });
@@ -30,18 +32,24 @@ export function stageFile(
   const area = StagingArea.create(path.dirname(target));
   const files = new OpenFiles(disk, durable || earlier !== undefined, area);
   let file: OpenFile | undefined;
-  const create = (): OpenFile => (file ??= files.open(area.fresh, 'wx', name));
+  const create = (): OpenFile => (file ??= { ...files.open(area.fresh, 'wx', name), ...packing });
+  const close = (open: OpenFile): void => {
+    // Even no text takes one gzip member.
+    if (packing && onDisk(open, () => fs.statSync(area.fresh)).size === 0)
+      writeFully(disk, open, new Uint8Array(0), null);
+    files.close(open);
+  };
 
   return {
     create,
-    close: files.close,
+    close,
     commit: () =>
       onDisk(create(), () => {
-        files.closeAll();
+        close(create());
         if (earlier) copyAccess(earlier, area.fresh);
         privacy.protect(area.fresh);
         if (earlier && isInput) refuseIfChanged(name, target, earlier);
-        disk.rename(area.fresh, target);
+        renameWhenFree(disk, area.fresh, target, name);
         if (durable) syncFolder(path.dirname(target));
         area.remove();
       }),

@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import { isDesktopFile, isJobFile, quote, SortError, SUCCESS_FILE } from '../../engine';
 import type { StagedOutput } from '../../engine/port';
-import { type Disk, errnoOf, onDisk } from '../disk';
+import { type Disk, errnoOf, onDisk, renameWhenFree } from '../disk';
 import { Privacy } from './access';
 import { OpenFiles, type StageOptions, syncFolder } from './open-files';
 import { type InputName, nearestFolder, realLocation, refuseOverlap } from './places';
@@ -51,11 +51,11 @@ export function stageParts(
         if (durable || replaces) syncFolder(area.fresh);
         if (replaces) {
           fs.mkdirSync(area.retired);
-          disk.rename(target, path.join(area.retired, path.basename(target)));
+          renameWhenFree(disk, target, path.join(area.retired, path.basename(target)), name);
         }
         fs.mkdirSync(path.dirname(target), { recursive: true });
         try {
-          disk.rename(area.fresh, target);
+          renameWhenFree(disk, area.fresh, target, name);
         } catch (cause) {
           throw errnoOf(cause) === 'ENOTEMPTY' || errnoOf(cause) === 'EEXIST' ? alreadyExists(name) : cause;
         }

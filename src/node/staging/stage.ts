@@ -1,3 +1,4 @@
+import os from 'node:os';
 import path from 'node:path';
 import type { Job, Output } from '../../engine';
 import type { OpenFile, StagedOutput } from '../../engine/port';
@@ -27,6 +28,7 @@ export function stageOutput(
     if (output.kind === 'parts') return stageParts(name, output.overwrite ?? false, inputNames, disk, options);
     const fd = descriptorNamed(name);
     if (fd !== undefined) return stageDescriptor(fd, name);
+    if (isWindowsNull(name)) return stageDevice(os.devNull, disk);
     if (statusOf(name)?.isDirectory() || !name.endsWith(path.basename(name))) {
       throw diskError({ code: 'EISDIR' }, named);
     }
@@ -47,7 +49,11 @@ export function sweepStaged(output: Output): void {
 /** Whether the output is written directly, as standard output, a device or a named pipe is, and so is never staged. */
 export function isStream(output: Output): boolean {
   if (output.kind !== 'file') return output.kind === 'stdout';
-  return descriptorNamed(output.path) !== undefined || statusOf(output.path)?.isFile() === false;
+  return (
+    descriptorNamed(output.path) !== undefined ||
+    isWindowsNull(output.path) ||
+    statusOf(output.path)?.isFile() === false
+  );
 }
 
 /** The files and folders that a job was given. */
@@ -75,6 +81,11 @@ function descriptorNamed(name: string): number | undefined {
   if (standard >= 0) return STDOUT + standard;
   const numbered = /^\/(?:dev|proc\/self)\/fd\/(\d+)$/.exec(name);
   return numbered ? Number(numbered[1]) : undefined;
+}
+
+/** Node would take it for a file's name, and make one that Windows cannot delete. */
+function isWindowsNull(name: string): boolean {
+  return process.platform === 'win32' && /^(?:\\\\\.\\)?nul:?$/i.test(name);
 }
 
 /** A descriptor that the process was given, such as standard output. It stays open. */

@@ -147,12 +147,12 @@ test.each([
   ['a folder that is the input', { dir: 'out', overwrite: true }, 'out', /holds the input/],
   ['a folder inside an input', { dir: 'data/sorted' }, 'data', /read its own output/],
   ['a file inside an input, through a link', { path: 'link/sorted.txt' }, 'data', /read its own output/],
-  ['a gzip input', { path: 'in.gz' }, 'in.gz', /output is plain/],
+  ['an xz input', { path: 'in.xz' }, 'in.xz', /cannot be written/],
   ['a folder in place of the file', { path: 'data' }, 'in', /it is a folder/],
   ['a file in a missing folder', { path: 'none/out' }, 'in', /no such file or folder/],
   ['a path through a file', { dir: 'in/out' }, 'data', /not a folder/],
 ])('%s is refused, and nothing is left', (_, where, input, message) => {
-  const box = sandbox({ ...EARLIER, in: '', 'in.gz': '', 'data/a.txt': '' });
+  const box = sandbox({ ...EARLIER, in: '', 'in.gz': '', 'in.xz': '', 'data/a.txt': '' });
   fs.symlinkSync('data', box.at('link'));
   const before = fs.readdirSync(box.dir, { recursive: true });
   const output: Output = where.dir

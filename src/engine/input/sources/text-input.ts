@@ -6,7 +6,8 @@ import { MAX_RECORD_BYTES } from '../../base/limits';
 import { type Newline, newlineOf } from '../../base/search';
 import { useTimeLimit } from '../../base/time-limit';
 import type { Platform } from '../../platform/platform';
-import { refuseBinary } from './binary';
+import { refuseBinary, refuseContainer } from './binary';
+import { compressionNamed, compressionShown } from './compression';
 import { canonicalEncoding, decode, findBom, UTF8 } from './encoding';
 import type { Listed } from './list';
 import { Lookahead } from './lookahead';
@@ -51,16 +52,19 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
   const stored = new Lookahead(openSource(listed, platform.files, signal));
   let text = stored;
   try {
-    const namedGzip = listed.kind !== 'text' && /\.gz$/i.test(name);
-    if (isGzip(await text.peek(HEAD_BYTES)) || namedGzip) {
-      if (replacing && !namedGzip) {
-        throw new SortError('bad-input', `${name} is a gzip file, but output is plain. Write the result elsewhere.`);
+    const named = listed.kind === 'text' ? undefined : compressionNamed(name);
+    const compression = compressionShown(await text.peek(HEAD_BYTES)) ?? named;
+    if (compression) {
+      if (replacing && named !== 'gzip') {
+        const message = `${name} is compressed with ${compression}, but output is plain. Write the result elsewhere.`;
+        throw new SortError('bad-input', message);
       }
-      text = new Lookahead(platform.gunzip(text, name));
+      text = new Lookahead(platform.decompress(compression, text, name));
     }
     const head = await text.peek(HEAD_BYTES);
     const bom = findBom(head);
     const encoding = listed.kind === 'text' ? UTF8 : encodingOf(listed, chosen, bom?.encoding);
+    if (listed.kind !== 'text') refuseContainer(head, name);
     if (encoding === UTF8 && listed.kind !== 'text' && !settings.zeroTerminated)
       refuseBinary(head, name, settings.formatGiven ?? true);
     text.skip(bom?.length ?? 0);
@@ -84,7 +88,7 @@ export async function openText(listed: Listed, settings: OpenSettings): Promise<
 }
 
 export function isGzip(head: Uint8Array): boolean {
-  return head[0] === 0x1f && head[1] === 0x8b;
+  return compressionShown(head) === 'gzip';
 }
 
 function encodingOf(listed: Listed, chosen?: string, marked?: string): string {
