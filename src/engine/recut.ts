@@ -1,1 +1,1 @@
-export { recutEarlierJob } from './results/recut';
+export { MIN_RECUT_BYTES, recutEarlierJob } from './results/recut';

@@ -27,7 +27,9 @@ export async function askTarget(title: string, uri?: vscode.Uri): Promise<Target
   if (folderOf()) items.push({ ...all, description: 'Workspace settings', ask: () => ({ scope: 'workspace', uri }) });
   items.push({ ...all, description: 'User settings', ask: () => ({ scope: 'user', uri }) });
   if (items.length === 1) return items[0].ask();
-  return (await vscode.window.showQuickPick(items, { title, placeHolder: 'Which files is this for?' }))?.ask();
+  return (
+    await vscode.window.showQuickPick(items, { title, ignoreFocusOut: true, placeHolder: 'Which files is this for?' })
+  )?.ask();
 }
 
 /** `orders-2026-01.csv` gives `orders-*.csv`, and `orders.csv` gives `orders*.csv`. */
@@ -39,6 +41,7 @@ function likeGlob(uri: vscode.Uri): string {
 async function askGlob(title: string, uri: vscode.Uri): Promise<Target | undefined> {
   const files = await vscode.window.showInputBox({
     title,
+    ignoreFocusOut: true,
     prompt: 'Which files? For example *.csv or exports/**/orders-*.csv',
     value: likeGlob(uri),
     validateInput: (glob) =>

@@ -46,7 +46,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
         .locator('.quick-input-message')
         .getByText(/parts\.|\.txt/)
         .waitFor();
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       if (target) await vs.pick(target);
     };
 
@@ -91,7 +91,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
     await step('a job for files like it replaces that, and can be edited and forgotten', async () => {
       await configureRange('10, 500', 'Files like it');
       await becomes(() => vs.input.inputValue(), 'orders*.csv');
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       await becomes(
         () => settings()['totalSort.jobs'].map((job) => [job.files, job.keys]),
         [['orders*.csv', ['total:number']]],
@@ -129,7 +129,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
       await page.getByRole('button', { name: 'Use Balanced Boundaries' }).click();
       await page.getByText('How many parts?').waitFor();
       await vs.input.fill('2');
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       await vs.pick('This file');
       await becomes(
         () => settings()['totalSort.jobs'].map((job) => [job.partitioner, job.partitions]),
@@ -142,7 +142,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
       await vs.pick('Your own getPartition');
       await vs.pick('New script');
       await vs.row('This file').waitFor();
-      await vs.dismiss();
+      await vs.input.press('Escape');
       await vs.run('Total Sort: New Partitioner Script');
       await vs.row('This file').waitFor();
       assert.equal(fs.existsSync(vs.path('partitioner.cjs')), false);
@@ -156,11 +156,11 @@ test('saved jobs and settings, from one file to the next', (t) =>
     await step("Workspace Files keeps to a folder's menu, and counts what is ticked", async () => {
       await vs.runFromMenu(vs.explorerItem('logs'), 'Workspace Files');
       await page.getByText('Which files in logs?').waitFor();
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       await page.getByText('Sort 2 files, 5 B').waitFor();
       await vs.pick('logs/a.txt');
       await page.getByText('Sort 1 file, 3 B').waitFor();
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       await panel.text(/^1 record/).waitFor();
     });
 
@@ -184,7 +184,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
       await page.getByText('The keys at which').waitFor();
       await vs.input.fill('20, 100, 150');
       await page.locator('.quick-input-message').getByText('4 parts.').waitFor();
-      await page.keyboard.press('Enter');
+      await vs.input.press('Enter');
       await take('Move a boundary', 'Open the Numbers');
       await page.locator('.monaco-editor.focused[data-uri$="/numbers.txt"]').waitFor();
       await vs.run('Total Sort Selection');

@@ -169,6 +169,16 @@ test('tweaking a partitioner in the panel', (t) =>
       assert.deepEqual(await counts(), []);
     });
 
+    await step('a sample that an earlier version of the extension ran runs again', async () => {
+      const stored = fs.readdirSync(vs.home, { recursive: true }).filter((name) => name.endsWith('request.json'));
+      for (const file of stored.map((name) => path.join(vs.home, name))) {
+        fs.writeFileSync(file, fs.readFileSync(file, 'utf8').replace('media', 'gone'));
+      }
+      await panel.showTab('History');
+      await panel.button('Run The sample again').last().click();
+      await becomes(counts, ['36', '58', '54', '52']);
+    });
+
     await step('everything reads from 300 px up, in a light and a dark theme', async () => {
       const clipped = () =>
         panel.view.locator('main').evaluate((main) => {

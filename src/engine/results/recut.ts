@@ -92,10 +92,7 @@ async function earlierOutput(
   const hasRanges = ['balanced', 'range'].includes(report.options.partitioner ?? '');
   // Only where a part is a preamble and then its records' own bytes can one be made of pieces of others.
   const isPlain =
-    !reading.encoding &&
-    !reading.version1 &&
-    !createFormat(reading).blankLineBetween &&
-    String(reading.format) !== 'json';
+    !reading.encoding && !reading.version1 && !createFormat(reading).blankLineBetween && reading.format !== 'json';
   if (!isWhole || !hasRanges || !isPlain || changesRecords(report.options) || changesRecords(options)) return undefined;
   return openFolder(platform.files.paths.resolve(input.path), platform, { options: () => ({}) }, report);
 }

@@ -24,6 +24,8 @@ import { type ChosenFile, chosenFile } from './chosen-file';
 import { placeForScript, TEMPLATE_PARTITIONS, writeTemplate } from './new-script';
 
 const title = 'Configure Partitioner';
+/** Between two questions the focus returns to the panel, which takes it a moment later and would close the second. */
+const DIALOG = { title, ignoreFocusOut: true };
 
 /** `isNew`: the script has yet to be written from the template. */
 type Answer = JobOptions & { isNew?: boolean };
@@ -54,7 +56,7 @@ export async function configurePartitioner(
   const saved = savedFor(file);
   const kinds = Object.entries(KINDS).map(([label, kind]) => ({ label: label as PartitionerName, ...kind }));
   const kind = await vscode.window.showQuickPick([...kinds, IMPORT], {
-    title,
+    ...DIALOG,
     placeHolder: 'How are records dealt to parts?',
   });
   if (!kind) return undefined;
@@ -88,7 +90,7 @@ function savedFor(file?: ChosenFile): JobOptions {
 async function askCount(saved: JobOptions): Promise<JobOptions | undefined> {
   const { schema, expects } = OPTIONS.partitions;
   const text = await vscode.window.showInputBox({
-    title,
+    ...DIALOG,
     prompt: 'How many parts?',
     value: String(saved.partitions ?? resolvePartitioning({}).partitions),
     validateInput: (typed) => (schema.safeParse(Number(typed)).success ? undefined : `Enter ${expects}.`),
@@ -98,7 +100,7 @@ async function askCount(saved: JobOptions): Promise<JobOptions | undefined> {
 
 async function askHashField(saved: JobOptions): Promise<JobOptions | undefined> {
   const text = await vscode.window.showInputBox({
-    title,
+    ...DIALOG,
     prompt: `Leave this empty to hash the key. For a secondary sort, give ${OPTIONS.hashField.expects}.`,
     value: String(saved.hashField ?? ''),
   });
@@ -107,7 +109,7 @@ async function askHashField(saved: JobOptions): Promise<JobOptions | undefined> 
 
 async function askBoundaries(saved: JobOptions, file?: ChosenFile): Promise<JobOptions | undefined> {
   const text = await vscode.window.showInputBox({
-    title,
+    ...DIALOG,
     prompt: 'The keys at which a new part starts: 50, 100, 150, or a JSON list such as ["a, b", "m"].',
     value: spellBoundaries(saved.boundaries ?? []),
     validateInput: async (typed) => {
@@ -141,7 +143,7 @@ async function readBoundaries(uri: vscode.Uri): Promise<JobOptions['boundaries']
 
 async function askScript(saved: JobOptions): Promise<Answer | undefined> {
   const fresh = '$(new-file) New script from the template';
-  const choice = await vscode.window.showQuickPick([fresh, '$(folder-opened) Choose a file…'], { title });
+  const choice = await vscode.window.showQuickPick([fresh, '$(folder-opened) Choose a file…'], DIALOG);
   const isNew = choice === fresh;
   const script = choice && (await (isNew ? placeForScript() : chooseScript()));
   if (!script) return undefined;

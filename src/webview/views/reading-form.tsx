@@ -25,6 +25,15 @@ type Bind = <Name extends keyof Values>(name: Name) => Omit<Control<Values[Name]
 /** What belongs to one format, and is guessed afresh for another. */
 const LAYOUT = { keys: null, delimiter: null, header: null, quote: null, comment: null, array: null };
 
+/** A format refuses an option that it has no use for. */
+const FORMAT_OPTIONS: Partial<Record<string, string[]>> = {
+  csv: ['delimiter', 'quote', 'comment', 'header'],
+  lines: ['delimiter', 'comment', 'header'],
+  json: ['array'],
+};
+
+const usesOption = (format: string, name: string): boolean => FORMAT_OPTIONS[format]?.includes(name) ?? false;
+
 function valuesOf(
   { format, delimiter = '', header = false, encoding = '' }: InputSchema,
   options: JobOptions = {},
@@ -58,8 +67,10 @@ function valuesOf(
 
 /** Only what the user touched is sent, so that the rest is guessed afresh to go with it. */
 function changesOf(edits: Partial<Values>, keys: KeySpec[] | undefined, isOtherFormat: boolean, job: JobView): Changes {
+  const format = edits.format ?? job.reading.format;
   const changes: Changes = isOtherFormat ? { ...LAYOUT } : {};
   for (const [name, value] of Object.entries(edits)) {
+    if (name in LAYOUT && !usesOption(format, name)) continue;
     const isNumber = (name === 'top' || name === 'seed') && /^\d+$/.test(String(value));
     changes[name as keyof Changes] = value === '' ? null : isNumber ? Number(value) : value;
   }
@@ -132,18 +143,19 @@ export function ReadingForm({ job }: { job: JobView }): VNode {
 }
 
 function LayoutControls({ format, hasDates, bind }: { format: string; hasDates: boolean; bind: Bind }): VNode {
-  const isTable = format === 'csv';
   return (
     <div class="controls">
       <Choice label="Format" options={FORMAT_NAMES} {...bind('format')} />
-      {(isTable || format === 'lines') && <TextField label="Delimiter" placeholder="auto" {...bind('delimiter')} />}
-      {isTable && <Choice label="Quotes" options={['auto', 'double', 'backslash', 'none']} {...bind('quote')} />}
-      {(isTable || format === 'lines') && <TextField label="Comment" placeholder="auto" {...bind('comment')} />}
-      {format === 'json' && <TextField label="Array" placeholder="auto" {...bind('array')} />}
+      {usesOption(format, 'delimiter') && <TextField label="Delimiter" placeholder="auto" {...bind('delimiter')} />}
+      {usesOption(format, 'quote') && (
+        <Choice label="Quotes" options={['auto', 'double', 'backslash', 'none']} {...bind('quote')} />
+      )}
+      {usesOption(format, 'comment') && <TextField label="Comment" placeholder="auto" {...bind('comment')} />}
+      {usesOption(format, 'array') && <TextField label="Array" placeholder="auto" {...bind('array')} />}
       {(format === 'log' || hasDates) && <TextField label="Time zone" placeholder="none" {...bind('zone')} />}
       <TextField label="Encoding" placeholder="auto" {...bind('encoding')} />
       <TextField label="Locale" placeholder="auto" {...bind('locale')} />
-      {(isTable || format === 'lines') && <Check label="Header row" {...bind('header')} />}
+      {usesOption(format, 'header') && <Check label="Header row" {...bind('header')} />}
     </div>
   );
 }

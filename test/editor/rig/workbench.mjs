@@ -13,8 +13,8 @@ export class Workbench {
   constructor({ page, origin, workspace, home, settingsFile }) {
     Object.assign(this, { page, origin, workspace, home, settingsFile });
     this.input = page.locator('.quick-input-box input');
-    /** The content of the webview that is in sight. */
-    this.webview = page.frameLocator('iframe.webview.ready').frameLocator('#active-frame');
+    /** The content of our panel. A walkthrough has a webview too. */
+    this.webview = page.frameLocator('iframe.webview.ready:not([src*="extensionId=&"])').frameLocator('#active-frame');
   }
 
   /** Loads the window. `payload` holds the workbench's start-up arguments. */

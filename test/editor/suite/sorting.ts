@@ -151,3 +151,15 @@ test('files that are not on disk are read through the editor', async () => {
     registration.dispose();
   }
 });
+
+test('Run on Spark takes the saved job of its input', async () => {
+  write('for-spark.txt', '2\n1\n');
+  const settings = vscode.workspace.getConfiguration('totalSort');
+  await settings.update('jobs', [{ files: 'for-spark.*', partitions: 0 }]);
+  try {
+    const places = { master: 'local', inputs: ['for-spark.txt'], output: 'from-spark' };
+    await assert.rejects(execute('runOnSpark', places), /partitions in the saved job for for-spark/);
+  } finally {
+    await settings.update('jobs', undefined);
+  }
+});

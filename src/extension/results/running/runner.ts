@@ -11,6 +11,7 @@ import {
   type Report,
   toFailure,
 } from '../../../engine';
+import { MIN_RECUT_BYTES } from '../../../engine/recut';
 import type { Changes } from '../../../protocol';
 import { showFailure } from '../../failure';
 import { runTask, runWithProgress } from '../../job/run';
@@ -80,7 +81,8 @@ export class Runner {
     if (!options) return;
     const names = Object.keys(changes) as OptionName[];
     const areNewBoundaries = changes.partitioner === 'range' && names.every((name) => PARTITION_OPTIONS.includes(name));
-    await this.run({ ...request, options }, 'panel', job, areNewBoundaries && !job.entry.folder);
+    const isLarge = job.view.parts.reduce((sum, { bytes }) => sum + bytes, 0) >= MIN_RECUT_BYTES;
+    await this.run({ ...request, options }, 'panel', job, areNewBoundaries && isLarge && !job.entry.folder);
   }
 
   /** Shows a job of the history, and its result in place of the one that was beside the panel. */

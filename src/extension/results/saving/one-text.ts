@@ -13,6 +13,7 @@ import { confirmForeignInputs } from '../running/foreign';
 /** Whether the parts, one after another, are known to be that text. */
 export function isOneTextAlready(job: OpenJob): boolean {
   const { report, folder, view } = job;
+  if (report?.options.shuffle) return true;
   if (!report?.totallyOrdered) return false;
   if (!scattersTies(job)) return true;
   const { encoder } = folder;
