@@ -26,6 +26,8 @@ export const inputSchema = z.object({
   hashField: z.optional(fieldSchema),
   /** Between a table's cells, or the fields of lines. */
   delimiter: z.optional(z.string()),
+  /** Where each column starts, in characters, in lines whose words do not tell their columns. */
+  cellStarts: z.optional(z.array(z.number().check(z.gte(0)))),
   header: flag,
   /** Each record ends with a delimiter, or else a tab, and the count of its key. */
   counted: flag,

@@ -10,6 +10,7 @@ import { KeyEncoder } from '../records/keys/key-encoder';
 import { Reducer } from '../records/sort/reducer';
 import { BatchReader } from './batch-reader';
 import { describeReading } from './describe';
+import { betterOptions } from './detect/detector';
 import { openInputs } from './open-inputs';
 
 type TextInput = Extract<Input, { kind: 'text' }>;
@@ -47,7 +48,11 @@ export async function orderRecords(
   // Unescaped values are appended to these bytes.
   const body = concat([records.bytes.content(), inputs.trailer]);
   const encoder = new KeyEncoder(reading, { untied: true, flagged: options.unique });
-  reader.scan(ranges);
+  try {
+    reader.scan(ranges);
+  } catch (error) {
+    return orderRecords(input, betterOptions(options, error), platform, textType);
+  }
   reader.placing(() => encoder.encode(batch));
 
   const sorted = encoder.order.sort(batch.keys).slice(0, records.count);

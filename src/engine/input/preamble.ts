@@ -4,6 +4,7 @@ import { type Place, quote, SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
 import { countLines, skipBlanks } from '../base/search';
+import { alignedCells } from '../records/formats/aligned';
 import { Csv } from '../records/formats/csv';
 import { filledLines } from '../records/formats/lines';
 import { isRule, markdownCells } from '../records/formats/markdown';
@@ -36,7 +37,7 @@ interface Preamble {
 
 export type HeaderLayout = Pick<
   InputSchema,
-  'format' | 'delimiter' | 'quote' | 'comment' | 'topComments' | 'header' | 'columns'
+  'format' | 'delimiter' | 'cellStarts' | 'quote' | 'comment' | 'topComments' | 'header' | 'columns'
 >;
 
 /**
@@ -151,9 +152,9 @@ function rowsOf({ bytes, input }: Head, reader: BatchReader, isLast?: (above: Ro
 /** The names in a header, or the cells of any one row. */
 export function cellsOf(
   row: Uint8Array | string,
-  layout: Pick<HeaderLayout, 'format' | 'delimiter' | 'quote'>,
+  layout: Pick<HeaderLayout, 'format' | 'delimiter' | 'cellStarts' | 'quote'>,
 ): string[] {
-  const { format, delimiter } = layout;
+  const { format, delimiter, cellStarts } = layout;
   if (format === 'csv') {
     const records = new Column(Bytes.from(row));
     records.push(0, records.bytes.length);
@@ -161,6 +162,7 @@ export function cellsOf(
   }
   const line = typeof row === 'string' ? row : decodeUtf8(row);
   if (format === 'markdown') return markdownCells(line);
+  if (cellStarts) return alignedCells(line, cellStarts);
   return delimiter === undefined ? wordsOf(line) : line.split(delimiter).map((cell) => cell.trim());
 }
 

@@ -1,5 +1,7 @@
 import { mode } from 'd3-array';
 import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
+import { quote, SortError } from '../../base/errors';
+import { alignedCells } from '../../records/formats/aligned';
 import { filledLines } from '../../records/formats/lines';
 import type { Head } from '../head';
 import { commentsEnd, isUnderline, wordsOf } from '../preamble';
@@ -19,25 +21,26 @@ export interface Columns {
 /** Commands put a line or two above their header, as `netstat` and `vmstat` do. */
 const MAX_TITLES = 8;
 const MAX_ROWS = 200;
-/** The last column runs to the end of its line. */
-const MAX_LINE = 9999;
+/** One wide value is enough to move a column's edge. */
+const MAX_ROWS_UNDER_NAMES = 20_000;
 
 /** With the format given, every line is a record unless an option or a key says otherwise. */
 export function findColumns({ head, options, fields }: Clues): Columns {
   if (!head) return { rows: [] };
   const { comment, header, delimiter } = options;
   const names = fields.filter((field) => !isPosition(field));
+  const most = names.length > 0 ? MAX_ROWS_UNDER_NAMES : MAX_ROWS;
   const guesses = !givenFormat(options);
   const isListing = /^total \S+\s+[-dl][-r][-w]/.test(decodeLatin1(head.bytes.subarray(0, 40)));
   const usualMarks = guesses || header || names.length > 0 ? [isListing ? 'total ' : '#'] : [];
   const marks = comment === undefined ? usualMarks : [comment];
   const from = commentsEnd(head, 0, marks);
-  const all = linesAt(head, from);
+  const all = linesAt(head, from, most);
   const below = from > 0 || comment !== undefined ? all.filter((line) => !line.startsWith(marks[0])) : all;
   // Comments all over a text are lines like any other, until a key asks for a column.
   const hasComments =
     from > 0 && (comment !== undefined || ((fields.length > 0 || below.length === all.length) && areRows(below)));
-  const lines = hasComments || from === 0 ? below : linesAt(head, 0);
+  const lines = hasComments || from === 0 ? below : linesAt(head, 0, most);
   const top = hasComments ? { topComments: marks } : {};
   if (header === false || lines.length === 0) return { ...top, rows: lines };
 
@@ -66,14 +69,14 @@ export function findColumns({ head, options, fields }: Clues): Columns {
   return { ...top, header: lines[row], rows: lines.slice(isUnderline(lines.at(row + 1) ?? '') ? row + 2 : row + 1) };
 }
 
-function linesAt(head: Head, from: number): string[] {
-  const { records } = head.readFirst(filledLines, from, MAX_ROWS).batch;
-  return Array.from({ length: Math.min(records.count, MAX_ROWS) }, (_, index) => records.text(index));
+function linesAt(head: Head, from: number, most: number): string[] {
+  const { records } = head.readFirst(filledLines, from, most).batch;
+  return Array.from({ length: Math.min(records.count, most) }, (_, index) => records.text(index));
 }
 
 /** Whether the lines under some comments are a table's: even, or with a column of numbers. */
 function areRows(lines: string[]): boolean {
-  const rows = lines.map(wordsOf);
+  const rows = lines.slice(0, MAX_ROWS).map(wordsOf);
   if (rows.length < 2) return false;
   const isEven = rows[0].length > 1 && rows.every(({ length }) => length === rows[0].length);
   return isEven || judge(rows, 1) === 'data' || judge(rows, 0) === 'data';
@@ -81,7 +84,7 @@ function areRows(lines: string[]): boolean {
 
 /** The line of names that stands right above the first row, or -1. It takes more than a word above numbers: prose has that too. */
 function findHeader(lines: string[]): number {
-  const rows = lines.map(wordsOf);
+  const rows = lines.slice(0, MAX_ROWS).map(wordsOf);
   const isAligned = (line: string): boolean => /\S(?: {2}| ?\t)\s*\S|^ +\S/.test(line);
   for (let row = 0; row < Math.min(MAX_TITLES, lines.length - 2); row++) {
     const [line, names] = [lines[row], rows[row]];
@@ -118,38 +121,49 @@ function spanOf(header: string, name: string): [number, number] | undefined {
 }
 
 /**
- * The field under a name. That is the word of the same position while rows have a word for each name. Empty cells, and blanks
- * in cells or names, shift the words, and then it is the characters between the gaps that run down all the lines.
+ * Where the columns start, if the names that keys ask for need that. Empty cells, and blanks in cells or names, shift a
+ * row's words, but not the gaps that run down all the lines.
  */
-export function fieldUnder({ header = '', rows }: Columns, name: string): string | undefined {
-  const line = header.replace(/^#+/, (mark) => ' '.repeat(mark.length));
-  const span = spanOf(line, name);
-  if (!span || isPosition(name)) return undefined;
-  const before = line.slice(0, span[0]).match(/\S+/g)?.length ?? 0;
-  const byPosition = line === header && !name.trim().includes(' ') ? undefined : `${before + 1}`;
-  if (rows.every((row) => wordsOf(row).length === wordsOf(line).length)) return byPosition;
+export function findCellStarts({ header = '', rows }: Columns, names: string[]): number[] | undefined {
+  const width = wordsOf(header).length;
+  if (names.length === 0 || header.startsWith('#') || rows.every((row) => wordsOf(row).length === width))
+    return undefined;
+  const lines = [header, ...rows];
+  if (lines.some((line) => line.includes('\t'))) return undefined;
+  const filled = Array.from({ length: header.trimEnd().length }, (_, at) =>
+    lines.some((line) => (line[at] ?? ' ') !== ' ') ? 'x' : ' ',
+  );
+  const named = [...filled.join('').matchAll(/( *)(x+)/g)].filter(({ 0: run, index }) =>
+    header.slice(index, index + run.length).trim(),
+  );
+  const starts = named.map(({ 1: gap, index }, column) => {
+    // A column that is flush right grows into the gap on its left.
+    const isFlushLeft =
+      header[index + gap.length] !== ' ' &&
+      !rows.some((row) => /^ +\S/.test(row.slice(index + gap.length, index + named[column][0].length)));
+    return index === 0 ? 0 : index + (isFlushLeft ? gap.length : 1);
+  });
+  // The first column may have no name, as in `free`.
+  if (starts[0] > 0) starts.unshift(0);
+  return names.every((name) => hasName(alignedCells(header, starts), name)) ? starts : undefined;
+}
 
-  const lines = [line, ...rows];
-  const isGap = (at: number): boolean => lines.every((text) => (text[at] ?? ' ') === ' ');
-  let [start, end] = span;
-  while (start > 0 && !isGap(start - 1)) start--;
-  const isLast = line.slice(end).trim() === '';
-  while (!isLast && !isGap(end)) end++;
-  // Where a long value has pushed a row to the right, the gaps are lost.
-  if (
-    foldName(line.slice(start, isLast ? undefined : end)) !== foldName(name) &&
-    wordsOf(line.slice(start, end)).length > 1
-  ) {
+/** The position of the word that stands under a name, if that is not the position of the name. */
+export function wordUnder({ header = '', rows }: Columns, name: string): string | undefined {
+  const line = header.replace(/^#+/, (mark) => ' '.repeat(mark.length));
+  const span = isPosition(name) ? undefined : spanOf(line, name);
+  if (!span) return undefined;
+  let word = line.slice(0, span[0]).match(/\S+/g)?.length ?? 0;
+  if (rows.some((row) => wordsOf(row).length !== wordsOf(line).length)) {
     const under = rows.map((row) =>
-      [...row.matchAll(/\S+/g)].findIndex(({ 0: word, index }) => index < span[1] && index + word.length > span[0]),
+      [...row.matchAll(/\S+/g)].findIndex(({ 0: text, index }) => index < span[1] && index + text.length > span[0]),
     );
-    const word = mode(under.filter((index) => index >= 0)) as number | undefined;
-    return word === undefined || word === before ? byPosition : `${word + 1}`;
+    const usual = mode(under);
+    if (usual >= 0 && under.filter((index) => index === usual).length >= 0.9 * rows.length) word = usual;
+    else if (rows.some((row) => wordsOf(row).length < wordsOf(line).length)) {
+      const message = `The rows do not line up under ${quote(name)}. Name the field by the position of its word, or by its characters.`;
+      throw new SortError('bad-option', message, { option: 'keys' });
+    }
   }
-  const next = isLast ? MAX_LINE : end + line.slice(end).search(/\S|$/);
-  while (!isLast && end < next - 1 && (isGap(end) || line[span[0] - 1] !== ' ' || start === span[0])) end++;
-  const cells = rows.map((row) => row.slice(start, isLast ? undefined : end).trim());
-  return cells.every((cell, i) => cell === (wordsOf(rows[i])[before] ?? ''))
-    ? byPosition
-    : `@${start + 1}-${isLast ? MAX_LINE : end}`;
+  return foldName(wordsOf(header).at(word) ?? '') === foldName(name) ? undefined : `${word + 1}`;
 }

@@ -10,7 +10,7 @@ import { guessKey, isMissing } from '../../records/keys/guess';
 import type { Hints } from '../../records/keys/key-type';
 import { findPreamble, hasPreamble } from '../preamble';
 import type { InputQueue } from '../sources/input-queue';
-import type { Clues, Guess, Proposal, Purpose } from './detector';
+import { betterOptions, type Clues, type Guess, type Proposal, type Purpose } from './detector';
 import { type Fields, resolveField, WHOLE_RECORD } from './fields';
 import { Sample, SampleRecords } from './sample';
 import { weigh } from './weigh';
@@ -31,9 +31,14 @@ export async function guessReading(queue: InputQueue, options: JobOptions, purpo
     const clues: Clues = { ...purpose, sample, head: sample.telling(), options, fields, queue };
     return weigh(clues, (proposal) => complete(proposal, clues, specs, most));
   };
-  const guess = await lookAsFarAsNeeded(queue, look);
-  if (guess.reading.eol === '\r') guess.reading.eol = await lineEndAfterCr(queue);
-  return guess;
+  try {
+    const guess = await lookAsFarAsNeeded(queue, look);
+    if (guess.reading.eol === '\r') guess.reading.eol = await lineEndAfterCr(queue);
+    return guess;
+  } catch (error) {
+    // Nothing is consumed yet, so even a pipe can start again.
+    return guessReading(queue, betterOptions(options, error), purpose);
+  }
 }
 
 async function lookAsFarAsNeeded(

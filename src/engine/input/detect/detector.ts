@@ -1,3 +1,4 @@
+import { SortError } from '../../base/errors';
 import type { FormatName } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import type { Field, Key } from '../../base/key';
@@ -98,7 +99,9 @@ export interface Guess {
 }
 
 export const CELL_OPTIONS = ['delimiter', 'quote', 'comment'] as const;
-export type CellOption = (typeof CELL_OPTIONS)[number];
+/** The options that only some formats obey. */
+export const FORMAT_OPTIONS = [...CELL_OPTIONS, 'array'] as const;
+export type FormatOption = (typeof FORMAT_OPTIONS)[number];
 
 /** What a format knows of itself. It never looks at its rivals: `weigh` compares them. */
 export interface Detector {
@@ -107,8 +110,8 @@ export interface Detector {
   label: string;
   /** The file names that are `named` evidence. Inputs whose names promise different formats are refused. */
   ending?: RegExp;
-  /** Which of the options that cut a line into cells it obeys. The others rule it out. */
-  takes?: readonly CellOption[];
+  /** Which of `FORMAT_OPTIONS` it obeys. The others rule it out. */
+  takes?: readonly FormatOption[];
   /** Asked of every job that is given no format, so it leaves at the first sign of another one. */
   evidence(clues: Clues): Evidence;
   /** Called if the format is given, wins or ties. Throws a `SortError` if it must ask or refuse. */
@@ -117,4 +120,11 @@ export interface Detector {
 
 export function givenFormat({ format }: JobOptions): FormatName | undefined {
   return format === 'auto' ? undefined : format;
+}
+
+/** The options with which to start again after a failure. Throws it if it names none that are new. */
+export function betterOptions(options: JobOptions, error: unknown): JobOptions {
+  const better = { ...options, ...(error instanceof SortError && error.failure.retry) };
+  if (JSON.stringify(better) === JSON.stringify(options)) throw error;
+  return better;
 }

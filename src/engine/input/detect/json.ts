@@ -20,6 +20,7 @@ const LONG_LINE_BYTES = 2 ** 20;
 export const jsonDetector: Detector = {
   format: 'json',
   label: "sort its array's elements",
+  takes: ['array'],
 
   evidence({ sample, options, queue }) {
     if (queue.listed.some(({ name }) => jsonlDetector.ending?.test(name)) && options.array === undefined) {

@@ -1,9 +1,9 @@
 import { range } from 'd3-array';
 import { cellsOf, wordsOf } from '../preamble';
-import { fieldUnder, findColumns } from './columns';
+import { findCellStarts, findColumns, wordUnder } from './columns';
 import { parseDelimiter } from './delimiter';
 import { type Detector, Evidence, givenFormat } from './detector';
-import { tableFields } from './fields';
+import { isPosition, tableFields } from './fields';
 import { unmarked } from './header';
 import { numbersPerRow, rowsOrNumbers } from './numbers';
 
@@ -16,8 +16,11 @@ export const linesDetector: Detector = {
   takes: ['delimiter', 'comment'],
 
   evidence(clues) {
-    const { header } = findColumns(clues);
-    if (header === undefined || /[,;\t|]/.test(header.trim())) return Evidence.possible;
+    const { header, rows } = findColumns(clues);
+    if (header === undefined) return Evidence.possible;
+    const delimiters = header.trim().match(/[,;\t|]/g) ?? [];
+    if (delimiters.some((mark) => 2 * rows.filter((row) => row.includes(mark)).length >= rows.length))
+      return Evidence.possible;
     return wordsOf(header).length < 2 && clues.fields.length > 0 ? Evidence.possible : Evidence.confirmed;
   },
 
@@ -27,7 +30,9 @@ export const linesDetector: Detector = {
     const delimiter = options.delimiter === undefined ? undefined : parseDelimiter(options.delimiter);
     const found = findColumns(clues);
     const { topComments, header } = found;
-    const columns = header === undefined ? undefined : cellsOf(header, { format: 'lines', delimiter });
+    const names = header === undefined || delimiter !== undefined ? [] : fields.filter((field) => !isPosition(field));
+    const cellStarts = findCellStarts(found, names);
+    const columns = header === undefined ? undefined : cellsOf(header, { format: 'lines', delimiter, cellStarts });
     const width = delimiter === undefined ? numbersPerRow(found.rows) : undefined;
     // These rows would be loose numbers, if they were ragged.
     const mayBeLoose = width && !givenFormat(options) && !replacing && fields.length === 0 && !columns && !topComments;
@@ -36,12 +41,14 @@ export const linesDetector: Detector = {
       layout: {
         format: 'lines',
         ...(delimiter !== undefined && { delimiter }),
+        ...(cellStarts && { cellStarts }),
         ...(comment !== undefined && { comment }),
         ...(topComments && { topComments }),
         ...(columns && { header: true, columns }),
         ...(mayBeLoose ? { tentative: { width } } : topComments && comment === undefined && { tentative: {} }),
       },
-      respell: (field) => (delimiter === undefined ? fieldUnder(found, field) : unmarked(columns ?? [], field)),
+      respell: (field) => (names.length > 0 && !cellStarts ? wordUnder(found, field) : unmarked(columns ?? [], field)),
+      inDoubt: cellStarts !== undefined,
       fields: () => ({ known: tableFields(columns ?? [], 0) }),
       wholeRecordAs: width ? range(1, Math.min(width, MAX_ROW_KEYS) + 1).map(String) : undefined,
     };

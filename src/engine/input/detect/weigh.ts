@@ -1,7 +1,7 @@
 import { SortError } from '../../base/errors';
 import {
-  CELL_OPTIONS,
-  type CellOption,
+  FORMAT_OPTIONS,
+  type FormatOption,
   type Clues,
   type Detector,
   Evidence,
@@ -56,12 +56,12 @@ export async function weigh(clues: Clues, complete: (proposal: Proposal) => Gues
 
 function leadersFor(clues: Clues): Detector[] {
   const { options, queue, sample } = clues;
-  const ignoredBy = ({ takes }: Detector): CellOption | undefined =>
-    CELL_OPTIONS.find((option) => (options[option] ?? 'auto') !== 'auto' && !takes?.includes(option));
+  const ignoredBy = ({ takes }: Detector): FormatOption | undefined =>
+    FORMAT_OPTIONS.find((option) => (options[option] ?? 'auto') !== 'auto' && !takes?.includes(option));
   const given = DETECTORS.find(({ format }) => format === options.format);
   if (given) {
     const option = ignoredBy(given);
-    if (option) throw new SortError('bad-option', `The ${given.format} format has no use for a ${option}.`, { option });
+    if (option) throw new SortError('bad-option', `The ${given.format} format has no use for this option.`, { option });
     return [given];
   }
 

@@ -3,6 +3,7 @@ import { SortError } from '../../base/errors';
 import type { FormatName } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import { MAX_RECORD_BYTES } from '../../base/limits';
+import { alignedLocator } from './aligned';
 import { linesBelowComments, withComments } from './comments';
 import { withCounts } from './counts';
 import { Csv } from './csv';
@@ -49,7 +50,7 @@ export function createFormat(layout: Layout): Format {
   };
 }
 
-function linesOf({ delimiter, tentative, topComments }: Layout): Format {
+function linesOf({ delimiter, cellStarts, tentative, topComments }: Layout): Format {
   if (delimiter !== undefined) {
     const cells = new Delimiter(delimiter);
     return {
@@ -59,7 +60,10 @@ function linesOf({ delimiter, tentative, topComments }: Layout): Format {
     };
   }
   if (tentative?.width) return tentativeRows(tentative.width);
-  return tentative && topComments ? linesBelowComments : lines;
+  const rows = tentative && topComments ? linesBelowComments : lines;
+  return cellStarts
+    ? { ...rows, locator: ({ position }) => (position ? alignedLocator(cellStarts, position) : wholeRecord) }
+    : rows;
 }
 
 /** Lets keys describe a part of the format's records, as `-1` and `@9-15` do. */

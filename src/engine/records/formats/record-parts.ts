@@ -48,7 +48,7 @@ function between(findStart: Finder, findEnd: Finder): FieldLocator {
 }
 
 /** A continuation byte that no lead byte announced is a character of some one-byte encoding. */
-function skipCharacters(buffer: Uint8Array, at: number, end: number, count: number): number {
+export function skipCharacters(buffer: Uint8Array, at: number, end: number, count: number): number {
   if (count >= end - at) return end;
   for (; count > 0 && at < end; count--) {
     let owed = Math.clz32(~buffer[at++] << 24) - 1;
