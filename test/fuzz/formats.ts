@@ -18,7 +18,9 @@ const POSITIONS = [1, 2, 3, 4].map((position) => ({ name: `${position}`, positio
 const firstCells = (row: string[]) => POSITIONS.map((_, i) => row[i] ?? '');
 
 const table = fc
-  .tuple(fc.constantFrom(',', ';', '\t', '|'), fc.constantFrom('\n', '\r\n', '\r'), fc.boolean())
+  .tuple(fc.constantFrom(',', ';', '\t', '|', '<>', '¦'), fc.constantFrom('\n', '\r\n', '\r'), fc.boolean())
+  // The search for a file's line end knows quoted cells by the usual delimiters.
+  .filter(([delimiter, eol]) => eol !== '\r' || ',;\t|'.includes(delimiter))
   .chain(([delimiter, eol, ended]) => {
     const quoted = madeOf(['a', 'é', '""', delimiter, '\n', eol, ' '], 5).map((inner) => `"${inner}"`);
     const bare = madeOf(['a', '1', 'é', ' b', 'c"'], 3);
@@ -81,6 +83,63 @@ export const properties = {
         const found = await readAs(content, { format: 'csv', delimiter }, size, POSITIONS);
         assert.deepEqual(found.records, rows);
         assert.deepEqual(found.values, cells.map(firstCells));
+      }
+    },
+  ),
+
+  'quotes after a backslash are those of csv-parse, at every split size': fc.asyncProperty(
+    fc.array(fc.array(madeOf(['a', ',', '\\"', '\\\\', '\n'], 4), { minLength: 1, maxLength: 4 }), { maxLength: 5 }),
+    async (rows) => {
+      const content = rows.map((cells) => `${cells.map((cell) => `"${cell}"`).join()}\n`).join('');
+      const cells = parse(content, { escape: '\\', relax_column_count: true });
+      for (const size of splitSizes(content)) {
+        const found = await readAs(content, { format: 'csv', quote: 'backslash' }, size, POSITIONS);
+        assert.deepEqual(found.values, cells.map(firstCells));
+      }
+    },
+  ),
+
+  'a comment is a part of the row below it, at every split size': fc.asyncProperty(
+    fc.array(fc.tuple(madeOf(['# a\n', '#,"\n', '# b\n\n'], 2), fc.constantFrom('1,x', '2,#', '3,"\n# c\n"')), {
+      maxLength: 5,
+    }),
+    madeOf(['# end\n'], 2),
+    async (rows, below) => {
+      const records = ['0,first', ...rows.map((row) => row.join(''))];
+      const content = `${records.join('\n')}\n${below}`;
+      for (const size of splitSizes(content)) {
+        const found = await readAs(content, { format: 'csv', comment: '#' }, size, POSITIONS.slice(0, 1));
+        assert.deepEqual(found.records, records);
+        assert.deepEqual(found.values.flat(), ['0', ...rows.map(([, row]) => row[0])]);
+        assert.equal(Buffer.from(found.set.trailer).toString(), below);
+        assert.equal(found.lineEnds, records.join('\n').split('\n').length);
+      }
+    },
+  ),
+
+  "a Markdown row's cells are those that were written, at every split size": fc.asyncProperty(
+    fc.array(fc.tuple(madeOf(['a', 'é', '|', '"'], 3), madeOf(['b', '|'], 3)), { minLength: 1, maxLength: 5 }),
+    fc.constantFrom('', '\nText | below.\n'),
+    async (rows, below) => {
+      const content =
+        rows.map((cells) => `| ${cells.map((cell) => cell.replaceAll('|', '\\|')).join(' | ')} |\n`).join('') + below;
+      for (const size of splitSizes(content)) {
+        const found = await readAs(content, { format: 'markdown' }, size, POSITIONS);
+        assert.deepEqual(found.values, rows.map(firstCells));
+        assert.equal(Buffer.from(found.set.trailer).toString(), below);
+      }
+    },
+  ),
+
+  'whether a long line of numbers is text does not depend on the split size': fc.asyncProperty(
+    madeOf(['7 ', '7 ', '7 ', 'x '], 6),
+    fc.integer({ min: 2040, max: 2050 }),
+    async (middle, numbers) => {
+      const content = `${'1 '.repeat(numbers)}${middle}${'1 '.repeat(3000)}`;
+      const isText = /x (?:7 )?x/.test(middle);
+      for (const size of [1, 4096, 4099, 4102, 2 ** 20]) {
+        const failure = await failureOf(readAs(content, { format: 'numbers', tentative: {} }, size));
+        assert.equal(failure !== undefined, isText);
       }
     },
   ),

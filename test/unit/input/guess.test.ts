@@ -2,6 +2,7 @@ import { describe, expect, test } from 'vitest';
 import type { JobOptions } from '../../../src/engine/base/options';
 import { describeReading, readingOptions } from '../../../src/engine/input/describe';
 import { openInputs } from '../../../src/engine/input/open-inputs';
+import { orderRecords } from '../../../src/engine/input/order-records';
 import { previewColumns } from '../../../src/engine/input/preview';
 import { platform } from '../platform';
 import { failureOf, readAll, text } from './read-all';
@@ -55,6 +56,16 @@ test.each<[string, string, JobOptions, string]>([
   ['a.csv', ',n\n0,5\n1,6\n', {}, 'CSV, `,`, header, key `1` as number'],
   ['a.csv', '', { keys: ['price'] }, 'CSV, `,`, no header, key `price` as text'],
   ['A.TSV', 'a,b\tc\nd,e\tf\n', {}, 'CSV, tab, header, key `a,b` as text'],
+  ['a', '1.4G\t./a\n900K\t./b\n', {}, 'CSV, tab, no header, key `1` as size'],
+  ['a', 'a\t1\n"b\t2\nc"\t3\n', {}, 'CSV, tab, quotes as text, no header, key `1` as text'],
+  ['a', 'x,1\n"2\\", y",2\n', {}, 'CSV, `,`, quotes after a backslash, no header, key `1` as text'],
+  ['a', '# made\nx\t1\ny\t2\n', {}, 'CSV, tab, comments on top, no header, key `1` as text'],
+  ['a', '| n | m |\n|---|---|\n| 2 | x |\n', { keys: ['N'] }, 'a Markdown table, header, key `n` as number'],
+  ['a', 'USER  PID\nroot    7\nwww    12\n', { keys: ['2'] }, 'lines, header, key `2` as number'],
+  ['a', 'USER  PID\nroot    7\nwww    12\n', { keys: ['2'], format: 'lines' }, 'lines, key `2` as text'],
+  ['a', 'apple pie\nroom 101\nroute 66\n', {}, 'lines, whole record as text'],
+  ['a', '# fruit\npear\nlime\n', {}, 'lines, whole record as text'],
+  ['a', 'b 10 a\n', { format: 'words' }, 'words, whole record as text'],
   ['a.jsonl', '{"a":{"b":1.234}}\n', { keys: ['a.b'] }, 'JSON Lines, key `a.b` as number'],
 ])('%s holding %j with %j is read as %s', async (name, content, options, summary) => {
   const { reading } = await read(name, content, options);
@@ -68,6 +79,22 @@ test.each<[string, string, JobOptions, string]>([
 test('replacing an input keeps its lines whole', async () => {
   const { reading } = await openInputs([text('10\n9\n')], {}, platform, { replacing: true });
   expect(describeReading(reading)).toBe('Read as lines, whole record as number');
+});
+
+test('a line past the sample that leaves its column is an error, not a shifted key', async () => {
+  const content = `PID  TID  USER\n${'  1       root\n'.repeat(30_000)}123456789012 www\n`;
+  expect(await failureOf(read('a', content, { keys: ['user'] }))).toMatchObject({ option: 'keys' });
+});
+
+test('a key that has no value as far as a guess can look asks for its type', async () => {
+  const content = `id,k\n${`${'x'.repeat(2 ** 14)},\n`.repeat(2100)}x,10\n`;
+  expect((await failureOf(read('a.csv', content, { keys: ['k'] })))?.message).toContain('"k:number"');
+});
+
+test('Sort in Place starts again on quotes that lie past the sample', async () => {
+  const content = `word\tn\n${Array.from({ length: 9000 }, (_, n) => `w${n}\t${n}\n`).join('')}"a\t1\nb"\t2\n`;
+  const { order } = await orderRecords({ kind: 'text', name: 'a.tsv', text: content }, {}, platform);
+  expect(order).toHaveLength(9002);
 });
 
 describe('title rows', () => {

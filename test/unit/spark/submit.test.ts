@@ -37,6 +37,7 @@ async function submit(args, env = {}) {
 describe.skipIf(process.platform === 'win32')('before Spark runs', () => {
   test.each([
     ['a.log', /log format span lines.*without Spark/],
+    ['a.txt --comment #', /tear a comment/],
     ['a.txt --format paragraphs', /paragraphs format span lines/],
     ['a.txt --key 0:locale', /locale or dictionary key.*--key/],
     ['a.txt --spread-hot-keys', /--spread-hot-keys/],
