@@ -15,6 +15,7 @@ const files = {
   'numbers.txt': '30 4 100 7\n',
   'pairs.csv': 'z,0\nb,1\na,2\nb,3\n',
   'tickets.txt': 'a is low\nc is high\nb is medium\n',
+  'people.json': '[{ "age": 30 }, { "age": 4 }]\n',
   'picture.png': '',
   'towns.csv': 'town,km,zone\nAva,85,b\nBex,320,a\nCol,9,b\n',
 };
@@ -141,6 +142,43 @@ test('the commands as a user finds them', (t) =>
       for (const choice of ['by the selected column', 'Descending']) await vs.pick(choice);
       await shows(['lime', 'fig', 'pear', '']);
       await page.keyboard.press('ControlOrMeta+z');
+    });
+
+    await step('Sort By switches the header, and keeps the last of equal keys', async () => {
+      await vs.open('pairs.csv');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 4 rows by').waitFor();
+      await vs.screenshot('sort-by-header');
+      await vs.pick('The first row is a header');
+      await page.getByText('Sort 3 rows by').waitFor();
+      for (const choice of ['under the cursor', 'Ascending', 'Keep fewer', 'The last of', 'Sort in place'])
+        await vs.pick(choice);
+      await shows(['z,0', 'a,2', 'b,3', '']);
+    });
+
+    await step('Sort By takes a pattern, and an order of its own', async () => {
+      await vs.open('tickets.txt');
+      await vs.run('Total Sort: Sort By…');
+      const type = async (prompt, text) => {
+        await page.getByText(prompt).waitFor();
+        await vs.input.fill(text);
+        await page.keyboard.press('Enter');
+      };
+      await vs.pick('A pattern');
+      await type('A pattern such as', '/is (\\w+)/');
+      for (const choice of ['As another type', 'in an order that you list']) await vs.pick(choice);
+      await type('The values in their order', 'high,medium,low');
+      for (const choice of ['Ascending', 'Sort in place']) await vs.pick(choice);
+      await shows(['c is high', 'b is medium', 'a is low', '']);
+    });
+
+    await step("Sort By sends a JSON array's elements into parts", async () => {
+      await vs.open('people.json');
+      await vs.run('Total Sort: Sort By…');
+      await page.getByText('Sort 2 elements by').waitFor();
+      for (const choice of ['age', 'Ascending', 'Sort into parts']) await vs.pick(choice);
+      await vs.tab('part-r-00000').waitFor();
+      await eventually(async () => assert.match((await vs.lines()).join(''), /^[^3]*"age": 4[^3]*$/));
     });
 
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {

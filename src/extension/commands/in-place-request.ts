@@ -1,13 +1,13 @@
 // Turns an editor and its settings into the plain data that sorting in place works on.
-import * as vscode from 'vscode';
-import { type JobOptions, PARTITION_OPTIONS } from '../../engine';
+import type * as vscode from 'vscode';
+import { hasPattern, type OptionName, PARTITION_OPTIONS } from '../../engine';
 import { textOf } from '../document';
 import type { Span } from '../in-place/list';
 import type { RearrangeRequest, Subject } from '../in-place/request';
 import { LANGUAGES } from '../in-place/syntax/languages';
 import { inputName } from '../inputs';
 import { HOST_BYTES } from '../job/fits-host';
-import { jobOptions, type OptionsArgument } from '../settings';
+import { type OptionsArgument, type Origins, resolveOptions } from '../settings';
 
 /** Each selection is guessed and sorted by itself. */
 const HOST_SELECTIONS = 16;
@@ -21,16 +21,19 @@ const NOT_FROM_SETTINGS = ['unique', 'count', 'top', 'shuffle', 'array'] as cons
 export function inPlaceOptions(
   subject: vscode.TextDocument | vscode.Uri,
   argument: OptionsArgument = {},
-): Pick<RearrangeRequest, 'options' | 'saved'> {
+): Pick<RearrangeRequest, 'options' | 'saved'> & { origins: Origins } {
   const given = Object.entries(argument).filter(([name]) => !PARTITION_OPTIONS.some((option) => option === name));
-  const options = jobOptions(subject, Object.fromEntries(given), [...NOT_FROM_SETTINGS, ...PARTITION_OPTIONS]);
-  return { options, saved: (Object.keys(options) as (keyof JobOptions)[]).filter((name) => !(name in argument)) };
+  const { options, origins } = resolveOptions(subject, Object.fromEntries(given), [
+    ...NOT_FROM_SETTINGS,
+    ...PARTITION_OPTIONS,
+  ]);
+  return { options, origins, saved: Object.keys(origins) as OptionName[] };
 }
 
-export async function requestFor(
+export async function requestFor<Wishes extends Omit<RearrangeRequest, keyof Subject>>(
   { document, selections }: vscode.TextEditor,
-  wishes: Omit<RearrangeRequest, keyof Subject>,
-): Promise<RearrangeRequest & { version: number }> {
+  wishes: Wishes,
+): Promise<Wishes & Subject & { version: number }> {
   const spans = selections.map(({ start, end }): Span => [document.offsetAt(start), document.offsetAt(end)]);
   return {
     ...wishes,
@@ -45,21 +48,9 @@ export async function requestFor(
 /** Whether the work is over before a process would have started. */
 export function fitsHost({ language, text, selections, allLevels, byColumn, options }: RearrangeRequest): boolean {
   // A pattern may never end, and only a process can be stopped.
-  if (options.keys?.some((key) => key.startsWith('/'))) return false;
+  if (hasPattern(options)) return false;
   if (LANGUAGES.has(language)) return text.length <= (allLevels ? HOST_BYTES : HOST_SOURCE_CHARACTERS);
   if (text.length <= HOST_BYTES && byColumn) return true;
   const size = selections.reduce((sum, [start, end]) => sum + end - start, 0) || text.length;
   return size <= HOST_BYTES && selections.length <= HOST_SELECTIONS;
-}
-
-export function whereSaved(document: vscode.TextDocument, option: keyof JobOptions): string {
-  const saved = vscode.workspace.getConfiguration('totalSort', document).inspect(option);
-  if (
-    (saved?.workspaceFolderLanguageValue ?? saved?.workspaceLanguageValue ?? saved?.globalLanguageValue) !== undefined
-  ) {
-    return `your settings for ${document.languageId}`;
-  }
-  return (saved?.workspaceFolderValue ?? saved?.workspaceValue) === undefined
-    ? 'your settings'
-    : "the workspace's settings";
 }

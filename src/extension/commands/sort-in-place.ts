@@ -8,7 +8,8 @@ import { baseName, inputsOf, requireActiveUri } from '../inputs';
 import type { Invocation } from '../invocation';
 import { runTask, runWithProgress } from '../job/run';
 import { withoutIcons, withoutLinks } from '../plain-text';
-import { fitsHost, inPlaceOptions, requestFor, whereSaved } from './in-place-request';
+import { describePlace, type Origins, settingName } from '../settings';
+import { fitsHost, inPlaceOptions, requestFor } from './in-place-request';
 
 /** VS Code hides longer texts from extensions. */
 const MAX_VISIBLE_CHARACTERS = 50 * 2 ** 20;
@@ -105,7 +106,7 @@ function showOutcome({ report, noun, kept }: Pick<Rearranged, 'report' | 'noun' 
 
 async function sortInEditor(
   editor: vscode.TextEditor,
-  request: RearrangeRequest & { version: number },
+  request: RearrangeRequest & { version: number; origins: Origins },
   interactive: boolean,
 ): Promise<InPlaceReport | undefined> {
   const { document } = editor;
@@ -132,8 +133,11 @@ async function sortInEditor(
   showOutcome(result, request);
   if (result.unfit.length === 0) return result.report;
 
-  const names = result.unfit.map((name) => `totalSort.${name} of ${whereSaved(document, name)}`).join(' and ');
-  const note = `Sorted without ${names}, which does not fit this text.`;
+  const names = result.unfit.map((name) => {
+    const origin = request.origins[name];
+    return settingName(name) + (typeof origin === 'object' ? ` of ${describePlace(origin)}` : '');
+  });
+  const note = `Sorted without ${names.join(' and ')}, which does not fit this text.`;
   if (interactive) vscode.window.setStatusBarMessage(`Total Sort: ${withoutIcons(note)}`, 8000);
   return { ...result.report, summary: `${result.report.summary}. ${note}` };
 }

@@ -1,6 +1,6 @@
 // Turns an action and its keys into an order of items. Keys are compared by the engine, as in any job.
 import { formatKeySpec, type KeySpec, parseKeySpec, quote, SortError } from '../../engine';
-import { type OrderedRecords, orderItems } from '../../engine/text';
+import { isPosition, type OrderedRecords, orderItems } from '../../engine/text';
 import { platform } from '../platform';
 import { type Item, type List, plural, Refusal } from './list';
 import type { RearrangeRequest } from './request';
@@ -17,6 +17,10 @@ export interface Ordered {
 
 /** What a key is read as when it is neither a number nor a date. */
 export const TEXT_TYPE = 'dictionary';
+
+/** Keys from the settings order the items, but must not decide which of them are deleted. */
+export const repeatsGoByKeys = ({ options, saved }: RearrangeRequest): boolean =>
+  Boolean(options.keys?.length) && !saved?.includes('keys');
 
 export const usesKeys = ({ order }: RearrangeRequest): boolean => order === undefined || order === 'descending';
 
@@ -57,7 +61,7 @@ export async function orderList(list: List, request: RearrangeRequest): Promise<
   let wanted = sorted?.order ?? orderWithoutKeys(numbers, request);
 
   if (options.unique) {
-    const isByKeys = sorted && options.keys?.length;
+    const isByKeys = sorted && repeatsGoByKeys(request);
     const originalOf = repeatsAmong(
       isByKeys ? await identitiesByKeys(list, request) : identitiesByText(items, request.text),
       options.keep === 'last',
@@ -107,6 +111,7 @@ function valueOf({ key, fields }: Item, field: string): string | undefined {
   if (field === '0') return key;
   const known = fields?.();
   if (!known?.size) return key.split(/\s+/)[Number(field) - 1];
+  if (/^-\d+$/.test(field)) return [...known].filter(([name]) => /^\d+$/.test(name)).at(Number(field))?.[1];
   // A path may be written as jq does.
   const path = fold(field.replace(/\[(\d+)\]/g, '.$1').replace(/^\./, ''));
   return known.get(field) ?? [...known].find(([name]) => fold(name) === path)?.[1];
@@ -129,8 +134,12 @@ export function columnOf({ items, noun }: List, field: string): string[] {
   });
 }
 
-/** Fields that the engine finds in an item's name: a word from the end, a range of characters, or a pattern. */
-const IN_NAME = /^(?:-\d+$|@\d|\/.*\/)/s;
+/** Whether the engine must find the field in the items' names: a word from the end, some characters, or a pattern. */
+function isInName({ items }: List, field: string): boolean {
+  return (
+    isPosition(field) && !/^\d+$/.test(field) && items.every((item) => !item.fields?.().size || !field.startsWith('-'))
+  );
+}
 
 /** The engine's order of some of the items by one key. It holds places in `among`. */
 function orderByKey(
@@ -140,9 +149,9 @@ function orderByKey(
   request: RearrangeRequest,
   unique = false,
 ): Promise<OrderedRecords> {
-  const isInName = IN_NAME.test(key.field) && !list.items.some(({ fields }) => fields?.().has(key.field));
-  const column = columnOf(list, isInName ? '0' : key.field);
-  const keys = [formatKeySpec(isInName ? key : { ...key, field: '0' })];
+  const inName = isInName(list, key.field);
+  const column = columnOf(list, inName ? '0' : key.field);
+  const keys = [formatKeySpec(inName ? key : { ...key, field: '0' })];
   const lineOf = (at: number): number => lineNumber(request.text, list.items[among[at]].start);
   const { locale, zone } = request.options;
   return orderItems(
@@ -190,11 +199,13 @@ async function identitiesByKeys(list: List, request: RearrangeRequest): Promise<
   for (const key of keysOf(request)) {
     const { order } = await orderByKey(list, all, key, request);
     const distinct = (await orderByKey(list, all, key, request, true)).order;
-    // In sorted order, an item that `unique` left out repeats the last one that it kept.
+    const column = columnOf(list, isInName(list, key.field) ? '0' : key.field);
+    // In sorted order, an item that `unique` left out repeats a kept one with its text, or else the last that was kept.
+    const keptWith = new Map<string, number>();
     let kept = 0;
     for (const item of order) {
-      if (item === distinct[kept]) kept++;
-      identities[item] += `${kept} `;
+      if (item === distinct[kept]) keptWith.set(column[item], ++kept);
+      identities[item] += `${keptWith.get(column[item]) ?? kept} `;
     }
   }
   return identities;

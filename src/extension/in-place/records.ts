@@ -3,7 +3,7 @@ import { formatKeySpec, type JobOptions } from '../../engine';
 import { type OrderedRecords, orderRecords, previewColumns } from '../../engine/text';
 import { platform } from '../platform';
 import type { Span } from './list';
-import { keysOf, type Ordered, orderWithoutKeys, repeatsAmong, TEXT_TYPE, usesKeys } from './order';
+import { keysOf, type Ordered, orderWithoutKeys, repeatsAmong, repeatsGoByKeys, TEXT_TYPE, usesKeys } from './order';
 import type { RearrangeRequest } from './request';
 import { type Table, withHeader } from './table';
 import { eolOf, lineNumber } from './text';
@@ -21,6 +21,7 @@ export const HEAD_CHARACTERS = 32 * 1024;
 
 export const RECORD_NOUNS: Partial<Record<string, string>> = {
   csv: 'row',
+  json: 'element',
   log: 'entry',
   numbers: 'number',
   paragraphs: 'paragraph',
@@ -60,26 +61,14 @@ export async function rearrangeRecords(
   request: RearrangeRequest,
 ): Promise<Ordered & { text: string; count: number; noun: string; first: (count: number) => string[] }> {
   const { input, options } = inputOf(records, request);
-  let found: OrderedRecords;
-  let order: number[];
-  if (request.order === 'descending') {
-    // The engine's own key depends on the format. Naming it must not make `unique` go by it.
-    const { reading } = await previewColumns([{ ...input, text: headOf(input.text) }], options, platform);
-    const usual = reading.format === 'numbers' ? '0' : reading.keys[0].field.name;
-    const format = reading.format === 'numbers' || options.keys?.length ? options.format : reading.format;
-    const unique = Boolean(options.keys?.length) && options.unique;
-    const keys = keysOf(request, usual).map(formatKeySpec);
-    found = await orderRecords(input, { ...options, format, keys, unique }, platform, TEXT_TYPE);
-    order =
-      options.unique && !unique ? withoutRepeats(input.text, found, found.order, options) : Array.from(found.order);
-  } else if (usesKeys(request)) {
-    found = await orderRecords(input, options, platform, TEXT_TYPE);
-    order = Array.from(found.order);
-  } else {
-    found = await orderRecords(input, { ...options, ...UNSORTED }, platform);
-    const numbers = Array.from(found.start, (_, index) => index);
-    order = orderWithoutKeys(options.unique ? withoutRepeats(input.text, found, numbers, options) : numbers, request);
-  }
+  const byKeys = usesKeys(request) && repeatsGoByKeys(request);
+  const sorting = usesKeys(request)
+    ? { ...(await keyOptions(input, options, request)), unique: byKeys && options.unique }
+    : UNSORTED;
+  const found = await orderRecords(input, { ...options, ...sorting }, platform, TEXT_TYPE);
+  let order = usesKeys(request) ? Array.from(found.order) : Array.from(found.start, (_, index) => index);
+  if (options.unique && !byKeys) order = withoutRepeats(input.text, found, order, options);
+  order = orderWithoutKeys(order, request);
 
   const text = input.text.slice(0, -eolOf(request.text).length);
   const headerLength = text.length - (records.span[1] - records.span[0]);
@@ -94,17 +83,25 @@ export async function rearrangeRecords(
   };
 }
 
-function withoutRepeats(
-  text: string,
-  { start, end }: OrderedRecords,
-  order: Iterable<number>,
-  { keep }: JobOptions,
-): number[] {
+/** To turn round the engine's own key, which depends on the format, it must be named. */
+async function keyOptions(
+  input: ReturnType<typeof inputOf>['input'],
+  options: JobOptions,
+  request: RearrangeRequest,
+): Promise<JobOptions> {
+  if (request.order !== 'descending') return {};
+  if (options.keys?.length) return { keys: keysOf(request).map(formatKeySpec) };
+  const { reading } = await previewColumns([{ ...input, text: headOf(input.text) }], options, platform);
+  if (reading.format === 'numbers') return { keys: ['0:desc'] };
+  return { format: reading.format, keys: keysOf(request, reading.keys[0].field.name).map(formatKeySpec) };
+}
+
+function withoutRepeats(text: string, { start, end }: OrderedRecords, order: number[], { keep }: JobOptions): number[] {
   const repeats = repeatsAmong(
     Array.from(start, (from, record) => text.slice(from, end[record])),
     keep === 'last',
   );
-  return Array.from(order).filter((record) => !repeats.has(record));
+  return order.filter((record) => !repeats.has(record));
 }
 
 /** Fills the records' places in `order`. Places left over go, each with the gap before it. */

@@ -39,7 +39,14 @@ export async function survey(whole: RearrangeRequest): Promise<Survey | Refused>
   }
 }
 
-function jobOptionsFor({ noun, items }: List, { language, text }: RearrangeRequest): JobOptions | undefined {
+function jobOptionsFor(
+  { noun, items }: List,
+  { language, text, selections }: RearrangeRequest,
+): JobOptions | undefined {
+  const isRootArray =
+    /^\s*\[\s*$/.test(text.slice(0, items[0].lead)) && /^\s*\]\s*$/.test(text.slice(items[items.length - 1].tailEnd));
+  if (language === 'json' && isRootArray && selections.every(([start, end]) => start === end))
+    return { format: 'json' };
   if (!DATA_LANGUAGE.test(language)) return undefined;
   if (noun === 'value' || isOneLine(text, [items[0].start, items[items.length - 1].end])) return {};
   const areLines = items.every(({ lead, start, end, tailEnd }) => lead === start && end === tailEnd);

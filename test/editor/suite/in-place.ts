@@ -89,7 +89,7 @@ test('in place: a large JSON file is shuffled and sorted by the job process', as
 test('in place: a saved key that does not fit is named and left out', async () => {
   await set('totalSort.keys', ['price:number:desc']);
   const { document } = await open('unfit.txt', 'b\na\n');
-  assert.match((await execute('sortInPlace', {})).summary, /without totalSort.keys of your settings/);
+  assert.match((await execute('sortInPlace', {})).summary, /without totalSort.keys of your user settings/);
   assert.equal(document.getText(), 'a\nb\n');
 });
 

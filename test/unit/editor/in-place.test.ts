@@ -88,6 +88,10 @@ cases('actions on records', [
   ['reverse keeps the header', 'k,v\nb,1\nc,2\na,3\n', 'k,v\na,3\nc,2\nb,1\n', { order: 'reverse' }, 'a.csv'],
   ['duplicates go, and the order stays', 'b\na\nb\nc\n', 'b\na\nc\n', { order: 'keep', unique: true }],
   ['a column is the key of whole lines', 'a «20» x\nb «3» y\n', 'b 3 y\na 20 x\n', { byColumn: true }],
+  ['a saved key does not decide what a duplicate is', 'b 1\na 2\nb 0\na 2\n', 'a 2\nb 1\nb 0\n', { unique: true, keys: ['1'], saved: ['keys'] }],
+  ['descending lines of several numbers', '1 2\n3 4\n', '3 4\n1 2\n', { order: 'descending' }],
+  ['descending log entries', '2025-05-01T08:00:01Z b\n  at x\n2025-05-01T08:00:03Z a\n', '2025-05-01T08:00:03Z a\n2025-05-01T08:00:01Z b\n  at x\n', { order: 'descending' }],
+  ['a pattern finds its key in an item with children', 'a=2\n  x\nb=1\n', 'b=1\na=2\n  x\n', { keys: ['/=(.)/'] }],
   ['a column of carets', 'a ‸z\nb ‸y\n', 'b y\na z\n', { byColumn: true }],
   ['a saved column that is not there', 'b\na\n', 'a\nb\n', { keys: ['price'], saved: ['keys'] }],
 ]);
