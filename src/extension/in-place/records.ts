@@ -24,6 +24,7 @@ export const RECORD_NOUNS: Partial<Record<string, string>> = {
   json: 'element',
   log: 'entry',
   numbers: 'number',
+  markdown: 'row',
   paragraphs: 'paragraph',
   words: 'word',
 };
@@ -107,9 +108,9 @@ function withoutRepeats(text: string, { start, end }: OrderedRecords, order: num
 /** Fills the records' places in `order`. Places left over go, each with the gap before it. */
 function refillRecords(text: string, { start, end }: OrderedRecords, order: number[]): string {
   if (start.length === 0) return text;
-  const pieces: string[] = [];
-  order.forEach((record, place) => {
-    pieces.push(text.slice(place === 0 ? 0 : end[place - 1], start[place]), text.slice(start[record], end[record]));
-  });
+  const pieces = order.map(
+    (record, place) =>
+      text.slice(place === 0 ? 0 : end[place - 1], start[place]) + text.slice(start[record], end[record]),
+  );
   return pieces.join('') + text.slice(end[end.length - 1]);
 }

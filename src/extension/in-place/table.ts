@@ -30,7 +30,7 @@ export async function readTable(name: string, head: string, options: JobOptions)
   );
   if (preview?.reading.format !== 'csv') return undefined;
 
-  const { delimiter, header } = readingOptions(preview.reading);
+  const { delimiter, header, quote, comment } = readingOptions(preview.reading);
   // A preview pays no heed to keys, but one that names a column settles that there is a header.
   const namesColumn = options.keys?.some((key) => !isPosition(parseKeySpec(key).field));
   if (namesColumn && !header && options.header === undefined)
@@ -38,7 +38,7 @@ export async function readTable(name: string, head: string, options: JobOptions)
   const isDeclared = format === 'csv' || options.delimiter !== undefined || /\.[ct]sv$/i.test(name);
   return {
     preamble: head.split(/(?<=\n)/, preview.reading.preambleLines),
-    layout: { format: 'csv', delimiter, header },
+    layout: { format: 'csv', delimiter, header, quote, comment },
     isCertain: isDeclared || header === true,
   };
 }
