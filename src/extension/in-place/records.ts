@@ -1,5 +1,5 @@
 // Lines, rows and log entries, which the engine finds by itself as it does in a file.
-import { formatKeySpec, type JobOptions } from '../../engine';
+import { formatKeySpec, type JobOptions, SortError } from '../../engine';
 import { type OrderedRecords, orderRecords, previewColumns } from '../../engine/text';
 import { platform } from '../platform';
 import type { Span } from './list';
@@ -66,9 +66,18 @@ export async function rearrangeRecords(
   const sorting = usesKeys(request)
     ? { ...(await keyOptions(input, options, request)), unique: byKeys && options.unique }
     : UNSORTED;
-  const found = await orderRecords(input, { ...options, ...sorting }, platform, TEXT_TYPE);
+  const found = await orderRecords(input, { ...options, ...sorting, keep: undefined }, platform, TEXT_TYPE);
   let order = usesKeys(request) ? Array.from(found.order) : Array.from(found.start, (_, index) => index);
   if (options.unique && !byKeys) order = withoutRepeats(input.text, found, order, options);
+  if (options.unique && byKeys && options.keep === 'last') {
+    const all = await orderRecords(
+      input,
+      { ...options, ...sorting, unique: false, keep: undefined },
+      platform,
+      TEXT_TYPE,
+    );
+    order = lastOfEach(all, new Set(order));
+  }
   order = orderWithoutKeys(order, request);
 
   const text = input.text.slice(0, -eolOf(request.text).length);
@@ -95,6 +104,17 @@ async function keyOptions(
   const { reading } = await previewColumns([{ ...input, text: headOf(input.text) }], options, platform);
   if (reading.format === 'numbers') return { keys: ['0:desc'] };
   return { format: reading.format, keys: keysOf(request, reading.keys[0].field.name).map(formatKeySpec) };
+}
+
+/** In sorted order, the last of equal keys stands before the next of the `firsts`. */
+function lastOfEach({ order, reading }: OrderedRecords, firsts: Set<number>): number[] {
+  // Under a guessed type only the same spelling repeats, and other spellings may stand in between.
+  if (reading.keys.some(({ guessed, type }) => guessed && type !== TEXT_TYPE)) {
+    throw new SortError('bad-option', 'To keep the last of equal keys in place, give each key its type.', {
+      option: 'keys',
+    });
+  }
+  return Array.from(order).filter((_, at) => at === order.length - 1 || firsts.has(order[at + 1]));
 }
 
 function withoutRepeats(text: string, { start, end }: OrderedRecords, order: number[], { keep }: JobOptions): number[] {

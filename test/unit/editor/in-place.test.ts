@@ -92,6 +92,7 @@ cases('actions on records', [
   ['descending lines of several numbers', '1 2\n3 4\n', '3 4\n1 2\n', { order: 'descending' }],
   ['descending log entries', '2025-05-01T08:00:01Z b\n  at x\n2025-05-01T08:00:03Z a\n', '2025-05-01T08:00:03Z a\n2025-05-01T08:00:01Z b\n  at x\n', { order: 'descending' }],
   ['a pattern finds its key in an item with children', 'a=2\n  x\nb=1\n', 'b=1\na=2\n  x\n', { keys: ['/=(.)/'] }],
+  ['the last of equal keys', 'k,v\nb,1\na,2\nb,3\n', 'k,v\na,2\nb,3\n', { unique: true, keys: ['k'], keep: 'last' }, 'a.csv'],
   ['a column of carets', 'a ‸z\nb ‸y\n', 'b y\na z\n', { byColumn: true }],
   ['a saved column that is not there', 'b\na\n', 'a\nb\n', { keys: ['price'], saved: ['keys'] }],
 ]);
