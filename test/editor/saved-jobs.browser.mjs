@@ -108,7 +108,7 @@ test('saved jobs and settings, from one file to the next', (t) =>
 
     await step('a plain setting that does not fit is named, with where it is, and can be left out', async () => {
       await configureRange('19, 100, 900', 'Workspace settings');
-      await page.getByText('the next sort uses the range').waitFor();
+      await becomes(() => settings()['totalSort.boundaries'], [19, 100, 900]);
       await sort('orders.csv');
       await panel.role('group', 'totalSort.boundaries').getByText('every record lands in one part').waitFor();
       await sort('fruit.txt');

@@ -26,6 +26,6 @@ export async function chosenFile(
   const isData = active && active.scheme !== 'total-sort' && !/\.[cm]?js$|\/settings\.json$/.test(active.path);
   const uri = typeof sample === 'string' ? await copySample(context, sample) : isData ? active : shown?.uri;
   if (!uri) return undefined;
-  const options = shown?.uri.toString() === uri.toString() ? shown.options : findSavedJob(uri)?.options;
+  const options = (shown?.uri.toString() === uri.toString() ? shown.options : undefined) ?? findSavedJob(uri)?.options;
   return { uri, reading: without(parseOptions(options ?? {}), PARTITION_OPTIONS) };
 }

@@ -57,8 +57,8 @@ export class Results implements vscode.Disposable {
     return (await this.loaded)?.sourcesOfActiveTab() ?? [];
   }
 
-  /** The file of the job in the panel, and that job as it would be saved. */
-  async shownJob(): Promise<{ uri: vscode.Uri; options: JobOptions } | undefined> {
+  /** The file of the job in the panel, and that job as it would be saved, unless it failed. */
+  async shownJob(): Promise<{ uri: vscode.Uri; options?: JobOptions } | undefined> {
     return (await this.loaded)?.shownJob();
   }
 

@@ -69,9 +69,11 @@ export class Session {
     return (await this.history.request(entry.id)).sources.map((source) => vscode.Uri.parse(source));
   }
 
-  async shownJob(): Promise<{ uri: vscode.Uri; options: JobOptions } | undefined> {
+  async shownJob(): Promise<{ uri: vscode.Uri; options?: JobOptions } | undefined> {
     const job = this.panel.job && (await this.jobs.get(this.panel.job.id).catch(() => undefined));
-    const uri = job && sourceOf(job);
+    const { lastSource } = this.runner;
+    if (!job) return lastSource === undefined ? undefined : { uri: vscode.Uri.parse(lastSource) };
+    const uri = sourceOf(job);
     return uri && { uri, options: wholeJob(job) };
   }
 

@@ -61,9 +61,10 @@ export class OpenJob {
 
   async records(part: number, from: number, count: number): Promise<string[]> {
     const records = await this.folder.reader(this.partName(part)).records(from, count, MAX_RECORD_SHOWN + 1);
-    return records.map((record) =>
-      record.length > MAX_RECORD_SHOWN ? `${record.toString().slice(0, -1)}…` : record.toString(),
-    );
+    return records.map((record) => {
+      const text = new TextDecoder('utf-8', { ignoreBOM: true }).decode(record);
+      return record.length > MAX_RECORD_SHOWN ? `${text.slice(0, -1)}…` : text;
+    });
   }
 
   indexAhead(part: number): Promise<boolean> {

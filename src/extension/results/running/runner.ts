@@ -31,6 +31,8 @@ export type Origin = 'user' | 'caller' | 'panel';
 
 /** Runs jobs into the history, and brings jobs and folders into the panel. */
 export class Runner {
+  /** The URI of what the latest job read, also if it failed. */
+  lastSource?: string;
   private lastFromPanel?: Attempt;
 
   constructor(
@@ -44,6 +46,7 @@ export class Runner {
   /** `earlier` is the job that this one repeats. With `mayCopy`, its parts are cut anew if that is all there is to do. */
   async run(request: JobRequest, origin: Origin, earlier?: OpenJob, mayCopy = false): Promise<Report | undefined> {
     const { panel } = this.foreground;
+    this.lastSource = request.sources.at(0);
     if (origin !== 'panel') {
       panel.reveal({ focus: false });
       panel.showTab('overview');
