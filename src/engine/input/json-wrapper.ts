@@ -82,6 +82,10 @@ export function checkJson(bytes: Uint8Array, { listed, newline, firstLine }: Tex
   } catch (error) {
     if (!(error instanceof SortError)) throw error;
     const { offset = 0, code, message } = error.failure;
+    if (/end of the document/.test(message) && /^[[{]/.test(decodeLatin1(bytes.subarray(offset, offset + 1)))) {
+      const remedy = 'Put each on a line of its own, as `jq -c .` does, or all in one array.';
+      throw new SortError(code, `${listed.name} holds several JSON documents, one after another. ${remedy}`);
+    }
     if (offset >= exactTo) {
       const near = quote(decodeUtf8(bytes.subarray(offset, offset + 40)));
       throw new SortError(code, `In ${listed.name}, after the array, at ${near}: ${message}`);

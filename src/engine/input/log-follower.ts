@@ -10,19 +10,20 @@ import { Head } from './head';
 import type { TextInput } from './sources/text-input';
 
 /** A log's stamps are learned from its first bytes. If those have none, more are searched, up to the second figure. */
-export const LEARNED_BYTES = 2 ** 15;
+const LEARNED_BYTES = 2 ** 15;
 const SEARCHED_BYTES = 2 ** 24;
+const LEARNED_LINES = 200;
 
 /** Undefined if the input is blank, or starts with a line that is too long to tell. */
 export async function stampsOf(input: TextInput): Promise<LogStamps | undefined> {
   for (let length = LEARNED_BYTES; ; length *= 8) {
     const head = await Head.of(input, length);
-    const stamps = learnStamps(head, length > LEARNED_BYTES || head.whole ? Infinity : undefined);
+    const stamps = learnStamps(head, length > LEARNED_BYTES || head.whole ? Infinity : LEARNED_LINES);
     if (stamps && (stamps.stamped > 1 || head.whole || length >= SEARCHED_BYTES)) return stamps;
     if (!head.whole && length < SEARCHED_BYTES) continue;
     if (head.whole ? decodeLatin1(head.bytes).trim() === '' : !head.bytes.includes(input.newline)) return undefined;
     const message = `${input.listed.name} has no line with a time stamp, such as 2025-05-01T08:00:03Z, so it cannot be sorted as a log.`;
-    throw new SortError('bad-option', `${message} Leave it out, or sort it by itself.`, { option: 'format' });
+    throw new SortError('bad-option', message, { option: 'format' });
   }
 }
 

@@ -17,6 +17,7 @@ const DIALECTS: Record<string, (time: number) => string> = {
   iso: (t) => `${iso(t)} up`,
   colon: (t) => `${iso(t).slice(0, 10)} ${clock(t)},000:INFO:up`,
   vdsm: (t) => `Main::INFO::${iso(t)}::up`,
+  basic: (t) => `${digits(t).slice(0, 8)}T${digits(t).slice(8, 14)}Z up`,
   compose: (t) => `${t % 3 ? 'db-1   ' : 'web app'} | ${iso(t)} up`,
   json: (t) => JSON.stringify({ msg: `since ${iso(0)}`, created: iso(0), time: iso(t) }),
   pino: (t) => JSON.stringify({ level: 30, id: 1_500_000_000, time: t, msg: 'up' }),
@@ -52,9 +53,11 @@ test('a log that is in order comes out unchanged, over any number of years or da
       fc.constantFrom(1, 100, '1m'),
       async (name, steps, splitSize) => {
         const unit = name === 'time' ? 40 * SECOND : 4 * 3600 * SECOND;
+        // Beside stamps without a year, a quoted date may happen to fit.
+        const mayQuote = !['syslog', 'klog', 'logcat'].includes(name);
         let time = START;
         const entries = steps.map(
-          ([step, rest], n) => DIALECTS[name]((time += step * unit)) + (n % 3 === 1 ? rest : ''),
+          ([step, rest], n) => DIALECTS[name]((time += step * unit)) + (mayQuote && n % 3 === 1 ? rest : ''),
         );
         const text = asLines(entries);
         const { joined, report } = await inParts({ 'a.log': text }, { splitSize, partitions: 2, threads: 1 });
@@ -103,6 +106,26 @@ test('the services of one Compose log each have their own stamp', async () => {
     (name, n) => `${name}-1 | ${DIALECTS[name](START + n * SECOND)}`,
   );
   expect(await sorted({ 'a.log': asLines(entries.toSorted()) })).toBe(asLines(entries));
+});
+
+test('JSON Lines merge with a log, whichever comes first and however long it is', async () => {
+  const json = asLines(Array(1000).fill(DIALECTS.json(START + SECOND)));
+  const plain = `${DIALECTS.iso(START)}\n`;
+  expect(await sorted({ 'a.jsonl': json, 'b.log': plain })).toBe(plain + json);
+  expect(await sorted({ 'b.log': plain, 'a.jsonl': json })).toBe(plain + json);
+});
+
+test('a log with a banner and aligned columns is no table', async () => {
+  const banner = 'mysqld, started with:\nTcp port: 3306\nTime     Id Command\n';
+  const text =
+    banner + asLines(['Query\tz', 'Quit\t', 'Query\ta'].map((rest, n) => `${iso(START + n)}\t    9 ${rest}`));
+  expect(await sorted({ 'a.log': text })).toBe(text);
+});
+
+test('a log whose times cannot be read is not sorted as lines', async () => {
+  await expect(sorted({ 'a.log': 'TCF 59:47.191: b\nTCF 00:01.100: a\n' })).rejects.toThrow(
+    /no line with a time stamp/,
+  );
 });
 
 test('a file may change its stamps past the sample', async () => {

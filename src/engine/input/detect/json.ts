@@ -1,3 +1,4 @@
+import { greatest } from 'd3-array';
 import { LF } from '../../base/ascii';
 import { Bytes, decodeLatin1, decodeUtf8 } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
@@ -13,6 +14,7 @@ import { jsonFields, jsonlDetector } from './jsonl';
 import { Sample, SampleRecords } from './sample';
 
 const ENDING = /\.(?:geo)?json(?:\.\w+)?$/i;
+const GAPS_SEEN = 20;
 const LOOK_BYTES = 2 ** 15;
 /** A first line that is no longer may turn out to be one of many. */
 const LONG_LINE_BYTES = 2 ** 20;
@@ -23,10 +25,12 @@ export const jsonDetector: Detector = {
   takes: ['array'],
 
   evidence({ sample, options, queue }) {
-    if (queue.listed.some(({ name }) => jsonlDetector.ending?.test(name)) && options.array === undefined) {
-      return Evidence.none;
-    }
-    return options.array !== undefined || sample.heads.some(isDocument) ? Evidence.certain : Evidence.none;
+    // In a file that is named JSON Lines, an array on one line is a row.
+    const areLines = queue.listed.some(({ name }) => jsonlDetector.ending?.test(name));
+    const heads = sample.heads.filter(
+      ({ bytes }) => !areLines || /^[[{]\r?\n/.test(decodeLatin1(bytes.subarray(0, 3))),
+    );
+    return options.array !== undefined || heads.some(isDocument) ? Evidence.certain : Evidence.none;
   },
 
   async propose(clues) {
@@ -49,7 +53,9 @@ export const jsonDetector: Detector = {
 /** Its first line is JSON that stays open, or it is one line. Several closed lines are JSON Lines. */
 function isDocument({ bytes, whole, input }: Head): boolean {
   const isNamed = ENDING.test(input.listed.name);
-  if (!/^\s*[[{]/.test(decodeLatin1(bytes.subarray(0, 256)))) return isNamed && bytes[0] === 0x2f;
+  const start = decodeLatin1(bytes.subarray(0, 256));
+  // A document below a comment or in a code fence is refused, rather than taken for lines.
+  if (!/^\s*[[{]/.test(start)) return isNamed && /^\s*[/`]/.test(start);
   const text = decodeLatin1(bytes.subarray(0, LONG_LINE_BYTES)).trim();
   const lineEnd = text.search(/[\r\n]/);
   const structure = text
@@ -110,11 +116,15 @@ function proposal({ options, fields }: Clues, sample: Sample, array: string[]): 
   };
 }
 
-/** What stands between the first two elements. With fewer, a comma and the blanks after the opening bracket. */
+/** What most often stands between the first elements. With fewer than two, a comma and the blanks after the bracket. */
 function separatorIn(text: Bytes, start: number): string {
   const { buffer, length } = text;
-  const delimiter = delimiterAfter(text, start, length);
-  const second = nextElement(buffer, delimiter, length);
-  if (second < length) return decodeUtf8(buffer.subarray(beforeSpace(buffer, start, delimiter), second));
-  return `,${decodeUtf8(buffer.subarray(beforeSpace(buffer, 0, start), start))}`;
+  const gaps: string[] = [];
+  for (let at = start, next; at < length && gaps.length < GAPS_SEEN; at = next) {
+    const delimiter = delimiterAfter(text, at, length);
+    next = nextElement(buffer, delimiter, length);
+    if (next < length) gaps.push(decodeUtf8(buffer.subarray(beforeSpace(buffer, at, delimiter), next)));
+  }
+  const commonest = greatest(gaps, (gap) => gaps.filter((other) => other === gap).length);
+  return commonest ?? `,${decodeUtf8(buffer.subarray(beforeSpace(buffer, 0, start), start))}`;
 }

@@ -23,12 +23,11 @@ import { guessKey, guessType } from '../../records/keys/guess';
 import type { Head } from '../head';
 import { stampsOf } from '../log-follower';
 import { type Clues, type Detector, Evidence } from './detector';
+import { jsonlDetector } from './jsonl';
 import { SampleRecords } from './sample';
 import { addLayouts, learnStamps, type LogStamps } from './stamps';
 
 const ENDING = /\.log(?:[.-][\d.-]+)?(?:\.(?:gz|bz2|xz|zst))?$/i;
-/** A log shows itself within so many lines that are not indented. */
-const EVIDENCE_LINES = 100;
 /** Logs that start so few hours before midnight may be the start of those that start after it. */
 const EVENING_HOURS = 6;
 
@@ -38,7 +37,11 @@ export const logDetector: Detector = {
 
   evidence(clues) {
     if (clues.options.header) return Evidence.none;
-    return max(clues.sample.heads, (head) => evidenceIn(head, clues)) ?? Evidence.none;
+    const most = max(clues.sample.heads, (head) => evidenceIn(head, clues)) ?? Evidence.none;
+    // JSON Lines beside a log are one too, whatever their name.
+    const named = clues.queue.listed.filter(({ name }) => jsonlDetector.ending?.test(name));
+    const isMixed = named.length > 0 && named.length < clues.queue.listed.length && wantsTime(clues);
+    return isMixed && most >= Evidence.clear ? Evidence.certain : most;
   },
 
   async propose(clues) {
@@ -56,7 +59,7 @@ export const logDetector: Detector = {
     for (const { layouts } of later) addLayouts(glimpsed, layouts);
     logs.push(...later);
     const records = new SampleRecords(sample, new Log(glimpsed), []);
-    const values = records.values(TIMESTAMP, 2000).filter(Boolean);
+    const values = records.values(TIMESTAMP, 200).filter(Boolean);
     const { spelling } = guessKey(values, { type: 'date', locale: options.locale, zone: options.zone });
     const dateOrder =
       spelling.dateOrder ??
@@ -79,22 +82,30 @@ export const logDetector: Detector = {
   },
 };
 
-function evidenceIn(head: Head, { sample, fields, queue }: Clues): Evidence {
-  const stamps = learnStamps(head, EVIDENCE_LINES);
-  if (!stamps) return Evidence.none;
+function wantsTime({ fields }: Clues): boolean {
+  return fields.every((field) => field === TIMESTAMP.name);
+}
+
+function evidenceIn(head: Head, clues: Clues): Evidence {
+  const { sample, queue, options } = clues;
+  const stamps = learnStamps(head);
+  const isNamed = queue.listed.some(({ name }) => ENDING.test(name));
+  if (!stamps) {
+    // Its times are spelled in some unknown way, and sorting its lines would tear the entries.
+    const hasTimes = 2 * sample.lines.filter((line) => /^\S.{0,30}\d:\d\d/.test(line)).length > sample.lines.length;
+    return isNamed && hasTimes && !options.keys ? Evidence.likely : Evidence.none;
+  }
   const { stamped, lines, onFirstLine, isUsual, before, after, direction } = stamps;
-  const isNamed = ENDING.test(head.input.listed.name);
-  const wantsTime = fields.every((field) => field === TIMESTAMP.name);
   const isMost = 2 * stamped >= lines;
   if (isUsual) {
     // In a list of dates, those without a time are records too.
     if (stamped < lines && guessType(sample.lines) === 'date') return Evidence.none;
     // Stack traces may outnumber the entries, so a `.log` file needs only one stamp.
-    if (isNamed && wantsTime && /^[^,;\t]/.test(after)) return Evidence.named;
+    if (isNamed && wantsTime(clues) && (/^[^,;\t]/.test(after) || stamped < lines - 1)) return Evidence.named;
     return isNamed || isMost || (onFirstLine && stamped > 1) ? Evidence.clear : Evidence.none;
   }
   // Many texts have a time somewhere in each line, so any other stamp needs a second sign.
-  if (!wantsTime || !/[a-z]/i.test(before + after)) return Evidence.none;
+  if (!wantsTime(clues) || !/[a-z]/i.test(before + after)) return Evidence.none;
   const fillsCell = /(?:^|[,;\t])"?$/.test(before) && /^"?(?:[,;\t]|$)/.test(after);
   if (isNamed)
     return 10 * stamped >= lines || onFirstLine ? (fillsCell ? Evidence.likely : Evidence.clear) : Evidence.none;
@@ -131,6 +142,8 @@ function placePartialStamps(guessed: ValueFormat, logs: LogStamps[]): ValueForma
     Math.floor(dateOfDay(dayNumber(NO_YEAR, 1, 1) + Math.floor(position / SECONDS_A_DAY)) / 100) % 100;
   const yearless = logs.filter(({ kind }) => kind === Kind.monthAndDay);
   const dated = logs.filter(({ kind }) => !isPartial(kind));
+  const latest = max(dated, ({ times }) => max(times)) ?? -1;
+  if (latest >= 0) spelling.nearMonth ??= isoDay(Math.floor(latest / SECONDS_A_DAY)).slice(0, 7);
   if (!spelling.nearMonth && yearless.length > 0) {
     const months = [...new Set(yearless.flatMap(({ times }) => times.map(monthAt)))];
     const spanFrom = (first: number): number => Math.max(...months.map((month) => (month - first + 12) % 12));

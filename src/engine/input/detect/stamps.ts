@@ -19,13 +19,15 @@ import type { Head } from '../head';
 // Learns from the start of one log where its lines have their stamps, and how those are spelled.
 
 /** So many lines that are not indented are learned from, and so many of them may bring a layout of their own. */
-const MAX_LINES = 500;
+const MAX_LINES = 100;
 const MAX_SEARCHED_LINES = 30;
 const MAX_LAYOUTS = 4;
 const WORD_PLACES = Array.from({ length: 12 }, (_, index) => ({ after: ' ', nth: index + 1 }));
 const MARK_PLACES = ['[', '|', ']', '>', '(', ',', ';', '\t', '#', ':'].flatMap((after) =>
   [1, 2, 3].map((nth) => ({ after, nth })),
 );
+/** Spares the search most lines that have no stamp. */
+const TIME_OF_DAY = /\d:\d\d?:\d|\d:\d\d\b|\d{6}[ T.]?\d{4}/;
 const NAMES = /"[\w@$.-]+"(?=\s*:)|(?<=^|\s)[\w.-]+=/g;
 const TIME_NAME = /^"?[@$_]*(?:t|ts|time|timestamp|date|datetime|asctime)["=]$/i;
 const LIKELY_TIME_NAME = /time|date|(?:_at|[a-z]At|_ts)["=]/i;
@@ -135,16 +137,19 @@ function placesIn(line: string): StampLayout[] {
 /** Each place and spelling that some line shows, with all the lines that have it. */
 function findCandidates(lines: Column): Candidate[] {
   const found = new Map<string, Candidate>();
+  const finders = new Map<string, StampFinder>();
   const explained = new Set<number>();
   for (let line = 0, searched = 0; line < lines.count && searched < MAX_SEARCHED_LINES; line++) {
     const text = explained.has(line) ? '' : decodeLatin1(lines.at(line));
-    if (!/\d:\d|\d{6}/.test(text)) continue;
+    if (!TIME_OF_DAY.test(text)) continue;
     const before = found.size;
     for (const place of placesIn(text)) {
-      const finder = new StampFinder([place], true);
+      const name = `${place.after} ${place.nth}`;
+      const finder = finders.get(name) ?? new StampFinder([place], true);
+      finders.set(name, finder);
       if (!finder.find(lines.bytes, lines.start[line], lines.end[line])) continue;
       const { kind, shape } = finder.stamp;
-      const id = `${place.after} ${place.nth} ${shape}`;
+      const id = `${name} ${shape}`;
       if (found.has(id)) continue;
       const hits = hitsOf(finder, lines, shape);
       found.set(id, { layout: place, kind, hits });
