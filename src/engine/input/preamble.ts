@@ -79,9 +79,9 @@ export function wordsOf(line: string): string[] {
   return line.trim().split(/\s+/);
 }
 
-/** Whether a line underlines a header of words, as `pip list` does. */
+/** Whether a line underlines a header, as `pip list` does. */
 export function isUnderline(line: string): boolean {
-  return /^[-=+\s]+$/.test(line) && /[-=]{2}/.test(line);
+  return /^[-=+|:\s]+$/.test(line) && /[-=]{2}/.test(line);
 }
 
 /** Just past the last of the lines at `from` that start with one of the marks. Blank lines may lie among them. */
@@ -121,8 +121,9 @@ export function findPreamble(head: Head, layout: HeaderLayout, last: boolean): P
   const header = rows.findIndex(isHeader);
   if (header >= 0) {
     const below = rows.at(header + 1);
-    if (!below && !last && format !== 'csv') return undefined;
-    const underlines = format === 'markdown' ? isRule : format === 'lines' ? isUnderline : undefined;
+    const underlines =
+      format === 'markdown' ? isRule : format === 'lines' || layout.delimiter === '|' ? isUnderline : undefined;
+    if (underlines && !below && !last) return undefined;
     const end = below && underlines?.(decodeUtf8(below.bytes)) ? below.end : rows[header].end;
     return { end, comments, titles: rows.slice(0, header) };
   }

@@ -3,12 +3,13 @@ import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
 import { alignedCells } from '../../records/formats/aligned';
 import { filledLines } from '../../records/formats/lines';
+import { fitsType } from '../../records/keys/guess';
 import type { Head } from '../head';
 import { commentsEnd, isUnderline, wordsOf } from '../preamble';
 import { parseDelimiter } from './delimiter';
 import { type Clues, givenFormat } from './detector';
 import { foldName, isPosition } from './fields';
-import { hasName, judge } from './header';
+import { hasName, isUsualName, judge } from './header';
 /** Text whose columns are set apart by blanks, as `ps` prints it. */
 export interface Columns {
   topComments?: string[];
@@ -20,6 +21,7 @@ export interface Columns {
 
 /** Commands put a line or two above their header, as `netstat` and `vmstat` do. */
 const MAX_TITLES = 8;
+const ROWS_TO_ALIGN = 21;
 const MAX_ROWS = 200;
 /** One wide value is enough to move a column's edge. */
 const MAX_ROWS_UNDER_NAMES = 20_000;
@@ -57,7 +59,7 @@ export function findColumns({ head, options, fields }: Clues): Columns {
     : undefined;
   if (last !== undefined && !isNamed(lines[0]) && isNamed(last.replace(/^#+/, ' ')))
     return { ...top, header: last, rows: lines };
-  const found = guesses || names.length > 0 ? findHeader(lines) : -1;
+  const found = guesses || names.length > 0 ? findHeader(lines, fields.length > 0) : -1;
   const row = isNamed(lines[0])
     ? 0
     : found >= 0 && (isNamed(lines[found]) || (guesses && !header))
@@ -82,32 +84,37 @@ function areRows(lines: string[]): boolean {
   return isEven || judge(rows, 1) === 'data' || judge(rows, 0) === 'data';
 }
 
-/** The line of names that stands right above the first row, or -1. It takes more than a word above numbers: prose has that too. */
-function findHeader(lines: string[]): number {
-  const rows = lines.slice(0, MAX_ROWS).map(wordsOf);
-  const isAligned = (line: string): boolean => /\S(?: {2}| ?\t)\s*\S|^ +\S/.test(line);
+/** The line of names that stands right above the first row, or -1. */
+function findHeader(lines: string[], hasKey: boolean): number {
+  const rows = lines.slice(0, MAX_TITLES + ROWS_TO_ALIGN).map(wordsOf);
   for (let row = 0; row < Math.min(MAX_TITLES, lines.length - 2); row++) {
-    const [line, names] = [lines[row], rows[row]];
-    if (!mayBeNames(names) || isUnderline(line)) continue;
-    if (isUnderline(lines[row + 1]) && (rows[row + 1].length > 1 || isAligned(line))) return row;
-    const body = rows.slice(row + 1, row + 21);
-    const isSpaced = lines.slice(row, row + 21).filter(isAligned).length > body.length / 2;
-    const isEven = body.every(({ length }) => length === names.length);
-    const isCapitals =
-      !/\p{Ll}/u.test(line) && /\p{Lu}{2}/u.test(line) && body.some((words) => !/^[\p{Lu}\s]*$/u.test(words.join('')));
-    const standsOut = row > 0 ? isSpaced && isAligned(line) : isSpaced || (isEven && (isCapitals || body.length > 3));
-    // A title may be followed by the real header, and a row by other rows.
+    if (!mayBeNames(rows[row]) || isUnderline(lines[row])) continue;
+    if (isUnderline(lines[row + 1]) && (rows[row + 1].length > 1 || isPadded(lines[row]))) return row;
     const verdict = judge(rows, row);
     if (verdict === 'data') return -1;
-    if (
-      standsOut &&
-      (verdict === 'names'
-        ? !mayBeNames(rows[row + 1]) || judge(rows, row + 1) !== 'names'
-        : isCapitals && isSpaced && row === 0 && lines.slice(1).every((other) => /\p{Ll}/u.test(other)))
-    )
-      return row;
+    // A title is as unlike the rows as the header under it is.
+    const isTitle = mayBeNames(rows[row + 1]) && judge(rows, row + 1) === 'names';
+    if (!isTitle && standsOut(lines.slice(row, row + ROWS_TO_ALIGN), verdict === 'names', row > 0, hasKey)) return row;
   }
   return -1;
+}
+
+/** Whether the first line heads a table. It takes more than a word above numbers, which prose and code have too. */
+function standsOut([line, ...body]: string[], breaksType: boolean, hasTitle: boolean, hasKey: boolean): boolean {
+  const names = wordsOf(line);
+  const rows = body.map(wordsOf);
+  if (names.some((name, column) => name.endsWith(':') || rows.every((words) => words[column] === name))) return false;
+  const isCapitals = /\p{Lu}{2}/u.test(line) && !/\p{Ll}/u.test(line);
+  const isAligned = 2 * [line, ...body].filter(isPadded).length > body.length;
+  if (!breaksType) return isCapitals && isAligned && !hasTitle && body.every((row) => /\p{Ll}/u.test(row));
+  if (hasTitle) return isAligned && isPadded(line);
+  const isEven = rows.every(({ length }) => length === names.length) && (isCapitals || rows.length > 3);
+  const numbers = rows[0].filter((word) => fitsType(word, 'number')).length;
+  return (isAligned || isEven) && (hasKey || numbers > 1 || !/(?:^|\s)\p{Ll}/u.test(line) || names.some(isUsualName));
+}
+
+function isPadded(line: string): boolean {
+  return /\S(?: {2}| ?\t)\s*\S/.test(line);
 }
 
 function mayBeNames(words: string[]): boolean {

@@ -42,7 +42,11 @@ export function guessHeaderRow(rows: Rows, hints: HeaderHints): number | 'either
   }
   if (header || verdict === 'names') return first;
   if (verdict === 'either') return 'either';
-  return verdict === 'unknown' && (expected || cells[first].some((cell) => USUAL_NAME.test(cell))) ? first : undefined;
+  return verdict === 'unknown' && (expected || cells[first].some(isUsualName)) ? first : undefined;
+}
+
+export function isUsualName(cell: string): boolean {
+  return USUAL_NAME.test(cell);
 }
 
 /** Whether a row has a column's name, which a header that is also a comment has behind its mark. */
@@ -121,13 +125,11 @@ export function judge(cells: string[][], row: number, firstBelow = row + 1): Ver
     own.every((cell, i) => (cell === '') === (i === 0)) &&
     below.length > 1 &&
     below.every(([cell]) => cell);
-  if (hasCorner && fits === 0) return 'names';
+  if (hasCorner && (fits === 0 || own.slice(1).every((cell, i) => cell === `${i}`))) return 'names';
   if (breaks > 0)
-    return breaks >= 2 * fits || own.some((cell, i) => votes[i] === 'breaks' && USUAL_NAME.test(cell))
-      ? 'names'
-      : 'either';
-  if (fits > 0) return hasCorner ? 'either' : 'data';
-  if (years > 0) return years > 1 || own.some((cell) => USUAL_NAME.test(cell)) ? 'names' : 'either';
+    return breaks >= 2 * fits || own.some((cell, i) => votes[i] === 'breaks' && isUsualName(cell)) ? 'names' : 'either';
+  if (fits > 0) return hasCorner || risesAlone(own, below) ? 'either' : 'data';
+  if (years > 0) return years > 1 || own.some(isUsualName) ? 'names' : 'either';
   return count('unlike') > count('alike') ? 'names' : count('alike') > count('unlike') ? 'data' : 'unknown';
 }
 
@@ -143,8 +145,10 @@ function vote(cell: string, column: string[]): Vote {
   }
   if (values.includes(cell)) return 'alike';
   if (values.length > 4 && values.every((value) => CODE.test(value) && value.length === values[0].length)) {
-    return CODE.test(cell) && cell.length === values[0].length && !USUAL_NAME.test(cell) ? 'alike' : 'unlike';
+    return CODE.test(cell) && cell.length === values[0].length && !isUsualName(cell) ? 'alike' : 'unlike';
   }
+  if (values.length > 4 && /^[\p{Ll}_]+$/u.test(cell) && values.every((value) => /^\p{Lu}/u.test(value)))
+    return 'unlike';
   const shape = shapeOf(values[0]);
   if (values.length < 3 || !/[\d@/]/.test(shape) || values.some((value) => shapeOf(value) !== shape)) return undefined;
   return shapeOf(cell) === shape ? 'alike' : /^[\p{L} _.-]+$/u.test(cell) ? 'unlike' : undefined;
@@ -171,4 +175,12 @@ function countsUp(cells: string[]): boolean {
 export function unmarked(columns: string[], field: string): string | undefined {
   const isOwnName = columns.some((column) => foldName(column) === foldName(field));
   return !isOwnName && hasName(columns.slice(0, 1), field) ? columns[0] : undefined;
+}
+
+/** As in `gene,0,10,25` above measurements: whole numbers that rise, as no row below does. They may be doses or days. */
+function risesAlone(row: string[], below: string[][]): boolean {
+  const rises = ([, ...cells]: string[]): boolean =>
+    cells.every((cell, i) => /^\d+$/.test(cell) && (i === 0 || Number(cell) > Number(cells[i - 1])));
+  const areFractions = below.every(([, ...cells]) => cells.every((cell) => /[.,]/.test(cell)));
+  return row.length > (areFractions ? 3 : 6) && below.length > 1 && rises(row) && !below.some(rises);
 }

@@ -177,8 +177,9 @@ function headerOf(
   { rows, commented }: Table,
   { options: { header }, fields, queue, head }: Clues,
 ): string[] | 'either' | undefined {
-  const names = fields.filter((field) => !isPosition(field));
   const { cells } = rows;
+  // A number past the last column is a name, such as a year.
+  const names = fields.filter((field) => !isPosition(field) || cells.every(({ length }) => Number(field) > length));
   if (
     commented &&
     header !== false &&
