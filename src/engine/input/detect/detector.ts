@@ -110,6 +110,8 @@ export interface Detector {
   label: string;
   /** The file names that are `named` evidence. Inputs whose names promise different formats are refused. */
   ending?: RegExp;
+  /** Its evidence is never more than `confirmed`, so it need not be asked about a file whose name tells. */
+  hasNoSyntax?: boolean;
   /** Which of `FORMAT_OPTIONS` it obeys. The others rule it out. */
   takes?: readonly FormatOption[];
   /** Asked of every job that is given no format, so it leaves at the first sign of another one. */

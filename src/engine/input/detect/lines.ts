@@ -13,6 +13,7 @@ const MAX_ROW_KEYS = 100;
 export const linesDetector: Detector = {
   format: 'lines',
   label: 'keep each line whole',
+  hasNoSyntax: true,
   takes: ['delimiter', 'comment'],
 
   evidence(clues) {

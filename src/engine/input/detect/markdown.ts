@@ -3,12 +3,15 @@ import { decodeUtf8 } from '../../base/bytes';
 import { SortError } from '../../base/errors';
 import { isRule, markdownCells } from '../../records/formats/markdown';
 import type { Head } from '../head';
+import { withoutCompression } from '../sources/compression';
 import { type Detector, Evidence } from './detector';
 import { tableFields } from './fields';
 import { hasName } from './header';
 
+/** A name may be bold, italic or code. */
+const EMPHASIS = /^([*_`]+)(.+?)\1$/;
 const LOOK_BYTES = 2 ** 20;
-const ENDING = /\.(?:md|markdown)(?:\.gz)?$/i;
+const ENDING = /\.(?:md|markdown)$/i;
 
 export const markdownDetector: Detector = {
   format: 'markdown',
@@ -19,7 +22,7 @@ export const markdownDetector: Detector = {
     if (!table) return Evidence.none;
     const isNamed = fields.some((field) => hasName(table.columns, field));
     // Far down in some other text, a table may be a mere quotation.
-    return table.linesAbove < 10 || isNamed || ENDING.test(head.input.listed.name)
+    return table.linesAbove < 10 || isNamed || ENDING.test(withoutCompression(head.input.listed.name))
       ? Evidence.certain
       : Evidence.possible;
   },
@@ -38,6 +41,10 @@ export const markdownDetector: Detector = {
     return {
       layout: { format: 'markdown', header: columns !== undefined, ...(columns && { columns }) },
       defaultField: '1',
+      respell: (field) =>
+        hasName(columns ?? [], field)
+          ? undefined
+          : columns?.find((column) => hasName([column.replace(EMPHASIS, '$2')], field)),
       fields: () => ({ known: tableFields(columns ?? [], width) }),
     };
   },

@@ -55,6 +55,7 @@ function wordsIn(sample: Sample): string[] {
 export const numbersDetector: Detector = {
   format: 'numbers',
   label: 'sort the single numbers',
+  hasNoSyntax: true,
 
   evidence({ sample, replacing, fields, options }) {
     if (replacing || options.header || fields.length > 0 || !areLooseNumbers(sample)) return Evidence.none;

@@ -6,14 +6,15 @@ import type { JobOptions } from '../../base/options';
 import { guessType } from '../../records/keys/guess';
 import type { Head } from '../head';
 import { cellsOf, commentsEnd, findSepLine } from '../preamble';
+import { withoutCompression } from '../sources/compression';
 import { commasAreInNumbers, guessDelimiter, parseDelimiter, readRows, type Rows, type TableText } from './delimiter';
 import { CELL_OPTIONS, type Clues, type Detector, Evidence } from './detector';
 import { isPosition, tableFields } from './fields';
 import { guessHeaderRow, hasName, isUnitsRow, judge, unmarked } from './header';
 import { usualWidth } from './quotes';
 
-const TABLE_ENDING = /\.(?:csv|tsv|tab)(?:\.(?:gz|bz2|xz|zst))?$/i;
-const TABBED_ENDING = /\.(?:tsv|tab)(?:\.(?:gz|bz2|xz|zst))?$/i;
+const TABLE_ENDING = /\.(?:csv|tsv|tab)$/i;
+const TABBED_ENDING = /\.(?:tsv|tab)$/i;
 /** The first line of a VCF, GFF or SAM file. Their cells are set apart by tabs, and never quoted. */
 const GENOME_TABLE = /^(?:##fileformat=VCF|##gff-version|@(?:HD|SQ|RG|PG|CO)\t)/;
 const MARKS = ['#', '@', '!', '%', '//', 'track ', 'browser '];
@@ -37,6 +38,7 @@ export const tableDetector: Detector = {
   evidence(clues) {
     const { head, sample, options, fields } = clues;
     if (head && isGenomeTable(head)) return Evidence.certain;
+    if (isNamedTable(clues)) return Evidence.named;
     if ((options.delimiter ?? givenQuote(options)) !== undefined || (head && findSepLine(head.bytes)))
       return Evidence.named;
     const otherwise = options.header || !fields.every(isPosition) ? Evidence.likely : Evidence.none;
@@ -100,8 +102,12 @@ function isGenomeTable({ bytes }: Head): boolean {
   return GENOME_TABLE.test(decodeLatin1(bytes.subarray(0, 20)));
 }
 
+function isNamedTable({ queue }: Pick<Clues, 'queue'>): boolean {
+  return queue.listed.some(({ name }) => TABLE_ENDING.test(withoutCompression(name)));
+}
+
 function usualDelimiter({ queue }: Clues): string {
-  return queue.listed.some(({ name }) => TABBED_ENDING.test(name)) ? '\t' : ',';
+  return queue.listed.some(({ name }) => TABBED_ENDING.test(withoutCompression(name))) ? '\t' : ',';
 }
 
 /** Undefined if no delimiter parts any row, unless it is `sure` that this is a table. */
@@ -192,8 +198,7 @@ function headerOf(
       return commented;
   }
   if (head && isGenomeTable(head) && !header) return undefined;
-  const expected = queue.listed.some(({ name }) => TABLE_ENDING.test(name));
-  const row = guessHeaderRow(rows, { header, expected, names });
+  const row = guessHeaderRow(rows, { header, expected: isNamedTable({ queue }), names });
   return typeof row === 'number' ? cells[row] : row;
 }
 

@@ -1,10 +1,11 @@
 import { SortError } from '../../base/errors';
+import { withoutCompression } from '../sources/compression';
 import {
-  FORMAT_OPTIONS,
-  type FormatOption,
   type Clues,
   type Detector,
   Evidence,
+  FORMAT_OPTIONS,
+  type FormatOption,
   type Guess,
   type Proposal,
 } from './detector';
@@ -65,7 +66,9 @@ function leadersFor(clues: Clues): Detector[] {
     return [given];
   }
 
-  const files = DETECTORS.map(({ ending }) => ending && queue.listed.find(({ name }) => ending.test(name)));
+  const files = DETECTORS.map(
+    ({ ending }) => ending && queue.listed.find(({ name }) => ending.test(withoutCompression(name))),
+  );
   const [one, other] = files.flatMap((file) => file?.name ?? []) as (string | undefined)[];
   if (other) {
     throw new SortError(
@@ -76,7 +79,7 @@ function leadersFor(clues: Clues): Detector[] {
   const weights = DETECTORS.map((detector, index) =>
     // A name holds against an option that does not fit it: that is refused, rather than the file read as something else.
     Math.max(
-      ignoredBy(detector) ? Evidence.none : detector.evidence(clues),
+      ignoredBy(detector) || (one && detector.hasNoSyntax) ? Evidence.none : detector.evidence(clues),
       files[index] ? Evidence.named : Evidence.none,
     ),
   );
