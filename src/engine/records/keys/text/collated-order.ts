@@ -3,6 +3,7 @@ import type { Key } from '../../../base/key';
 import type { KeyOrder } from '../../sort/byte-sort';
 import { collatorFor } from '../language';
 import { isCollated } from '../types';
+import { roughOrder } from './rough-order';
 
 /** In this order each component of a key follows its length, in this many bytes. */
 export const FRAME_BYTES = 4;
@@ -11,7 +12,12 @@ export const FRAME_BYTES = 4;
 interface Part {
   compare: (a: string, b: string) => number;
   decode: (bytes: Uint8Array) => string;
+  /** An order near that of `compare`, where comparing is dear. */
+  presort?: (texts: string[]) => Int32Array;
 }
+
+/** Fewer keys do not repay weighing their characters. */
+const PRESORTED_FROM = 256;
 
 const byCodeUnit = (a: string, b: string): number => (a < b ? -1 : a > b ? 1 : 0);
 const AS_BYTES: Part = { compare: byCodeUnit, decode: decodeLatin1 };
@@ -33,8 +39,9 @@ export class CollatedOrder implements KeyOrder {
     const texts = this.parts.map((): string[] => []);
     for (let i = 0; i < keys.count; i++) this.decode(keys.bytes.view, keys.start[i], keys.end[i], texts);
     // An array's sort, unlike a typed array's, makes use of the stretches that are in order.
-    const order = Array.from({ length: keys.count }, (_, index) => index);
-    order.sort((a, b) => this.compareTexts(texts, a, b) || (ordinals ? ordinals[a] - ordinals[b] : 0));
+    const near = keys.count >= PRESORTED_FROM ? this.parts[0].presort?.(texts[0]) : undefined;
+    const order = Array.from({ length: keys.count }, (_, index) => (near ? near[index] : index));
+    order.sort((a, b) => this.compareTexts(texts, a, b) || (ordinals ? ordinals[a] - ordinals[b] : 0) || a - b);
     return Int32Array.from(order);
   }
 
@@ -71,5 +78,9 @@ export class CollatedOrder implements KeyOrder {
 function collated({ type, spelling, descending }: Key): Part {
   const { compare } = collatorFor(spelling.locale, { numeric: type === 'dictionary' });
   const direction = descending ? -1 : 1;
-  return { compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)), decode: decodeUtf8 };
+  return {
+    compare: (a, b) => direction * (compare(a, b) || byCodeUnit(a, b)),
+    decode: decodeUtf8,
+    presort: (texts) => roughOrder(texts, spelling.locale ?? 'en', type === 'dictionary', descending),
+  };
 }
