@@ -8,7 +8,9 @@ export default defineConfig({
     projects: [
       project('node', ['test/unit/**/*.test.ts']),
       // The engine's properties again, on one thread, with files in memory and no shared memory.
-      project('memory', ['test/unit/engine/{sort-properties,short-cuts,packing}.test.ts'], { IN_MEMORY: '1' }),
+      project('memory', ['test/unit/engine/{sort-properties,short-cuts,packing,reduce-step}.test.ts'], {
+        IN_MEMORY: '1',
+      }),
     ],
   },
 });

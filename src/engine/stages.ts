@@ -1,6 +1,7 @@
 // The entry for a runner that does the shuffle itself, as Spark does, and takes the other stages from the engine.
 export { CR, isDigit, LF, SPACE } from './base/ascii';
 export { Bytes, Column, decodeUtf8 } from './base/bytes';
+export { type Reduction, resolveReduction } from './base/reduction';
 export { countLines, findByte, firstNot, type Newline, newlineOf } from './base/search';
 export { BatchReader, type InputRange, MAX_BAD_RECORDS } from './input/batch-reader';
 export { openInputs } from './input/open-inputs';
@@ -12,7 +13,7 @@ export { Lookahead } from './input/sources/lookahead';
 export { chunksOf, ChunkSource } from './input/sources/source';
 export { isGzip } from './input/sources/text-input';
 export { Journal } from './job/journal';
-export { buildReport, checkKeysHaveValues, type JobFacts, type MapCounts } from './output/build-report';
+export { buildReport, checkKeysHaveValues, type JobFacts } from './output/build-report';
 export { writeLogAndReport, writeWhole } from './output/commit';
 export type { WrittenPart } from './output/judge-parts';
 export { loadAssigner, SKIPPED_PARTITION, skipsUnreadable } from './partition/assign';
@@ -29,3 +30,4 @@ export { startingOrder } from './records/sort/byte-sort';
 export { compareBytes } from './records/sort/compare';
 export { gather } from './records/sort/gather';
 export { endOfTie, Reducer } from './records/sort/reducer';
+export type { MapCounts } from './runs/sorter';

@@ -31,14 +31,14 @@ export function givenBoundaries(reading: InputSchema, boundaries: readonly KeyTe
  * holds every record, the boundaries are the same keys.
  */
 export async function balancedBoundaries(samples: readonly SampleNote[], plan: Plan): Promise<Boundary[]> {
-  const { reading, unique, parts } = plan;
+  const { reading, reduction, parts } = plan;
   // Equal keys stay in input order, which settles how a boundary is spelled.
   const all = samples
     .toSorted((a, b) => a.block - b.block)
     .flatMap(({ records, drawn }) =>
       drawn.map((one) => ({ record: Buffer.from(one, 'base64'), weight: records / drawn.length })),
     );
-  const kept = unique ? withoutRepeats(all, reading) : all;
+  const kept = reduction.repeats ? withoutRepeats(all, reading) : all;
   const encoder = new KeyEncoder(reading);
   const groups = groupByKey(kept, Math.round(sum(kept, ({ weight }) => weight)), encoder);
   const numberAt = (rank: number): number => firstNot(groups.length, (i) => groups[i].to <= rank);

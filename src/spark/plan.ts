@@ -7,7 +7,7 @@ import {
   type Platform,
   sizeInBytes,
 } from '../engine';
-import { bomOf, firstNot, type InputFile, loadEncoder } from '../engine/stages';
+import { bomOf, firstNot, type InputFile, loadEncoder, type Reduction, resolveReduction } from '../engine/stages';
 
 /** A file's title rows and header must lie in its first block. */
 const MIN_SPLIT_BYTES = 64 * 1024;
@@ -39,7 +39,7 @@ export interface Guessed {
 export interface Plan {
   reading: InputSchema;
   partitioning: Partitioning;
-  unique: boolean;
+  reduction: Reduction;
   files: PlannedFile[];
   firstFile: number;
   splitBytes: number;
@@ -70,7 +70,7 @@ export async function planJob(
   return {
     reading,
     partitioning,
-    unique: options.unique ?? false,
+    reduction: resolveReduction(options, partitioning),
     files,
     firstFile,
     splitBytes,

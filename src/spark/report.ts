@@ -59,6 +59,7 @@ export async function buildSparkReport(
   const report = buildReport({
     ...job,
     engine: 'spark',
+    reduction: plan.reduction,
     reading,
     partitioning,
     inputs: plan.files,

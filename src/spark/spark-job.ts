@@ -16,7 +16,7 @@ import {
   SortError,
   withPartitioning,
 } from '../engine';
-import { findScript, Journal, writeLogAndReport, writeWhole } from '../engine/stages';
+import { findScript, Journal, resolveReduction, writeLogAndReport, writeWhole } from '../engine/stages';
 import { inputPaths } from '../node/staging/stage';
 import { Application } from './application';
 import { type Boundary, givenBoundaries } from './boundaries';
@@ -63,6 +63,12 @@ export class SparkJob {
     this.platform = platform;
     this.partitioning = findScript(resolvePartitioning(given), platform.files);
     this.options = withPartitioning(given, this.partitioning);
+    resolveReduction(this.options, this.partitioning);
+    const local = (['count', 'top', 'shuffle'] as const).find((option) => given[option]);
+    if (local)
+      throw new SortError('bad-option', `Spark only sorts and drops repeats, so ${local} needs a job without Spark.`, {
+        option: local,
+      });
     this.journal = new Journal(onEvent);
   }
 

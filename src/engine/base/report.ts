@@ -75,6 +75,8 @@ export const reportSchema = z.object({
   /** With every guess resolved. Pass them through `parseOptions` before running them. */
   options: z.custom<JobOptions>((value) => typeof value === 'object' && value !== null),
   reading: inputSchema,
+  /** Where the parts are of another format than the inputs, as counts are: how the inputs were read. */
+  inputReading: z.optional(inputSchema),
   /** "Read as CSV, …". */
   summary: z.string(),
   /** Things the user should know, each a whole sentence. */

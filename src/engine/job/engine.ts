@@ -16,6 +16,7 @@ export class Engine {
   readonly spills: Scratch;
   /** Holds one partition's passes at a time. */
   readonly passes: Scratch;
+  readonly counts: Scratch;
 
   constructor(
     readonly setup: Setup,
@@ -26,15 +27,15 @@ export class Engine {
   ) {
     threads.announce({ kind: 'setup', setup });
     const reader = new RunReader(threads.stores, encoderFor(setup), setup.packing);
-    this.merger = new Merger(threads, reader, settings.splitSize, setup.unique);
+    this.merger = new Merger(threads, reader, settings.splitSize, setup.reduction.repeats !== undefined);
     this.spills = new Scratch(threads, platform.files, settings.tempDir);
     this.passes = new Scratch(threads, platform.files, settings.tempDir);
+    this.counts = new Scratch(threads, platform.files, settings.tempDir);
     this.pool = new RunPool(settings.memory, threads, (runs) => this.spill(runs));
   }
 
   close(): void {
-    this.spills.close();
-    this.passes.close();
+    for (const scratch of [this.spills, this.passes, this.counts]) scratch.close();
   }
 
   private async spill(runs: Run[]): Promise<Run> {

@@ -1,7 +1,7 @@
 import { sum } from 'd3-array';
 import type { MergeReport, StepReport } from '../base/report';
 import { type MergeStep, planMerge, type SegmentPrefix } from '../runs/plan';
-import { type Segment, wholeRun } from '../runs/run';
+import { Run, type Segment, wholeRun } from '../runs/run';
 import type { RunReader } from '../runs/run-reader';
 import type { Engine } from './engine';
 import type { MergeOptions } from './merger';
@@ -170,4 +170,17 @@ class NamedSegments {
   bytesOf(ids: readonly string[]): number {
     return sum(ids, (id) => this.byId.get(id)!.bytes);
   }
+}
+
+/** Leaves the pool with at most one run, which has no repeats and no record past `top`, and returns its runs. */
+export async function mergeIntoOneRun(engine: Engine): Promise<Run[]> {
+  const { pool, merger, journal, settings, spills, setup } = engine;
+  if (pool.runs.length <= 1) return pool.runs;
+  const toOneRun: LastMerge = async (segments) => {
+    const { pages, origin } = await merger.toRun(segments, spills);
+    pool.replace([new Run(pages, origin, setup.reduction.top)]);
+  };
+  journal.log('Merging all map outputs into one, to leave only the records that will be written');
+  await finalMerge(engine, pool.runs.map(wholeRun), toOneRun, { retainLimit: settings.memory });
+  return pool.runs;
 }

@@ -3,8 +3,9 @@ import { Bytes } from '../base/bytes';
 import { type Place, SortError } from '../base/errors';
 import { MAX_BAD_RECORDS, resolvePlace } from '../input/batch-reader';
 import type { SplitReader } from '../input/split-reader';
-import type { MapCounts } from '../output/build-report';
+import type { MapCounts, SplitOptions } from '../runs/sorter';
 import type { Engine } from './engine';
+import { mergeIntoOneRun } from './final-merge';
 import { CACHE_SIZED_BYTES, MAX_DEFAULT_SPLIT_BYTES } from './settings';
 import type { Mapped } from './tasks';
 import { Pipeline } from './thread-pool';
@@ -14,13 +15,22 @@ export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
 const WORTH_WORKERS_SPLITS = 64;
 /** Until the first split has shown how long the records are. */
 const FIRST_SPLIT_BYTES = 2 ** 17;
+/** Under `top`, the pool holds twice that many records and these, before it is narrowed again. */
+const SPARE_TOP_RECORDS = 4096;
+
+/** What the phases of a job need of its input. */
+export type JobInput = Pick<SplitReader, 'reading' | 'files' | 'preamble' | 'strayRows' | 'bytesRead' | 'nextSplit'> & {
+  trailer?: Uint8Array;
+};
 
 /** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
-export async function mapInputs(engine: Engine, inputs: SplitReader, inputBytes?: number): Promise<MapCounts> {
+export async function mapInputs(engine: Engine, inputs: JobInput, inputBytes?: number): Promise<MapCounts> {
   const { threads, pool, merger, journal, settings } = engine;
+  const { top } = engine.setup.reduction;
   const pipeline = new Pipeline(threads);
   const idleSlots: ArrayBufferLike[] = [];
   const counts: MapCounts = { records: 0, unreadable: 0, badRecords: [], valued: [] };
+  let limit: SplitOptions['limit'];
   let fittingBytes = FIRST_SPLIT_BYTES;
   /** Where the next split whose result is handled starts. */
   let start: Place = { input: '', line: 1 };
@@ -33,11 +43,15 @@ export async function mapInputs(engine: Engine, inputs: SplitReader, inputBytes?
     counts.unreadable += mapped.unreadable;
     counts.records += mapped.records;
     counts.valued = mapped.valued.map((isValued, key) => isValued || counts.valued[key]);
-    merger.duplicates += mapped.records - sum(mapped.pages, ({ shape }) => shape.count);
+    const kept = sum(mapped.pages, ({ shape }) => shape.count);
+    merger.combined += mapped.records - kept;
     fittingBytes = Math.floor((mapped.fittingRecords * length) / Math.max(mapped.records, 1));
     journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
+    if (kept < mapped.records) journal.log(`The combiner left ${kept} of them`);
     for (const page of mapped.pages) await pool.add(page, mapped.slot);
     idleSlots.push(mapped.slot);
+    if (top && sum(pool.runs, ({ count }) => count) >= (limit ? 2 * top + SPARE_TOP_RECORDS : top))
+      limit = await narrow(engine, top);
   }
 
   try {
@@ -53,11 +67,20 @@ export async function mapInputs(engine: Engine, inputs: SplitReader, inputBytes?
       const { bytesRead } = inputs;
       if ((mappedBytes += length) > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) threads.startWorkers();
 
-      const offer = pool.expect(length);
+      // Narrowing empties the pool's chunks, which no thread may then be writing to.
+      const offer = pool.expect(top ? 0 : length);
       const badRecords = MAX_BAD_RECORDS - counts.badRecords.length;
       pipeline.add(
         'map',
-        { slot: split.buffer.buffer, length, ranges, chunk: offer.chunk, badRecords },
+        {
+          slot: split.buffer.buffer,
+          length,
+          ranges,
+          offset: mappedBytes - length,
+          limit,
+          chunk: offer.chunk,
+          badRecords,
+        },
         async (mapped) => {
           await take(number, length, mapped);
           offer.end();
@@ -72,4 +95,11 @@ export async function mapInputs(engine: Engine, inputs: SplitReader, inputBytes?
     if (!(error instanceof SortError) || !error.failure.place) throw error;
     throw SortError.from({ ...error.failure, place: resolvePlace(error.failure.place, start) });
   }
+}
+
+/** Leaves the pool with its first `top` records, and returns the last of them if it had so many. */
+async function narrow(engine: Engine, top: number): Promise<SplitOptions['limit']> {
+  const [run] = await mergeIntoOneRun(engine);
+  const { reader } = engine.merger;
+  return run.count < top ? undefined : { record: reader.record(run, top - 1), key: reader.key(run, top - 1) };
 }

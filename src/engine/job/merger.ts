@@ -53,6 +53,8 @@ export class Scratch {
 export class Merger {
   readonly pipeline: Pipeline;
   spilledRecords = 0;
+  /** The records that the map removed, and those that the merges did. */
+  combined = 0;
   duplicates = 0;
 
   /** `reducing` says whether the runs may still hold repeats that are to be dropped. */
@@ -84,10 +86,14 @@ export class Merger {
   /** Starts to merge segments into text. The last slices are still in the `pipeline`, so that the next part can follow. */
   async toText(segments: readonly Segment[], target: TextFile, options: MergeOptions = {}): Promise<void> {
     for await (const [task, records] of this.slices(segments, options, target)) {
-      this.pipeline.add('write', { ...task, measured: target.checksum !== undefined }, (result) => {
-        this.duplicates += records - result.records;
-        target.add(result);
-      });
+      this.pipeline.add(
+        'write',
+        { ...task, measured: target.checksum !== undefined, isScratch: target.isScratch },
+        (result) => {
+          this.duplicates += records - result.records;
+          target.add(result);
+        },
+      );
     }
   }
 

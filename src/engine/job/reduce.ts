@@ -3,19 +3,19 @@ import { concat, encodeUtf8 } from '../base/bytes';
 import { partName, SKIPPED_FILE } from '../base/file-names';
 import type { MergeReport } from '../base/report';
 import { bomOf, loadEncoder } from '../input/sources/encoding';
-import type { SplitReader } from '../input/split-reader';
 import type { JobFacts } from '../output/build-report';
-import { TextFile } from '../output/text-file';
+import { TextFile, type WrittenRecords } from '../output/text-file';
 import type { KeySpace } from '../partition/key-space';
 import type { StagedOutput } from '../platform/files';
 import { KeyEncoder } from '../records/keys/key-encoder';
-import { type Segment, wholeRun } from '../runs/run';
+import type { Segment } from '../runs/run';
 import type { Engine } from './engine';
-import { finalMerge, type FinalMergeOptions, type LastMerge } from './final-merge';
+import { finalMerge, type FinalMergeOptions } from './final-merge';
+import type { JobInput } from './map';
 import { MAX_TRACED_RECORDS, Tracer } from './tracer';
 
 export interface ReduceJob {
-  inputs: SplitReader;
+  inputs: JobInput;
   output: StagedOutput;
   /** Whether the output is a folder of parts, and not one text. */
   inParts: boolean;
@@ -26,17 +26,6 @@ export interface ReduceJob {
 }
 
 type Reduced = Pick<JobFacts, 'parts' | 'merges' | 'skipped'>;
-
-/** Merges all runs into one without repeats, so that what is cut into parts is what will be written. */
-export async function dropRepeats(engine: Engine): Promise<void> {
-  const { pool, merger, journal, settings, spills } = engine;
-  if (pool.runs.length > 1) {
-    journal.log('Merging all map outputs, to drop the repeats before the parts are cut');
-    const toOneRun: LastMerge = async (segments) => pool.replace([await merger.toRun(segments, spills)]);
-    await finalMerge(engine, pool.runs.map(wholeRun), toOneRun, { retainLimit: settings.memory });
-  }
-  merger.reducing = false;
-}
 
 /** Merges each partition into its file. */
 export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
@@ -53,14 +42,14 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
   };
   const merges: MergeReport[] = [];
   let merged = 0;
-  const onRecords = (count: number): void => journal.progress('merge', (merged += count) / total);
+  const onSlice = ({ records }: WrittenRecords): void => journal.progress('merge', (merged += records) / total);
 
   /** Writes `head`, the merged segments and `tail`. The file is closed by the time the pipeline has drained. */
   async function write(name: string, head: Uint8Array, segments: Segment[], tail?: Uint8Array): Promise<TextFile> {
     await merger.pipeline.room();
     const text = Object.assign(new TextFile(output.create(name), platform), {
       checksum: inParts ? 0 : undefined,
-      onRecords,
+      onSlice,
     });
     text.append(concat([bomOf(reading), head]));
     journal.log(`Reducing into ${inParts ? name : text.file.name}, with ${options.retainLimit} bytes to retain`);
@@ -74,9 +63,10 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
 
   const parts: TextFile[] = [];
   const preamble = encode(inputs.preamble);
+  const trailer = encode(inputs.trailer ?? new Uint8Array(0));
   for (let number = 0; number + 1 < edges.length; number++) {
     const segments = space.segments(edges[number], edges[number + 1]);
-    parts.push(await write(partName(number), preamble, segments, inParts ? undefined : strayText));
+    parts.push(await write(partName(number), preamble, segments, inParts ? trailer : concat([trailer, strayText])));
   }
   let skippedFile: TextFile | undefined;
   if (inParts && (strayRows.length > 0 || space.count < total)) {

@@ -1,29 +1,21 @@
-import { decodeUtf8 } from '../base/bytes';
 import { SortError } from '../base/errors';
 import type { Job } from '../base/job';
-import type { JobOptions } from '../base/options';
 import { parseOptions } from '../base/parse-options';
 import { ONE_PARTITION, resolvePartitioning, withPartitioning } from '../base/partitioning';
+import { resolveReduction } from '../base/reduction';
 import type { Report } from '../base/report';
 import { openInputs } from '../input/open-inputs';
 import { bytesOf, listInputs } from '../input/sources/list';
 import type { SplitReader } from '../input/split-reader';
-import { buildReport, checkKeysHaveValues, type JobFacts } from '../output/build-report';
+import { buildReport } from '../output/build-report';
 import { writeLogAndReport } from '../output/commit';
-import { assignsByRecord, skipsUnreadable } from '../partition/assign';
-import { cutRuns, firstSkipped } from '../partition/cut-runs';
-import { KeySpace } from '../partition/key-space';
-import { encodeBoundaries } from '../partition/range';
 import { findScript } from '../partition/script';
-import { surveyRuns } from '../partition/survey';
 import type { StagedOutput } from '../platform/files';
 import type { JobContext } from '../platform/platform';
-import { KeyEncoder } from '../records/keys/key-encoder';
-import { choosePacking } from '../records/packed/packing';
 import { Engine } from './engine';
 import { Journal } from './journal';
-import { mapInputs, WORTH_WORKERS_BYTES } from './map';
-import { dropRepeats, reduce } from './reduce';
+import { WORTH_WORKERS_BYTES } from './map';
+import { type OpenJob, sort } from './phases';
 import { resolveSettings, threadsOf } from './settings';
 import { ThreadPool } from './thread-pool';
 
@@ -56,6 +48,7 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
   const given = parseOptions(job.options);
   const partitioning = inParts ? findScript(resolvePartitioning(given), files) : ONE_PARTITION;
   const options = withPartitioning(given, partitioning);
+  const reduction = resolveReduction(options, partitioning);
   const journal = new Journal(onEvent);
 
   const threads = new ThreadPool(platform, threadsOf(options, platform), partitioning.partitioner === 'script');
@@ -63,7 +56,7 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
   signal?.addEventListener('abort', cancel);
   let inputs: SplitReader | undefined;
   let output: StagedOutput | undefined;
-  let engine: Engine | undefined;
+  const engines: Engine[] = [];
   try {
     if (signal?.aborted) cancel();
     // Staging comes first, because it may put back an output that a killed job had moved, and that may be the input.
@@ -79,13 +72,13 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
       signal,
       listed,
     });
-    const { reading } = inputs;
-    journal.announce(reading);
-    const packing = assignsByRecord(partitioning) ? undefined : choosePacking(reading, inputs.head);
+    journal.announce(inputs.reading);
     const isLarge = (inputBytes ?? Infinity) > WORTH_WORKERS_BYTES;
-    const setup = { reading, partitioning, packing, unique: options.unique ?? false, isLarge };
-    engine = new Engine(setup, settings, threads, journal, platform);
-    const facts = await sort(engine, { options, inParts, inputs, inputBytes, output });
+    const start: OpenJob['start'] = (setup) => {
+      engines.push(new Engine({ ...setup, isLarge }, settings, threads, journal, platform));
+      return engines[engines.length - 1];
+    };
+    const facts = await sort({ options, partitioning, reduction, inParts, inputs, inputBytes, output, start });
     const report = buildReport({ ...facts, elapsedMs: performance.now() - startedAt });
     Object.assign(report.options, settings, { memory: `${settings.memory}b`, splitSize: `${settings.splitSize}b` });
 
@@ -97,56 +90,8 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
   } finally {
     signal?.removeEventListener('abort', cancel);
     await threads.close();
-    engine?.close();
+    for (const engine of engines) engine.close();
     inputs?.close();
     output?.discard();
   }
-}
-
-interface OpenJob {
-  options: JobOptions;
-  inParts: boolean;
-  inputs: SplitReader;
-  inputBytes?: number;
-  output: StagedOutput;
-}
-
-async function sort(engine: Engine, job: OpenJob): Promise<Omit<JobFacts, 'elapsedMs'>> {
-  const { options, inParts, inputs } = job;
-  const { pool, journal, threads, merger } = engine;
-  const { reading, partitioning, unique } = engine.setup;
-  const encoder = new KeyEncoder(reading);
-  // What can be refused is refused before the map.
-  if (partitioning.partitioner === 'range')
-    encodeBoundaries(encoder, partitioning.boundaries, partitioning.spreadHotKeys);
-  if (options.tempDir) engine.spills.open();
-
-  const mapped = await mapInputs(engine, inputs, job.inputBytes);
-  checkKeysHaveValues(reading, mapped);
-
-  journal.progress('partition', 0);
-  if (unique && inParts) await dropRepeats(engine);
-  const space = new KeySpace(pool.runs, merger.reader, () => threads.pause());
-  if (inParts && mapped.unreadable > 0 && skipsUnreadable(reading))
-    space.count = await firstSkipped(space, partitioning);
-  const { starts, boundaries } = await cutRuns(space, encoder, partitioning);
-  const survey = inParts
-    ? await surveyRuns(space, encoder, partitioning.partitions)
-    : { distribution: [], hotKeys: [] };
-
-  const reduced = await reduce(engine, { ...job, space, starts });
-  return {
-    ...reduced,
-    engine: 'embedded',
-    options,
-    reading,
-    partitioning: inParts ? partitioning : undefined,
-    inputs: inputs.files,
-    mapped,
-    titles: inputs.strayRows.map(({ bytes, place }) => ({ text: decodeUtf8(bytes), place })),
-    boundaries,
-    survey,
-    duplicates: merger.duplicates,
-    spilledRecords: merger.spilledRecords,
-  };
 }

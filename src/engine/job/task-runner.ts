@@ -6,7 +6,6 @@ import type { Written, WrittenRecords } from '../output/text-file';
 import { loadAssigner } from '../partition/assign';
 import type { Platform } from '../platform/platform';
 import { createFormat, recordEndOf } from '../records/formats/create-format';
-import { Reducer } from '../records/sort/reducer';
 import { PackedSorter } from '../runs/packed-sorter';
 import { addToChunk, type LoosePage } from '../runs/run-pool';
 import { rangesOf } from '../runs/slice';
@@ -46,7 +45,7 @@ export class TaskRunner {
 
   /** Takes note of a message, and returns whether it is a task that this thread has claimed. */
   receive(message: ToThread): message is NumberedTask {
-    if (message.kind === 'setup') this.setup = message.setup;
+    if (message.kind === 'setup') [this.setup, this.worker] = [message.setup, undefined];
     else if (message.kind === 'store') this.stores.set(message.id, message.store);
     else if (!Atomics.load(this.control, STOPPED)) {
       return Atomics.compareExchange(this.control, NEXT_TASK, message.id, message.id + 1) === message.id;
@@ -69,11 +68,11 @@ export class TaskRunner {
 
   private async createWorker(setup: Setup): Promise<TaskWorker> {
     const { stores, platform, control } = this;
-    const { reading, partitioning, packing, unique } = setup;
+    const { reading, partitioning, packing, reduction } = setup;
     const encoder = encoderFor(setup);
     const reader = new BatchReader(createFormat(reading));
     const assign = await loadAssigner(encoder, partitioning, platform);
-    const text = new TextSorter(stores, reader, encoder, unique ? new Reducer(encoder) : undefined, assign);
+    const text = new TextSorter(stores, reader, encoder, reduction, assign);
     const sorter = packing ? new PackedSorter(stores, text, packing) : text;
     const write: OrderedWrite = (ticket, bytes, checksum) =>
       writeInOrder(ticket, bytes, { platform, control, checksum });
@@ -111,14 +110,12 @@ class TaskWorker {
   private readonly out = new Bytes();
   /** The blank line that some formats put between records, or nothing. */
   private readonly separator: Uint8Array;
-  private valued: boolean[];
 
   constructor(
-    { reading, isLarge }: Setup,
+    { reading, reduction, isLarge }: Setup,
     private readonly tools: Tools,
   ) {
-    this.separator = encodeUtf8(recordEndOf(reading).slice(reading.eol.length));
-    this.valued = reading.keys.map(() => false);
+    this.separator = encodeUtf8(reduction.repeats === 'count' ? '' : recordEndOf(reading).slice(reading.eol.length));
     if (!isLarge) return;
     // Loops that are bound to a buffer are fastest if it never has to grow.
     this.out.reserve(USUAL_BYTES);
@@ -128,15 +125,15 @@ class TaskWorker {
     }
   }
 
-  map({ slot, length, ranges, chunk, badRecords }: TaskOf<'map'>): Mapped {
-    const { reader, sorter, stores } = this.tools;
+  map(task: TaskOf<'map'>): Mapped {
+    const { slot, length, ranges, chunk } = task;
+    const { sorter, stores } = this.tools;
     const split = Object.assign(new Bytes(slot), { length });
-    const sorted = sorter.sortSplit(split, ranges);
+    const { batches, lineEnds, ...counts } = sorter.sortSplit(split, task);
     const last = ranges[ranges.length - 1];
-    const end = placeIn(split.buffer, last, last.to, sorted.lineEnds);
-    this.valued = this.valued.map((known, key) => known || sorted.hasValue(key));
+    const end = placeIn(split.buffer, last, last.to, lineEnds);
     split.length = 0;
-    const pages = sorted.batches.map((batch): LoosePage => {
+    const pages = batches.map((batch): LoosePage => {
       // A huge record has grown its slot already, and need not grow `out` as well.
       if (length > USUAL_BYTES && split.length === 0) return { shape: batch.toPage(split), position: 0 };
       const shape = batch.toPage(this.out);
@@ -145,16 +142,7 @@ class TaskWorker {
       split.append(this.out.content());
       return { shape, position: split.length - shape.size };
     });
-    return {
-      pages,
-      slot: split.buffer.buffer,
-      end,
-      records: sorted.records,
-      fittingRecords: sorted.fittingRecords,
-      valued: this.valued,
-      unreadable: reader.batch.unreadable.length,
-      badRecords: reader.badRecords(badRecords),
-    };
+    return { ...counts, pages, slot: split.buffer.buffer, end };
   }
 
   async spill(task: TaskOf<'spill'>): Promise<ResultOf<'spill'>> {
@@ -170,7 +158,8 @@ class TaskWorker {
     if (task.ticket.number > 0) out.append(separator);
     const [first, last] = batch.toText(out);
     out.length -= separator.length;
-    const written = await write(task.ticket, encode?.(out.content()) ?? out.content(), task.measured);
+    const text = encode && !task.isScratch ? encode(out.content()) : out.content();
+    const written = await write(task.ticket, text, task.measured);
     // Copies, because a view would take its whole buffer along to the other thread.
     return { ...written, records: batch.count, ...(task.measured && { first: first.slice(), last: last.slice() }) };
   }

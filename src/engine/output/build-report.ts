@@ -3,6 +3,7 @@ import { quote, SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { JobOptions } from '../base/options';
 import { ONE_PARTITION, type Partitioning } from '../base/partitioning';
+import type { Reduction } from '../base/reduction';
 import type { BadRecord, Report } from '../base/report';
 import { MAX_BAD_RECORDS } from '../input/batch-reader';
 import { describeReading, readingOptions } from '../input/describe';
@@ -10,22 +11,16 @@ import { skipsUnreadable } from '../partition/assign';
 import type { Survey } from '../partition/survey';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import { isText } from '../records/keys/types';
+import type { MapCounts } from '../runs/sorter';
 import { judgeParts, type WrittenPart } from './judge-parts';
-
-/** What the map counted. */
-export interface MapCounts {
-  records: number;
-  unreadable: number;
-  /** The first few unreadable records. */
-  badRecords: BadRecord[];
-  /** For each key, whether some record has a value for it. */
-  valued: boolean[];
-}
 
 /** What a job measured, here or on Spark. */
 export interface JobFacts extends Pick<Report, 'engine' | 'inputs' | 'boundaries' | 'spilledRecords' | 'merges'> {
   options: JobOptions;
+  reduction: Reduction;
+  /** Of the output, and of the input if that differs. */
   reading: InputSchema;
+  inputReading?: InputSchema;
   /** Absent for an output that is one text. */
   partitioning?: Partitioning;
   mapped: MapCounts;
@@ -35,21 +30,27 @@ export interface JobFacts extends Pick<Report, 'engine' | 'inputs' | 'boundaries
   /** Records and title rows in `_skipped`, or title rows that follow the one text. */
   skipped: number;
   duplicates: number;
+  combined?: number;
   survey: Survey;
   elapsedMs: number;
 }
 
 /** A job whose counts disagree fails here, before its output is published. */
 export function buildReport(facts: JobFacts): Report {
-  const { options, reading, partitioning, mapped, titles, survey } = facts;
+  const { options, reduction, reading, inputReading = reading, partitioning, mapped, titles, survey } = facts;
+  const isShuffled = reduction.seed !== undefined;
   const setAside = partitioning && skipsUnreadable(reading);
-  const records = {
+  const records: Report['records'] = {
     read: mapped.records + titles.length,
     written: sum(facts.parts, (part) => part.records),
     skipped: facts.skipped,
     duplicates: facts.duplicates,
     unreadableKeys: setAside ? 0 : mapped.unreadable,
   };
+  // Whether a record that is not written was a repeat or came too late is never found out.
+  if (reduction.top)
+    Object.assign(records, { duplicates: 0, leftOut: records.read - records.written - records.skipped });
+  else if (reduction.repeats && facts.combined !== undefined) records.combined = facts.combined;
   if (!countsAgree(records)) {
     throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
   }
@@ -59,10 +60,14 @@ export function buildReport(facts: JobFacts): Report {
     hotKeys: options.unique ? [] : survey.hotKeys,
   });
 
+  const { keep, count, top, shuffle } = options;
+  const chosen = Object.fromEntries(
+    Object.entries({ keep, count, top, shuffle, seed: reduction.seed }).filter(([, value]) => value !== undefined),
+  );
   const notes: string[] = [];
   if (partitioning && parts.length < partitioning.partitions) {
     notes.push(
-      `There are too few distinct keys for ${partitioning.partitions} parts, so the job made ${parts.length}.`,
+      `There are too few ${isShuffled ? 'records' : 'distinct keys'} for ${partitioning.partitions} parts, so the job made ${parts.length}.`,
     );
   }
   if (!partitioning && titles.length > 0) notes.push("Later files' title rows follow the sorted records.");
@@ -70,14 +75,17 @@ export function buildReport(facts: JobFacts): Report {
   return {
     version: 2,
     engine: facts.engine,
-    totallyOrdered,
-    overlap,
+    totallyOrdered: totallyOrdered && !isShuffled,
+    overlap: isShuffled ? undefined : overlap,
     boundaries: facts.boundaries,
     records,
     parts,
-    options: { ...resolvedOptions(options, reading), ...partitioning },
+    options: { ...resolvedOptions(options, inputReading), ...chosen, ...partitioning },
     reading,
-    summary: describeReading(reading),
+    inputReading: facts.inputReading,
+    summary: isShuffled
+      ? `${describeReading({ ...reading, keys: [] })}shuffled with seed ${reduction.seed}`
+      : describeReading(inputReading),
     notes,
     inputs: facts.inputs.map(({ name, bytes }) => ({ name, bytes })),
     sightings: {
@@ -92,8 +100,8 @@ export function buildReport(facts: JobFacts): Report {
   };
 }
 
-export function countsAgree({ read, written, skipped, duplicates }: Report['records']): boolean {
-  return read === written + skipped + duplicates;
+export function countsAgree({ read, written, skipped, duplicates, leftOut = 0 }: Report['records']): boolean {
+  return read === written + skipped + duplicates + leftOut;
 }
 
 /** Refuses a job that has nothing to sort by. In a table or JSON, a key beside a usable one may be empty throughout. */
@@ -108,9 +116,12 @@ export function checkKeysHaveValues({ format, keys, keyless }: InputSchema, { re
 }
 
 /** The options that decide the order, with every guess pinned but those that mean something else when they are given. */
-function resolvedOptions({ unique = false, locale, keys }: JobOptions, reading: InputSchema): JobOptions {
+function resolvedOptions(
+  { unique = false, count, shuffle, locale, keys }: JobOptions,
+  reading: InputSchema,
+): JobOptions {
   const pinned = { ...readingOptions(reading), unique, ...(locale && { locale }) };
-  if (!unique && !(reading.keyless && reading.format === 'csv')) return pinned;
+  if (!unique && !count && !shuffle && !(reading.keyless && reading.format === 'csv')) return pinned;
   delete pinned.keys;
-  return reading.keyless ? pinned : { ...pinned, keys };
+  return keys?.length ? { ...pinned, keys } : pinned;
 }

@@ -22,7 +22,9 @@ export class TextFile {
   records = 0;
   first?: Uint8Array;
   last?: Uint8Array;
-  onRecords?: (count: number) => void;
+  /** It is only read back by the job. */
+  isScratch = false;
+  onSlice?: (slice: WrittenRecords) => void;
 
   constructor(
     readonly file: OpenFile,
@@ -38,12 +40,13 @@ export class TextFile {
   }
 
   /** Takes note of a merged slice. */
-  add({ position, bytes, checksum, records, first, last }: WrittenRecords): void {
+  add(slice: WrittenRecords): void {
+    const { position, bytes, checksum, records, first, last } = slice;
     this.length = position + bytes;
     if (this.checksum !== undefined) this.checksum = checksum;
     this.records += records;
     this.first ??= first;
     this.last = last;
-    this.onRecords?.(records);
+    this.onSlice?.(slice);
   }
 }

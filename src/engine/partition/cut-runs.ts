@@ -19,7 +19,7 @@ export async function cutRuns(space: KeySpace, encoder: KeyEncoder, partitioning
   const even = Array.from({ length: partitions - 1 }, (_, i) => evenRank(i + 1, space.count, partitions));
   switch (partitioning.partitioner) {
     case 'balanced': {
-      if (partitioning.spreadHotKeys) return nameStarts(space, encoder, [...new Set(even)].filter(Boolean));
+      if (partitioning.spreadHotKeys) return nameStarts(space, encoder, cutEvenly(space, partitions).starts);
       return nameStarts(space, encoder, await balance(space.count, partitions, (rank) => space.groupAt(rank)));
     }
     case 'range': {
@@ -35,6 +35,12 @@ export async function cutRuns(space: KeySpace, encoder: KeyEncoder, partitioning
     case 'script':
       return { boundaries: [], starts: await space.ranksOf(even.map((_, i) => SortPosition.before(prefixOf(i + 1)))) };
   }
+}
+
+/** Equal parts, for an order that has no keys to name. */
+export function cutEvenly({ count }: KeySpace, partitions: number): Ranges {
+  const starts = Array.from({ length: partitions }, (_, number) => evenRank(number, count, partitions));
+  return { starts: [...new Set(starts)].slice(1), boundaries: [] };
 }
 
 /** Spells each start as a boundary. One that is too long to spell whole moves to where its beginning cuts. */

@@ -2,7 +2,6 @@ import { sum } from 'd3-array';
 import { CR, QUOTE } from '../base/ascii';
 import { Bytes, indexOfByte } from '../base/bytes';
 import { findByte, newlineOf } from '../base/search';
-import type { InputRange } from '../input/batch-reader';
 import type { ByteRange } from '../records/formats/format';
 import { PackedBatch } from '../records/packed/packed-batch';
 import type { Packing } from '../records/packed/packing';
@@ -10,7 +9,7 @@ import { PackedPages } from './packed-pages';
 import { PACKED } from './page';
 import { recordsIn } from './run';
 import type { PageRange } from './slice';
-import type { SliceOptions, SortedBatch, SortedSplit, Sorter } from './sorter';
+import type { SliceOptions, SortedBatch, SortedSplit, Sorter, SplitOptions } from './sorter';
 import type { Stores } from './stores';
 import type { TextSorter } from './text-sorter';
 
@@ -19,6 +18,8 @@ const FITTING_RECORDS = 2 ** 17;
 const TWO_BATCH_BYTES = 2 ** 15;
 /** Hardly a plain number is longer, with its ending, so longer text is not worth a copy. */
 const MAX_PLAIN_BYTES = 32;
+
+const NO_RECORDS = { records: 0, unreadable: 0, badRecords: [], batches: [] };
 
 const isPacked = ({ flags }: PageRange): boolean => (flags & PACKED) !== 0;
 
@@ -37,24 +38,26 @@ export class PackedSorter implements Sorter {
     this.pages = new PackedPages(stores, text.encoder, packing);
   }
 
-  sortSplit(split: Bytes, ranges: readonly InputRange[]): SortedSplit {
+  sortSplit(split: Bytes, options: SplitOptions): SortedSplit {
     const { packed, text } = this;
     const others: ByteRange[] = [];
-    const lineEnds = packed.scan(split, ranges, split.length >= TWO_BATCH_BYTES ? others : undefined);
+    const lineEnds = packed.scan(split, options.ranges, split.length >= TWO_BATCH_BYTES ? others : undefined);
     // The lines after a quote may lie within a cell, and so be no records.
     const isQuoted = ({ from, to }: ByteRange): boolean => findByte(split.view, from, to, QUOTE) < to;
-    if (lineEnds === undefined || others.some(isQuoted)) return text.sortSplit(split, ranges);
+    if (lineEnds === undefined || others.some(isQuoted)) return text.sortSplit(split, options);
+    const { count } = packed;
+    if (options.limit) packed.dropAfter(options.limit.record);
     packed.sort();
-    text.reader.batch.clear();
-    const rest = others.length > 0 ? text.sortSplit(split, ranges, others) : { records: 0, batches: [] };
+    const rest = others.length > 0 ? text.sortSplit(split, options, others) : NO_RECORDS;
     // A readable one may equal a packed one, as `007` does `7`, and two batches could not tell which came first.
-    if (rest.records > text.reader.batch.unreadable.length) return text.sortSplit(split, ranges);
+    if (rest.records > rest.unreadable) return text.sortSplit(split, options);
     return {
-      records: packed.count + rest.records,
+      ...rest,
+      records: count + rest.records,
+      valued: [count > 0],
       batches: [this.sorted(true), ...rest.batches],
       lineEnds,
       fittingRecords: FITTING_RECORDS,
-      hasValue: () => packed.count > 0,
     };
   }
 
@@ -94,6 +97,7 @@ export class PackedSorter implements Sorter {
   private sorted(reducing: boolean): SortedBatch {
     const { packed, pages, text } = this;
     if (reducing && text.reducer) packed.dropRepeats();
+    packed.count = Math.min(packed.count, text.reduction.top ?? Infinity);
     return {
       count: packed.count,
       toPage: (out) => pages.write(packed, out),

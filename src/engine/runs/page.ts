@@ -7,6 +7,8 @@ export const PACKED = 1;
 export const KEYED = 2;
 /** The page stores each record's ordinal, because its records come from runs that were not neighbours. */
 export const TAGGED = 4;
+/** The page stores how many records each of its own stands for. */
+export const COUNTED = 8;
 
 /** One sorted batch, laid out the same in memory and on disk. */
 export interface PageShape {

@@ -37,6 +37,13 @@ export class RunReader {
     return position;
   }
 
+  /** A copy of a record's key. */
+  key(run: Run, index: number): Uint8Array {
+    const position = this.positionOf(run, index);
+    position.expand?.(position);
+    return new Uint8Array(position.view.buffer, position.start, position.end - position.start).slice();
+  }
+
   /** The point after all records whose key is at or before this one, whatever breaks their ties. */
   positionAfter(key: Uint8Array): SortPosition {
     const position = SortPosition.before(this.encoder.untied ? concat([key, Uint8Array.of(BEFORE_ROW + 1)]) : key);
@@ -46,11 +53,8 @@ export class RunReader {
   /** The points just before and just after the records that share a record's key. */
   positionsAround(run: Run, index: number): [SortPosition, SortPosition] {
     const at = (ordinal: number): SortPosition => Object.assign(this.positionOf(run, index), { ordinal });
-    const before = at(BEFORE_EQUALS);
-    if (!this.encoder.untied) return [before, at(AFTER_EQUALS)];
-    before.expand?.(before);
-    const length = before.end - before.start - this.record(run, index).length - 1;
-    const key = new Uint8Array(before.view.buffer, before.start, length);
+    if (!this.encoder.untied) return [at(BEFORE_EQUALS), at(AFTER_EQUALS)];
+    const key = this.key(run, index).subarray(0, -this.record(run, index).length - 1);
     return [SortPosition.before(key), this.positionAfter(key)];
   }
 

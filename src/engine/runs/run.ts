@@ -14,11 +14,14 @@ export class Run {
   constructor(
     readonly pages: readonly Page[],
     readonly origin: number,
+    /** The run is only so many of the pages' records. */
+    most = Infinity,
   ) {
     for (const page of pages) {
       this.firsts.push(this.count);
       this.count += page.count;
     }
+    this.count = Math.min(this.count, most);
     this.bytes = sum(pages, ({ size }) => size);
   }
 

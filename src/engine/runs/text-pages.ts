@@ -3,19 +3,20 @@ import type { Bytes, Column } from '../base/bytes';
 import type { Batch } from '../records/sort/batch';
 import { type Ending, NO_ENDING } from '../records/sort/bound';
 import { gather } from '../records/sort/gather';
-import { endPage, KEYED, type Page, type PageReader, type PageShape, TAGGED } from './page';
+import { COUNTED, endPage, KEYED, type Page, type PageReader, type PageShape, TAGGED } from './page';
 import type { PageRange } from './slice';
 import type { SortPosition } from './sort-position';
 import { PageWindow, type Stores } from './stores';
 
-// A page of text holds, in order and each only if its flags ask for it: ordinals (8 bytes each), record offsets and key
+// A page of text holds, in order and each only if its flags ask for it: ordinals and counts (8 bytes each), record offsets and key
 // offsets (4 bytes each, and one more), records, keys. Each record is stored with the ending that the output gives it, so
 // that neighbours can be written as they lie.
 
 /** A position keeps a key this long where it was read, and does not copy it. */
 const LONG_KEY_BYTES = 2 ** 20;
 
-const recordOffsetsAt = ({ position, flags, count }: Page): number => position + (flags & TAGGED ? 8 * count : 0);
+const numberBytes = ({ flags }: Page): number => (flags & TAGGED ? 8 : 0) + (flags & COUNTED ? 8 : 0);
+const recordOffsetsAt = (page: Page): number => page.position + numberBytes(page) * page.count;
 const keyOffsetsAt = (page: Page): number => recordOffsetsAt(page) + (page.flags & KEYED ? 4 * (page.count + 1) : 0);
 const recordsAt = (page: Page): number => keyOffsetsAt(page) + 4 * (page.count + 1);
 const keysAt = (page: Page): number => recordsAt(page) + (page.flags & KEYED ? page.recordBytes : 0);
@@ -35,14 +36,22 @@ export class TextPages implements PageReader {
   }
 
   /** Replaces the content of `out` with a page of these records, in the given order. */
-  write({ records, keys }: Batch, order: Int32Array, ordinals: Float64Array | undefined, out: Bytes): PageShape {
+  write(
+    { records, keys, counts }: Batch,
+    order: Int32Array,
+    ordinals: Float64Array | undefined,
+    out: Bytes,
+  ): PageShape {
     const count = order.length;
     const columns = keys === records ? [records] : [records, keys];
-    const tablesAt = ordinals ? 8 * count : 0;
+    const numbers = [ordinals, counts].filter((column) => column !== undefined);
+    const tablesAt = 8 * count * numbers.length;
     const tableBytes = 4 * (count + 1);
     out.length = 0;
     out.reserve(tablesAt + count * this.ending.length + sum(columns, ({ bytes }) => tableBytes + bytes.length));
-    if (ordinals) for (let i = 0; i < count; i++) out.view.setFloat64(8 * i, ordinals[order[i]], true);
+    numbers.forEach((column, index) => {
+      for (let i = 0; i < count; i++) out.view.setFloat64(8 * (index * count + i), column[order[i]], true);
+    });
     out.length = tablesAt + columns.length * tableBytes;
     const [recordBytes] = columns.map((column, index) => {
       const offsets = new Int32Array(out.buffer.buffer, tablesAt + index * tableBytes, count + 1);
@@ -50,11 +59,27 @@ export class TextPages implements PageReader {
       gather(column, order, index === 0 ? this.ending : NO_ENDING, out, offsets);
       return offsets[count];
     });
-    return { flags: (keys === records ? 0 : KEYED) | (ordinals ? TAGGED : 0), count, recordBytes, size: endPage(out) };
+    return {
+      flags: (keys === records ? 0 : KEYED) | (ordinals ? TAGGED : 0) | (counts ? COUNTED : 0),
+      count,
+      recordBytes,
+      size: endPage(out),
+    };
   }
 
   /** Adds a range's records and keys to a batch. */
   load(range: PageRange, batch: Batch): void {
+    if (range.flags & COUNTED) {
+      const { store, count, from, to } = range;
+      const counts = new Uint8Array(batch.reserveCounts(batch.records.count + to - from).buffer);
+      this.stores.copy(
+        store,
+        recordOffsetsAt(range) - 8 * (count - from),
+        8 * (to - from),
+        counts,
+        8 * batch.records.count,
+      );
+    }
     this.loadColumn(range, recordOffsetsAt(range), recordsAt(range), this.ending.length, batch.records);
     if (range.flags & KEYED) this.loadColumn(range, keyOffsetsAt(range), keysAt(range), 0, batch.encodedKeys);
   }
@@ -74,7 +99,7 @@ export class TextPages implements PageReader {
     // A whole page's size saves a read, at the price of counting its padding.
     if (to - from === page.count) return page.size;
     const keys = page.flags & KEYED ? 4 * (to - from) + this.between(page, keyOffsetsAt(page), from, to) : 0;
-    return (page.flags & TAGGED ? 12 : 4) * (to - from) + this.textBytes(page, from, to) + keys;
+    return (4 + numberBytes(page)) * (to - from) + this.textBytes(page, from, to) + keys;
   }
 
   record(page: Page, at: number): Uint8Array {

@@ -1,5 +1,7 @@
-import type { Bytes } from '../base/bytes';
-import type { BatchReader, InputRange } from '../input/batch-reader';
+import { Bytes } from '../base/bytes';
+import type { Reduction } from '../base/reduction';
+import type { BatchReader } from '../input/batch-reader';
+import { CountWriter } from '../records/count-writer';
 import { recordEndOf } from '../records/formats/create-format';
 import type { ByteRange } from '../records/formats/format';
 import type { KeyEncoder } from '../records/keys/key-encoder';
@@ -7,11 +9,11 @@ import type { Batch } from '../records/sort/batch';
 import { endingOf } from '../records/sort/bound';
 import { startingOrder } from '../records/sort/byte-sort';
 import { gather } from '../records/sort/gather';
-import type { Reducer } from '../records/sort/reducer';
+import { Reducer } from '../records/sort/reducer';
 import { TAGGED } from './page';
 import { recordsIn } from './run';
 import type { PageRange } from './slice';
-import type { SliceOptions, SortedBatch, SortedSplit, Sorter } from './sorter';
+import type { SliceOptions, SortedBatch, SortedSplit, Sorter, SplitOptions } from './sorter';
 import type { Stores } from './stores';
 import { TextPages } from './text-pages';
 
@@ -21,37 +23,54 @@ const FITTING_RECORDS = 2 ** 16;
 /** Sorts records of any kind, beside their encoded keys. */
 export class TextSorter implements Sorter {
   readonly pages: TextPages;
+  readonly reducer?: Reducer;
+  private readonly countWriter?: CountWriter;
   private ordinals = new Float64Array(0);
+  private valued: boolean[];
 
   constructor(
     private readonly stores: Stores,
-    readonly reader: BatchReader,
+    private readonly reader: BatchReader,
     readonly encoder: KeyEncoder,
-    readonly reducer?: Reducer,
+    readonly reduction: Reduction,
     /** Puts each record's partition in front of its key. */
     private readonly assign?: (batch: Batch) => void,
   ) {
-    this.pages = new TextPages(stores, endingOf(recordEndOf(encoder.reading)));
+    const { reading } = encoder;
+    this.pages = new TextPages(stores, endingOf(recordEndOf(reading)));
+    this.reducer = reduction.repeats && new Reducer(encoder, reduction.repeats);
+    if (reduction.repeats === 'count') this.countWriter = new CountWriter(reading);
+    this.valued = reading.keys.map(() => false);
   }
 
   /** With `only`, it reads just those parts of the ranges. */
-  sortSplit(split: Bytes, ranges: readonly InputRange[], only?: readonly ByteRange[]): SortedSplit {
+  sortSplit(
+    split: Bytes,
+    { ranges, offset, badRecords, limit }: SplitOptions,
+    only?: readonly ByteRange[],
+  ): SortedSplit {
     const { reader, encoder } = this;
     const { batch } = reader;
     batch.clear();
+    batch.offset = offset;
     batch.records.bytes.append(split.buffer, 0, split.length);
     const lineEnds = reader.scan(ranges, only);
     reader.placing(() => {
       encoder.encode(batch);
       this.assign?.(batch);
     });
-    return {
+    const valued = (this.valued = this.valued.map((known, key) => known || encoder.hasValue(key)));
+    const counts = {
       records: batch.records.count,
-      batches: [this.sorted(encoder.order.sort(batch.keys), true)],
-      lineEnds,
-      fittingRecords: FITTING_RECORDS,
-      hasValue: (key) => encoder.hasValue(key),
+      unreadable: batch.unreadable.length,
+      valued,
+      badRecords: reader.badRecords(badRecords),
     };
+    if (limit) this.dropAfter(limit.key);
+    this.reducer?.combine(batch);
+    // Only the records that are left have to be sorted in the cache.
+    const fittingRecords = (FITTING_RECORDS * counts.records) / Math.max(batch.records.count, 1);
+    return { ...counts, batches: [this.sorted(encoder.order.sort(batch.keys), true)], lineEnds, fittingRecords };
   }
 
   /** `pagesOf` gives what loads a range. */
@@ -73,7 +92,8 @@ export class TextSorter implements Sorter {
         : this.encoder.order.sort(batch.keys, byOrdinal ? ordinals : undefined);
       return this.sorted(order, reducing, tagged ? ordinals : undefined);
     };
-    if (!ordered || reducing || ranges.some((range) => pagesOf(range) !== this.pages)) return sort();
+    if (!ordered || reducing || this.countWriter || ranges.some((range) => pagesOf(range) !== this.pages))
+      return sort();
     return {
       count: recordsIn(ranges),
       toPage: (out) => sort().toPage(out),
@@ -81,15 +101,28 @@ export class TextSorter implements Sorter {
     };
   }
 
-  private sorted(all: Int32Array, reducing: boolean, ordinals?: Float64Array): SortedBatch {
-    const { pages, reducer } = this;
+  private dropAfter(limit: Uint8Array): void {
     const { batch } = this.reader;
-    const order = reducing && reducer ? reducer.reduce(batch, all) : all;
+    const { start, end, count, bytes } = batch.keys;
+    const { order } = this.encoder;
+    const { view } = Bytes.from(limit);
+    const ids = startingOrder(count);
+    let kept = 0;
+    for (let i = 0; i < count; i++)
+      if (order.compare(bytes.view, start[i], end[i], view, 0, limit.length) <= 0) ids[kept++] = i;
+    batch.keepOnly(ids.subarray(0, kept));
+  }
+
+  private sorted(all: Int32Array, reducing: boolean, ordinals?: Float64Array): SortedBatch {
+    const { pages, reducer, countWriter } = this;
+    const { batch } = this.reader;
+    const order = (reducing && reducer ? reducer.reduce(batch, all) : all).subarray(0, this.reduction.top);
     return {
       count: order.length,
       toPage: (out) => pages.write(batch, order, ordinals, out),
       toText(out) {
-        gather(batch.records, order, pages.ending, out);
+        if (countWriter) countWriter.write(batch, order, out);
+        else gather(batch.records, order, pages.ending, out);
         return [batch.records.at(order[0]), batch.records.at(order[order.length - 1])];
       },
     };

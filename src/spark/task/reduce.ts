@@ -71,7 +71,8 @@ class PartWriter {
     const { reading, parts } = plan;
     this.encoder = new KeyEncoder(reading);
     const encoder = new KeyEncoder(reading, { untied: true, flagged: true });
-    if (plan.unique) this.unique = { encoder, reducer: new Reducer(encoder) };
+    const { repeats } = plan.reduction;
+    if (repeats) this.unique = { encoder, reducer: new Reducer(encoder, repeats) };
     this.head = part === parts ? bomOf(reading) : Buffer.from(plan.head, 'base64');
     // It ends with between half of this and all of it.
     this.sample = new PartSample((2 * samplesWanted(parts)) / parts, MAX_SAMPLE_BYTES / parts);

@@ -1,6 +1,6 @@
 import { isDigit } from '../../base/ascii';
 import { Column, encodeUtf8 } from '../../base/bytes';
-import type { Field } from '../../base/key';
+import type { Field, Key } from '../../base/key';
 import { type Format, wholeRecord } from './format';
 
 /** The number at the end of a counted record. */
@@ -15,7 +15,7 @@ export function withCounts(format: Format, delimiter = '\t'): Format {
     scan: (...all) => format.scan(...all),
     locator(field) {
       const rest = new Column();
-      const locate = format.locator(field.path ? { name: '0' } : field);
+      const locate = format.locator(field.path ? WHOLE_TEXT.field : field);
       return (records, values) => {
         wholeRecord(records, rest);
         const { start, end, count, bytes } = rest;
@@ -30,3 +30,5 @@ export function withCounts(format: Format, delimiter = '\t'): Format {
     },
   };
 }
+
+export const WHOLE_TEXT: Key = { field: { name: '0' }, type: 'text', descending: false, spelling: {} };

@@ -8,6 +8,7 @@ import { Batch } from '../sort/batch';
 import { BYTE_ORDER, type KeyOrder, REVERSE_BYTE_ORDER } from '../sort/byte-sort';
 import type { KeyType } from './key-type';
 import { numberValue } from './number/number-value';
+import { drawKeys } from './shuffle';
 import { CollatedOrder, FRAME_BYTES } from './text/collated-order';
 import { writeText } from './text/text';
 import { isCollated, KEY_TYPES } from './types';
@@ -34,6 +35,8 @@ export interface KeyExtras {
   flagged?: boolean;
   /** In a table that was given no key, the whole row. */
   untied?: boolean;
+  /** Random keys take the place of the job's: by each record's place or, so that repeats meet, `byContent`. */
+  shuffle?: { seed: number; byContent: boolean };
 }
 
 interface Component {
@@ -61,7 +64,7 @@ export class KeyEncoder {
 
   constructor(
     readonly reading: InputSchema,
-    extras: KeyExtras = {},
+    private readonly extras: KeyExtras = {},
   ) {
     const format = createFormat(reading);
     this.components = reading.keys.map((key) => ({
@@ -72,12 +75,14 @@ export class KeyEncoder {
       values: new Column(),
     }));
     this.prefixBytes = extras.prefixed ? PARTITION_PREFIX_BYTES : 0;
-    this.framed = reading.keys.some(isCollated);
-    this.recordIsKey = !extras.prefixed && isWholeLineAsText(reading);
+    this.framed = !extras.shuffle && reading.keys.some(isCollated);
+    this.recordIsKey = !extras.prefixed && !extras.shuffle && isWholeLineAsText(reading);
     this.spares = Boolean(extras.flagged) && (reading.version1 ? !this.recordIsKey : !reading.keyless);
     this.flagged = this.spares && !this.recordIsKey;
     this.untied =
-      Boolean(extras.untied && reading.keyless && !reading.version1) && reading.format === 'csv' && !this.framed;
+      Boolean(extras.untied && !extras.shuffle && reading.keyless && !reading.version1) &&
+      reading.format === 'csv' &&
+      !this.framed;
     if (this.framed) this.order = new CollatedOrder(reading.keys, this.prefixBytes);
     else this.order = this.recordIsKey && reading.keys[0].descending ? REVERSE_BYTE_ORDER : BYTE_ORDER;
   }
@@ -88,6 +93,7 @@ export class KeyEncoder {
     unreadable.length = 0;
     batch.keys = this.recordIsKey ? records : keys;
     if (this.recordIsKey) return;
+    if (this.extras.shuffle) return drawKeys(batch, this.extras.shuffle);
     this.locate(records);
     keys.clear();
     keys.reserve(records.count);
@@ -132,7 +138,7 @@ export class KeyEncoder {
 
   /** Whether some record of those last encoded has a readable value for a key. Only a whole record may be an empty one. */
   hasValue(number: number): boolean {
-    if (this.recordIsKey) return true;
+    if (this.recordIsKey || this.extras.shuffle) return true;
     const { key, encode, values } = this.components[number];
     const { bytes, start, end, count } = values;
     const scratch = new Bytes();

@@ -48,6 +48,21 @@ export class PackedBatch {
     sortBare(words, sortedEnds && rangeOf(words, sortedEnds));
   }
 
+  /** Drops the records whose first word sorts after that of `limit`, if that can be packed. */
+  dropAfter(limit: Uint8Array): void {
+    const { words, width, count } = this;
+    const one = new PackedBatch(this.packing);
+    if (one.scan(Bytes.from(limit), [{ from: 0, to: limit.length, newline: LF }]) === undefined || one.count === 0)
+      return;
+    const most = one.words[0] ^ SIGN_BIT;
+    let kept = 0;
+    for (let at = 0; at < count * width; at += width) {
+      if ((words[at] ^ SIGN_BIT) > most) continue;
+      for (let word = 0; word < width; word++) words[kept++] = words[at + word];
+    }
+    this.count = (kept / width) | 0;
+  }
+
   /** Keeps one of each run of equal records. */
   dropRepeats(): void {
     const { words, width, count } = this;

@@ -1,4 +1,4 @@
-import { type Bytes, type Column, copyBytes, encodeUtf8, viewOf } from '../../base/bytes';
+import { Bytes, type Column, copyBytes, encodeUtf8 } from '../../base/bytes';
 
 // What the loops that copy records share.
 
@@ -20,17 +20,19 @@ export function boundToColumn<Other, Loops>(create: Create<Other, Loops>): (colu
   };
 }
 
-/** Up to four bytes that follow each record, as a little-endian word. */
+/** The bytes that follow each record. The loops that copy a word at a time take the first four as `word`. */
 export interface Ending {
+  bytes: Uint8Array;
   word: number;
   length: number;
 }
 
-export const NO_ENDING: Ending = { word: 0, length: 0 };
-
 export function endingOf(text: string): Ending {
-  return { word: viewOf(encodeUtf8(text.padEnd(4, '\0'))).getInt32(0, true), length: text.length };
+  const bytes = encodeUtf8(text);
+  return { bytes, word: Bytes.from(bytes).view.getInt32(0, true), length: bytes.length };
 }
+
+export const NO_ENDING = endingOf('');
 
 /** A word whose last bytes are the ending. It is written first, and the record then over the rest of it. */
 export function wordEndingWith({ word, length }: Ending): number {

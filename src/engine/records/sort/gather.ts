@@ -14,6 +14,7 @@ const copierOf = boundToColumn(createCopier);
  */
 export function gather(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
   out.reserve(column.bytes.length + order.length * ending.length);
+  if (ending.length > 4) return gatherPlainly(column, order, ending, out, offsets);
   if (isWorthScattering(column, order)) return scatter(column, order, ending, out, offsets);
   const copyEach = copierOf(column, out.view);
   const base = out.length;
@@ -31,6 +32,22 @@ export function gather(column: Column, order: Int32Array, ending: Ending, out: B
       if (offsets) offsets[to + 1] = out.length - base;
     }
   }
+}
+
+/** For an ending that is longer than a word, as the comma and the indentation between a JSON array's elements are. */
+function gatherPlainly(column: Column, order: Int32Array, ending: Ending, out: Bytes, offsets?: Int32Array): void {
+  const { start, end, bytes } = column;
+  const { view, buffer, length: base } = out;
+  let at = base;
+  for (let i = 0; i < order.length; i++) {
+    const from = start[order[i]];
+    const length = end[order[i]] - from;
+    for (let done = 0; done < length; done += 4) view.setInt32(at + done, bytes.view.getInt32(from + done, true), true);
+    at += length;
+    for (let byte = 0; byte < ending.length; byte++) buffer[at++] = ending.bytes[byte];
+    if (offsets) offsets[i + 1] = at - base;
+  }
+  out.length = at;
 }
 
 function appendExactly({ start, end, bytes }: Column, id: number, ending: Ending, out: Bytes): void {

@@ -1,23 +1,33 @@
 import { Column } from '../../base/bytes';
+import type { Reduction } from '../../base/reduction';
 import { createFormat } from '../formats/create-format';
 import type { KeyEncoder } from '../keys/key-encoder';
 import type { Batch } from './batch';
+import { startingOrder } from './byte-sort';
 import { areEqual, hashOf } from './compare';
 
 const EMPTY = -1;
 /** So that no input can be made to collide. The result does not depend on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
+/** After a batch that kept more than this share, looking for repeats before the sort did not pay, and the next few pass. */
+const POOR_SHARE = 0.7;
+const RESTING_BATCHES = 7;
 
 /**
- * Drops the repeats among records with equal keys. Applying it to some of a key's records first changes nothing, so it is
- * Hadoop's combiner too: every sort of a `unique` job ends with it, and the last one sees all that is left of a key.
+ * Makes one record of each set of repeats: the first or the last, or the first with their number. Applying it to some of a
+ * key's records first changes nothing, so it is Hadoop's combiner too: every sort ends with it, and the last one sees all
+ * that is left of a key.
  */
 export class Reducer {
   private readonly spellings: ((records: Column) => Column)[];
   private slots = new Int32Array(0);
+  private resting = 0;
 
-  /** `encoder` is `untied` and `flagged`. */
-  constructor(private readonly encoder: KeyEncoder) {
+  /** `encoder` is `untied` and, unless repeats are counted, `flagged`. */
+  constructor(
+    private readonly encoder: KeyEncoder,
+    private readonly repeats: NonNullable<Reduction['repeats']> = 'first',
+  ) {
     const { reading } = encoder;
     const format = createFormat(reading);
     const guessed = reading.keys.filter(({ guessed, type }) => guessed && type !== 'text');
@@ -36,7 +46,18 @@ export class Reducer {
     return this.spellings.map((spell) => spell(records));
   }
 
-  /** Leaves in a sorted `order` the first of each set of repeats. */
+  /** Takes the repeats out of a batch that is not sorted yet, where there are enough of them to make its sort shorter. */
+  combine(batch: Batch): void {
+    const { count } = batch.records;
+    if (this.repeats === 'count') batch.countOnce();
+    if (this.resting-- > 0) return;
+    const order = startingOrder(count);
+    const kept = this.keepDistinct(batch, [batch.keys, ...this.spellingsOf(batch)], order, 0, count, 0);
+    batch.keepOnly(order.subarray(0, kept));
+    this.resting = kept > POOR_SHARE * count ? RESTING_BATCHES : 0;
+  }
+
+  /** Leaves in a sorted `order` one of each set of repeats. */
   reduce(batch: Batch, order: Int32Array): Int32Array {
     const { start, end, bytes } = batch.keys;
     let spellings: Column[] | undefined;
@@ -46,28 +67,40 @@ export class Reducer {
       to = endOfTie(batch.keys, order, from);
       if (to - from === 1 || this.encoder.isSpared(bytes.view, start[first], end[first])) {
         for (let i = from; i < to; i++) order[kept++] = order[i];
-      } else if (this.spellings.length === 0) {
-        order[kept++] = first;
       } else {
-        kept = this.keepDistinct((spellings ??= this.spellingsOf(batch)), order, from, to, kept);
+        kept = this.keepDistinct(batch, (spellings ??= this.spellingsOf(batch)), order, from, to, kept);
       }
     }
     return order.subarray(0, kept);
   }
 
-  /** Moves a tie's distinct records to `kept` and on, and returns where they end. */
-  private keepDistinct(spellings: Column[], order: Int32Array, from: number, to: number, kept: number): number {
+  /** Of the records from `from` up to `to`, moves those that differ in some column to `kept` and on. Returns where they end. */
+  private keepDistinct(
+    batch: Batch,
+    columns: Column[],
+    order: Int32Array,
+    from: number,
+    to: number,
+    kept: number,
+  ): number {
+    const { encoder } = this;
+    const { keys, counts } = batch;
     const shift = Math.clz32(to - from) - 1;
     const mask = -1 >>> shift;
     if (this.slots.length <= mask) this.slots = new Int32Array(mask + 1);
     const { slots } = this;
+    const firstKept = kept;
     for (let slot = 0; slot <= mask; slot++) slots[slot] = EMPTY;
+    if (this.repeats === 'last') order.subarray(from, to).reverse();
     for (let i = from; i < to; i++) {
       const id = order[i];
-      let slot = hashAll(spellings, id) >>> shift;
-      while (slots[slot] !== EMPTY && !areAllEqual(spellings, slots[slot], id)) slot = (slot + 1) & mask;
+      let slot = hashAll(columns, id) >>> shift;
+      while (slots[slot] !== EMPTY && !areAllEqual(columns, slots[slot], id)) slot = (slot + 1) & mask;
       if (slots[slot] === EMPTY) slots[slot] = order[kept++] = id;
+      else if (counts) counts[slots[slot]] += counts[id];
+      else if (encoder.isSpared(keys.bytes.view, keys.start[id], keys.end[id])) order[kept++] = id;
     }
+    if (this.repeats === 'last') order.subarray(firstKept, kept).reverse();
     return kept;
   }
 }
@@ -82,13 +115,17 @@ export function endOfTie({ start, end, bytes: { view } }: Column, order: Int32Ar
 
 function hashAll(columns: Column[], id: number): number {
   let hash = SEED;
-  for (const { bytes, start, end } of columns)
+  for (let i = 0; i < columns.length; i++) {
+    const { bytes, start, end } = columns[i];
     hash = hashOf(bytes.view, start[id], end[id], hash ^ (end[id] - start[id]));
+  }
   return hash;
 }
 
 function areAllEqual(columns: Column[], a: number, b: number): boolean {
-  for (const { bytes, start, end } of columns)
+  for (let i = 0; i < columns.length; i++) {
+    const { bytes, start, end } = columns[i];
     if (!areEqual(bytes.view, start[a], end[a], start[b], end[b])) return false;
+  }
   return true;
 }
