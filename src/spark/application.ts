@@ -7,7 +7,7 @@ import { type Journal, newlineOf } from '../engine/stages';
 import { balancedBoundaries, type Boundary } from './boundaries';
 import { type Driver, DriverError, type Scan } from './driver';
 import type { SampleNote } from './notes';
-import { CUT_LINE_BYTES, fileOf, type Plan } from './plan';
+import { CUT_LINE_BYTES, fileOf, type Plan, tasksReadFiles } from './plan';
 import { type Outcome, readOutcome } from './report';
 import type { SourceFile } from './sources';
 import { findFailure, readNote } from './wire';
@@ -40,19 +40,23 @@ export class Application {
     return balancedBoundaries(samples, plan);
   }
 
-  /** Leaves the parts in `folder`, under Spark's names. */
+  /** Leaves the parts in `folder`, or in the plan's own, under temporary names. */
   async sort(plan: Plan, scratch: string, folder: string): Promise<Outcome> {
     const { driver, journal } = this;
     const planFile = await this.ship('total-sort-plan.json', JSON.stringify(plan));
     const scan = this.scanOf(plan);
     const [map, reduce] = ['map', 'reduce'].map((kind) => [TASK_FILE, kind, planFile]);
     await this.pass('map', plan, driver.call('shuffle', scan, map, plan.parts + 2));
-    const notes = await this.pass('merge', plan, driver.call('write', reduce, scratch, folder, scan.newline));
+    const notes = await this.pass(
+      'merge',
+      plan,
+      driver.call('write', reduce, scratch, plan.partsFolder ? null : folder, scan.newline),
+    );
     const outcome = readOutcome(notes);
     for (const { block, records, bytes } of outcome.blocks) {
-      journal.log(`Map ${block} keyed ${counted(records, 'record')} from ${bytes} bytes of input`);
+      journal.log(`Map ${block} sorted ${counted(records, 'record')} from ${bytes} bytes of input`);
     }
-    journal.log('Spark did the merge: it shuffled the records to their parts and sorted each part');
+    journal.log('Spark shuffled the sorted segments to their reducers');
     return outcome;
   }
 
@@ -70,6 +74,7 @@ export class Application {
       line_bytes: CUT_LINE_BYTES,
       newline: String.fromCharCode(newlineOf(plan.reading)),
       end_block: null,
+      blocks: tasksReadFiles(plan) ? plan.blocks : null,
     };
   }
 
@@ -92,6 +97,8 @@ export class Application {
   private async linesBefore(plan: Plan, block: number): Promise<number> {
     const scan = this.scanOf(plan);
     const file = scan.files[fileOf(plan, block)];
-    return block === file.firstBlock ? 0 : this.driver.call('count', { ...scan, files: [file], end_block: block });
+    return block === file.firstBlock
+      ? 0
+      : this.driver.call('count', { ...scan, files: [file], end_block: block, blocks: null });
   }
 }

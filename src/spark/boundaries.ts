@@ -8,21 +8,20 @@ import {
   firstNot,
   groupByKey,
   KeyEncoder,
-  PARTITION_PREFIX_BYTES,
   Reducer,
   type WeightedRecord,
 } from '../engine/stages';
 import type { SampleNote } from './notes';
 import type { Plan } from './plan';
 
-/** `key` is encoded as map tasks encode theirs, in base64. */
+/** `key` is encoded, in base64. */
 export interface Boundary {
   key: string;
   boundary: KeyText;
 }
 
 export function givenBoundaries(reading: InputSchema, boundaries: readonly KeyText[]): Boundary[] {
-  const keys = encodeBoundaries(new KeyEncoder(reading, { prefixed: true }), boundaries, false);
+  const keys = encodeBoundaries(new KeyEncoder(reading), boundaries, false);
   return keys.map((key, i) => ({ key: Buffer.from(key).toString('base64'), boundary: boundaries[i] }));
 }
 
@@ -43,14 +42,13 @@ export async function balancedBoundaries(samples: readonly SampleNote[], plan: P
   const groups = groupByKey(kept, Math.round(sum(kept, ({ weight }) => weight)), encoder);
   const numberAt = (rank: number): number => firstNot(groups.length, (i) => groups[i].to <= rank);
   const starts = await balance(groups.at(-1)?.to ?? 0, parts, (rank) => groups[numberAt(rank)]);
-  const prefixed = new KeyEncoder(reading, { prefixed: true });
   return starts
     .map((rank) => {
       const [earlier, later] = groups.slice(numberAt(rank) - 1).map(({ samples }) => samples[0].record);
       const { boundary } = boundaryBetween(encoder, () => earlier, later, starts.length);
       // Text cannot spell bytes that are not UTF-8, so a whole key is taken from its record.
       const isWhole = String(boundary) === String(encoder.boundaryOf(later));
-      const key = isWhole ? prefixed.keyOf(later).subarray(PARTITION_PREFIX_BYTES) : prefixed.encodeText(boundary);
+      const key = isWhole ? encoder.keyOf(later) : encoder.encodeText(boundary);
       return { key: Buffer.from(key).toString('base64'), boundary };
     })
     .filter(({ key }, i, boundaries) => key !== boundaries[i - 1]?.key);

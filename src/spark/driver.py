@@ -11,6 +11,9 @@ sending = threading.Lock()
 from pyspark import SparkFiles
 from pyspark.sql import DataFrame, Observation, SparkSession, functions as F
 
+LOCAL_TASK_BYTES = 256 * 2**20
+PIPE_BYTES = 2**16
+
 
 def send(**message):
     with sending:
@@ -32,19 +35,20 @@ class Calls:
         self.sc.addFile(url)
 
     def sample(self, scan, task):
-        return [row.value for row in self._pipe(self._lines(**scan), task).collect()]
+        return [row.value for row in self._pipe(self._input(**scan), task).collect()]
 
     def count(self, scan):
-        return self._lines(**scan).count()
+        return self._input(**scan).count()
 
     def shuffle(self, scan, task, reducers):
-        rows = self._pipe(self._lines(**scan), task)
-        rows = rows.selectExpr("substr(value, 1, 4) AS part", "substr(value, 6) AS rest")
-        rows = rows.repartitionById(reducers, F.col("part").cast("int")).sortWithinPartitions("rest")
-        self.sorted = self._strings(rows.select(F.concat_ws(" ", "part", "rest")))
+        rows = self._pipe(self._input(**scan), task)
+        part = F.expr("int(string(substr(binary(value), 1, 4)))")
+        self.sorted = self._strings(rows.repartitionById(reducers, part).sortWithinPartitions("value"))
 
     def write(self, task, scratch, folder, newline):
         self.scratch, notes = scratch, Observation()
+        if folder is None:
+            return [row.value for row in self._pipe(self.sorted, task).collect()]
         is_note = F.col("value").startswith("#")
         rows = self._pipe(self.sorted, task).observe(notes, F.collect_list(F.when(is_note, F.col("value"))).alias("all"))
         text = rows.where(~is_note).select(F.unbase64("value").cast("string"))
@@ -81,6 +85,14 @@ class Calls:
         path = self.jvm.org.apache.hadoop.fs.Path(name)
         return path.getFileSystem(self.sc._jsc.hadoopConfiguration()), path
 
+    def _input(self, blocks, **scan):
+        if blocks is None:
+            return self._lines(**scan)
+        # Each task starts a Node, so one machine is better served by a few long ones.
+        few = max(self.sc.defaultParallelism, blocks * scan["split_bytes"] // LOCAL_TASK_BYTES)
+        tasks = min(blocks, few) if self.local else blocks
+        return self.sc._jsc.parallelize([f"{blocks * i // tasks} {blocks * (i + 1) // tasks}" for i in range(tasks)], tasks)
+
     def _lines(self, files, split_bytes, line_bytes, newline, end_block):
         self.spark.conf.set("spark.sql.files.maxPartitionBytes", split_bytes)
         table = F.inline(F.from_json(F.lit(json.dumps(files)), "array<struct<url: string, firstBlock: bigint>>"))
@@ -98,7 +110,7 @@ class Calls:
 
     def _pipe(self, strings, task):
         command = [self.node, SparkFiles.get(task[0]) if self.local else task[0], *task[1:]]
-        piped = strings.pipe(command, {"ELECTRON_RUN_AS_NODE": "1"}).rdd()
+        piped = strings.pipe(command, {"ELECTRON_RUN_AS_NODE": "1"}, False, PIPE_BYTES).rdd()
         lines = self.spark._jsparkSession.createDataset(piped, self.jvm.org.apache.spark.sql.Encoders.STRING())
         return DataFrame(lines.toDF(), self.spark).selectExpr("if(startswith(value, '!'), raise_error(value), value) AS value")
 

@@ -18,6 +18,8 @@ export interface Scan {
   line_bytes: number;
   newline: string;
   end_block: number | null;
+  /** How many blocks there are, if tasks are to get only their numbers. */
+  blocks: number | null;
 }
 
 /** The methods of driver.py. `task` is the arguments for Node, the first being a shipped file. */
@@ -27,8 +29,8 @@ interface Calls {
   sample(scan: Scan, task: string[]): string[];
   count(scan: Scan): number;
   shuffle(scan: Scan, task: string[], reducers: number): void;
-  /** Writes into `folder`, and returns the notes. The driver removes `scratch` when it ends. */
-  write(task: string[], scratch: string, folder: string, newline: string): string[];
+  /** Writes the tasks' text into `folder`, if any, and returns the notes. The driver removes `scratch` when it ends. */
+  write(task: string[], scratch: string, folder: string | null, newline: string): string[];
   /** What a pattern matches, or what a folder holds. */
   list(name: string, glob: boolean): Entry[];
   qualify(name: string): { name: string; exists: boolean };

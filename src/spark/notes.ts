@@ -1,17 +1,19 @@
-import type { BadRecord, Place } from '../engine';
-import type { MapCounts } from '../engine/stages';
+import type { BadRecord, MergeReport, Place } from '../engine';
+import type { MapCounts, TaskCounts } from '../engine/stages';
 
 // What tasks tell the submitter. Notes travel with the data, so a task that ran twice is still heard once.
 
 /** One block of the input. Its places count lines from the block's first. */
-export interface BlockNote extends MapCounts {
+export interface BlockText {
   block: number;
   lines: number;
-  /** As Spark handed them over: inflated, without a UTF-8 byte order mark, and with a last line end. */
+  /** As the task got them: inflated, without a UTF-8 byte order mark, and with a last line end. */
   bytes: number;
   /** The title rows of a later file. */
   titles: BadRecord[];
 }
+
+export type BlockNote = BlockText & MapCounts & TaskCounts;
 
 /** The records drawn from one block. */
 export interface SampleNote {
@@ -23,10 +25,14 @@ export interface SampleNote {
 }
 
 /** One output file. A reducer without records leaves neither a file nor a note. Records are in base64. */
-export interface PartNote {
+export interface PartNote extends TaskCounts {
   part: number;
+  /** Of the file, if the task wrote it in the plan's `partsFolder`. */
+  name?: string;
+  /** Its steps point into `log`. */
+  merge: MergeReport;
+  log: string[];
   records: number;
-  duplicates: number;
   length: number;
   checksum: number;
   first: string;

@@ -7,7 +7,17 @@ import {
   type Platform,
   sizeInBytes,
 } from '../engine';
-import { bomOf, firstNot, type InputFile, loadEncoder, type Reduction, resolveReduction } from '../engine/stages';
+import {
+  assignsByRecord,
+  bomOf,
+  firstNot,
+  type InputFile,
+  loadEncoder,
+  resolveReduction,
+  type Setup,
+  type TaskOptions,
+} from '../engine/stages';
+import { localPath } from './uri';
 
 /** A file's title rows and header must lie in its first block. */
 const MIN_SPLIT_BYTES = 64 * 1024;
@@ -25,29 +35,33 @@ export const CUT_LINE_BYTES = MAX_RECORD_BYTES + 2;
 /** Blocks are the stretches that Spark cuts files into. They are numbered through all the files, in input order. */
 export interface PlannedFile extends InputFile {
   firstBlock: number;
+  /** Its path on a worker, if Node can read any stretch of it there. */
+  location?: string;
 }
 
 /** What the start of the input showed. */
 export interface Guessed {
   reading: InputSchema;
   preamble: Uint8Array;
+  packing: Setup['packing'];
   /** The first file that is not empty. Its title rows are in `preamble`. */
   firstFile: number;
 }
 
 /** All that a task knows of its job. Plain data. */
-export interface Plan {
-  reading: InputSchema;
-  partitioning: Partitioning;
-  reduction: Reduction;
+export interface Plan extends Setup {
+  options: TaskOptions;
   files: PlannedFile[];
   firstFile: number;
   splitBytes: number;
+  blocks: number;
   /** What starts each part, as it is written, in base64. */
   head: string;
   /** The reducer after the parts' writes `_skipped`, and the one after that passes the map's notes on. */
   parts: number;
-  /** Encoded keys without a prefix, in base64. */
+  /** The folder that reducers write in, if it is a path on every worker. Otherwise Spark writes their text. */
+  partsFolder?: string;
+  /** Encoded keys, in base64. */
   boundaries: string[];
 }
 
@@ -55,25 +69,30 @@ export interface Plan {
 export async function planJob(
   options: JobOptions,
   partitioning: Partitioning,
-  { reading, preamble, firstFile }: Guessed,
-  inputs: readonly InputFile[],
+  { reading, preamble, packing, firstFile }: Guessed,
+  inputs: readonly (InputFile & { path: string })[],
   platform: Platform,
 ): Promise<Plan> {
   const splitBytes = splitBytesFor(options, inputs);
+  const { memory, mergeFactor, reduceBufferPercent } = options;
   let blocks = 0;
-  const files = inputs.map(({ name, bytes }): PlannedFile => {
+  const files = inputs.map(({ name, bytes, path }): PlannedFile => {
     const firstBlock = blocks;
     blocks += Math.floor(bytes / splitBytes) + 1;
-    return { name, bytes, firstBlock };
+    return { name, bytes, firstBlock, location: isGzipName(name) ? undefined : localPath(path) };
   });
   const encode = await loadEncoder(reading, platform);
   return {
     reading,
     partitioning,
     reduction: resolveReduction(options, partitioning),
+    packing: assignsByRecord(partitioning) ? undefined : packing,
+    isLarge: splitBytes >= SMALL_SPLIT_BYTES && blocks > inputs.length,
+    options: { memory, mergeFactor, reduceBufferPercent },
     files,
     firstFile,
     splitBytes,
+    blocks,
     head: Buffer.concat([bomOf(reading), encode?.(preamble) ?? preamble]).toString('base64'),
     parts: partitioning.partitions,
     boundaries: [],
@@ -86,6 +105,11 @@ function splitBytesFor({ splitSize }: JobOptions, inputs: readonly InputFile[]):
   const usual = Math.min(Math.max(total / USUAL_BLOCKS, SMALL_SPLIT_BYTES), LARGE_SPLIT_BYTES);
   const wanted = splitSize === undefined ? usual : sizeInBytes(splitSize);
   return Math.ceil(Math.max(wanted, MIN_SPLIT_BYTES, total / MAX_BLOCKS));
+}
+
+/** Whether the tasks read the files themselves. Otherwise Spark pipes them the lines. */
+export function tasksReadFiles({ files }: Plan): boolean {
+  return files.every(({ location }) => location !== undefined);
 }
 
 /** The index of the file that holds a block. */

@@ -1,4 +1,4 @@
-// What does not carry over to Spark, which cuts files at line ends and orders keys by their bytes.
+// What does not carry over to Spark, which cuts files at line ends and sorts on many machines.
 import path from 'node:path';
 import {
   type InputSchema,
@@ -21,7 +21,7 @@ import {
   type Newline,
   UTF8,
 } from '../engine/stages';
-import type { BlockLines } from './task/block-lines';
+import { CUT_LINE_BYTES } from './plan';
 
 const INSTEAD = 'or sort without Spark';
 
@@ -60,7 +60,7 @@ export async function checkReading(reading: InputSchema, platform: Platform): Pr
   }
   if (keys.some(isCollated)) {
     const message =
-      'Spark orders keys by their bytes, and a locale or dictionary key has none. It can sort by nocase or natural.';
+      'The workers of a cluster may each order a locale or dictionary key in their own way. Sort by nocase or natural.';
     throw new SortError('bad-option', message, { option: 'keys' });
   }
   const lineEnd = Buffer.from('\r\n');
@@ -86,23 +86,24 @@ export function checkFiles(files: readonly InputFile[]): void {
 }
 
 /** Only the first files were opened for the guess, so each task checks that its own is of their kind. */
-export function checkLines(
-  { bytes, lines, cutOff }: BlockLines,
-  name: string,
-  newline: Newline,
-  startsFile: boolean,
-): void {
+export function checkLines(bytes: Buffer, name: string, newline: Newline, startsFile: boolean): void {
   const refuse = (message: string, line: number): SortError =>
     new SortError('bad-input', `${message}, ${INSTEAD}.`, { place: { input: name, line } });
   if (startsFile && isGzip(bytes)) throw refuse('Spark inflates only files whose names end in .gz. Rename this one', 1);
   if (startsFile && !isNarrowText(bytes))
     throw refuse('This file is an archive, or in UTF-16 or UTF-32. Convert it', 1);
-  const stray = newline === CR ? bytes.indexOf(LF) : startsFile && lines === 1 ? bytes.subarray(0, -2).indexOf(CR) : -1;
+  const lastLine = bytes.subarray(0, -1).lastIndexOf(newline) + 1;
+  const stray =
+    newline === CR ? bytes.indexOf(LF) : startsFile && lastLine === 0 ? bytes.subarray(0, -2).indexOf(CR) : -1;
   if (stray >= 0) {
     const line = countLines(bytes.subarray(0, stray), newline) + 1;
     throw refuse('The inputs mix CR and LF as line ends, and Spark takes one. Convert them', line);
   }
-  if (cutOff) throw refuse(`On Spark a line may have at most ${MAX_RECORD_BYTES / 2 ** 20} MiB. Break this one`, lines);
+  if (bytes.length - lastLine > CUT_LINE_BYTES)
+    throw refuse(
+      `On Spark a line may have at most ${MAX_RECORD_BYTES / 2 ** 20} MiB. Break this one`,
+      countLines(bytes, newline),
+    );
 }
 
 function isNarrowText(head: Buffer): boolean {

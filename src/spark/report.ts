@@ -1,10 +1,19 @@
 import { sum } from 'd3-array';
 import { crc32 } from 'node:zlib';
-import { type BadRecord, type Report, SortError } from '../engine';
+import {
+  type BadRecord,
+  type MergeReport,
+  partName,
+  type Report,
+  SKIPPED_FILE,
+  SortError,
+  type StepReport,
+} from '../engine';
 import {
   buildReport,
   checkKeysHaveValues,
   type JobFacts,
+  type Journal,
   KeyEncoder,
   MAX_BAD_RECORDS,
   surveyKeys,
@@ -32,11 +41,29 @@ export function readOutcome(lines: readonly string[]): Outcome {
   };
 }
 
+/** Adds each reducer's log to the job's, and returns the parts' merges, whose steps point into that. */
+export function logMerges({ parts }: Plan, { written }: Outcome, journal: Journal): MergeReport[] {
+  const merges = Array<MergeReport>(parts).fill({ retainLimit: 0, segments: [], steps: [] });
+  for (const { part, merge, log } of written) {
+    journal.log(
+      `Reducing into ${part < parts ? partName(part) : SKIPPED_FILE}, with ${merge.retainLimit} bytes to retain`,
+    );
+    const before = journal.lines.length;
+    for (const line of log) journal.log(line);
+    const steps = merge.steps.map((step): StepReport => ({
+      ...step,
+      logLines: [before + step.logLines[0], before + step.logLines[1]],
+    }));
+    if (part < parts) merges[part] = { ...merge, steps };
+  }
+  return merges;
+}
+
 /** Gathers what the tasks measured. A job that missed input, or whose counts disagree, fails here. */
 export async function buildSparkReport(
   plan: Plan,
   { blocks, written }: Outcome,
-  job: Pick<JobFacts, 'options' | 'boundaries' | 'elapsedMs'>,
+  job: Pick<JobFacts, 'options' | 'boundaries' | 'elapsedMs' | 'merges'>,
 ): Promise<Report> {
   const { reading, partitioning } = plan;
   checkAllWasRead(plan, blocks);
@@ -47,6 +74,7 @@ export async function buildSparkReport(
     valued: reading.keys.map((_, key) => blocks.some(({ valued }) => valued[key])),
   };
   checkKeysHaveValues(reading, mapped);
+  const tasks = [...blocks, ...written];
   const filled = written.filter(({ part }) => part < plan.parts);
   const samples = filled
     .flatMap((note) => note.samples)
@@ -67,11 +95,11 @@ export async function buildSparkReport(
     titles: blocks.flatMap(({ titles }) => titles),
     parts: partsOf(plan, filled),
     skipped: written.find(({ part }) => part === plan.parts)?.records ?? 0,
-    duplicates: sum(written, ({ duplicates }) => duplicates),
+    duplicates: sum(tasks, ({ duplicates }) => duplicates),
+    combined: sum(tasks, ({ combined }) => combined),
     // Under `hash` and `script` a key may be in several parts.
     survey: await surveyKeys(samples, whole, (ofKey) => sum(ofKey, ({ records }) => records)),
-    spilledRecords: 0,
-    merges: [],
+    spilledRecords: sum(tasks, ({ spilledRecords }) => spilledRecords),
   });
   // It would be refused here.
   if (report.skew.remedy?.options.spreadHotKeys) report.skew.remedy = undefined;

@@ -1,7 +1,7 @@
 import fs from 'node:fs';
 import path from 'node:path';
 import { type Input, isPassedOver, type JobOptions, type Platform, SortError } from '../engine';
-import { type InputFile, InputQueue, listInputs, openInputs } from '../engine/stages';
+import { choosePacking, type InputFile, InputQueue, listInputs, openInputs } from '../engine/stages';
 import type { Driver } from './driver';
 import { type Guessed, isGzipName } from './plan';
 import { checkOptions, checkReading } from './refusals';
@@ -65,12 +65,13 @@ async function listRemote(pattern: string, driver: Driver): Promise<SourceFile[]
 export async function guess(inputs: readonly Input[], options: JobOptions, platform: Platform): Promise<Guessed> {
   checkOptions(options);
   const opened = await openInputs(inputs, options, platform, { inParts: true });
+  const packing = choosePacking(opened.reading, opened.head);
   opened.close();
   const { reading, preamble } = opened;
   await checkReading(reading, platform);
   const queue = new InputQueue(listInputs(inputs, platform.files), { platform, encoding: reading.encoding });
   try {
-    return { reading, preamble, firstFile: (await queue.openNext()) ? queue.ahead[0].index : 0 };
+    return { reading, preamble, packing, firstFile: (await queue.openNext()) ? queue.ahead[0].index : 0 };
   } finally {
     queue.close();
   }

@@ -27,9 +27,9 @@ import type { PartNote } from './notes';
 import { type Guessed, type Plan, planJob } from './plan';
 import { checkFiles, checkPartitioning } from './refusals';
 import { remoteDestination } from './remote-destination';
-import { buildSparkReport } from './report';
+import { buildSparkReport, logMerges } from './report';
 import { guess, guessFromHeads, listLocal, listSources } from './sources';
-import { isUri } from './uri';
+import { isUri, localPath } from './uri';
 
 /** Where a run keeps and finds its own files, on this machine. */
 export interface Places {
@@ -78,7 +78,7 @@ export class SparkJob {
     checkPartitioning(partitioning);
     checkFiles(job.inputs.filter((input) => !isRemote(input)).flatMap((input) => listLocal(input, platform)));
     const localPaths = inputPaths(job)
-      .map((name) => name.replace(/^file:\/+/, '/'))
+      .map((name) => localPath(name) ?? name)
       .filter((name) => !isUri(name));
     if (!isUri(output.dir)) this.destination = localDestination(output, localPaths);
     if (!job.inputs.some(isRemote)) this.accept(await guess(job.inputs, this.options, platform));
@@ -101,13 +101,15 @@ export class SparkJob {
       plan.parts = this.boundaries.length + 1;
     }
     plan.boundaries = this.boundaries.map(({ key }) => key);
-    const sparksFolder = `${destination.scratch}/parts`;
+    plan.partsFolder = isUri(this.output.dir) ? undefined : localPath(destination.scratch);
+    const sparksFolder = plan.partsFolder ? destination.scratch : `${destination.scratch}/parts`;
     const outcome = await application.sort(plan, destination.scratch, sparksFolder);
 
     journal.progress('commit', 0);
     const boundaries = this.boundaries.map(({ boundary }) => boundary);
     const elapsedMs = performance.now() - this.startedAt;
-    const report = await buildSparkReport(plan, outcome, { options, boundaries, elapsedMs });
+    const merges = logMerges(plan, outcome, journal);
+    const report = await buildSparkReport(plan, outcome, { options, boundaries, elapsedMs, merges });
     await this.collectParts(plan, outcome.written, await driver.call('list', sparksFolder, false), destination);
     writeLogAndReport(destination.files, platform, journal.lines, report);
     await destination.commit();
@@ -137,17 +139,17 @@ export class SparkJob {
 
   /** Gives Spark's files their names, and writes the parts that have no records. */
   private async collectParts(plan: Plan, written: PartNote[], found: Entry[], destination: Destination): Promise<void> {
-    const numberOf = ({ name }: Entry): number => Number(/^part-(\d+)/.exec(path.posix.basename(name))?.[1]);
-    const files = new Map(found.map((file) => [numberOf(file), file]));
-    for (const { part, records, length } of written) {
+    const files = new Map(found.map((file) => [path.posix.basename(file.name), file]));
+    const numbered = new Map([...files].map(([name, file]) => [Number(/^part-(\d+)/.exec(name)?.[1]), file]));
+    for (const { part, name: own, records, length } of written) {
       const name = part === plan.parts ? SKIPPED_FILE : partName(part);
-      const file = files.get(part);
+      const file = own ? files.get(own) : numbered.get(part);
       if (file?.bytes !== length) {
         const problem = `An executor wrote ${length} bytes for ${name}, but ${file?.bytes ?? 'none'} arrived.`;
         throw new SortError('spark', `${problem} The output must be on a file system that every worker shares.`);
       }
       await destination.adopt(file, name);
-      this.journal.log(`Spark wrote ${counted(records, 'record')}, ${length} bytes into ${name}`);
+      this.journal.log(`An executor wrote ${counted(records, 'record')}, ${length} bytes into ${name}`);
     }
     const filled = new Set(written.map(({ part }) => part));
     for (let part = 0; part < plan.parts; part++) {

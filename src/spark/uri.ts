@@ -7,3 +7,8 @@ export function isUri(name: string): boolean {
 export function hadoopPath(local: string): string {
   return `file:${local}`;
 }
+
+/** The path that a name of Hadoop's stands for, if it is one on this machine. */
+export function localPath(name: string): string | undefined {
+  return name.startsWith('file:/') ? name.replace(/^file:\/+/, '/') : undefined;
+}

@@ -1,62 +1,51 @@
 // The ASCII lines that pass between Spark and the tasks. No byte of a record travels as text, so none is changed.
 //
-//   to a map or sample task   BLOCK LINE                  a block's number, and one line of it in base64
-//   from a map task           PART KEY ORDINAL RECORD     Spark sorts by what follows PART, as plain text
-//   from a reduce task        TEXT                        a stretch of a part, less the line end that Spark adds
+//   to a map or sample task   FIRST END                   the blocks to read, where tasks can open the files, or else
+//                             BLOCK LINE                  a block's number, and one line of it in base64
+//   from a map task           PART BLOCK ROW HEAD BYTES   see `Row`. Spark sorts the rows as plain text
+//   from a reduce task        TEXT                        a stretch of a part that Spark is to write, less its line end
 //   from any task             #NOTE or !FAILURE!          JSON in base64
 import type { Failure } from '../engine';
-import { type Bytes, LF } from '../engine/stages';
+import { LF, type PageShape, SPACE } from '../engine/stages';
 
-const STANDARD = 'ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/';
-
-export const BASE64 = Buffer.from(STANDARD);
-/** Base64 whose text sorts as its bytes do. */
-export const SORTABLE = Buffer.from([...STANDARD].sort().join(''));
-
-const VALUES = new Int8Array(256).fill(-1);
-BASE64.forEach((character, value) => (VALUES[character] = value));
-
-export const PART_DIGITS = 4;
-/** A block's number in four bytes, and a record's number in that block in five. */
-export const ORDINAL_BYTES = 9;
-export const ORDINAL_CHARACTERS = (ORDINAL_BYTES / 3) * 4;
-
-/** Writes `source[start, end)` at `target[at]`, unpadded, and returns where it ends. */
-export function encode(
-  alphabet: Buffer,
-  source: Uint8Array,
-  start: number,
-  end: number,
-  target: Buffer,
-  at: number,
-): number {
-  let i = start;
-  for (; i + 3 <= end; i += 3) {
-    const bits = (source[i] << 16) | (source[i + 1] << 8) | source[i + 2];
-    target[at++] = alphabet[bits >> 18];
-    target[at++] = alphabet[(bits >> 12) & 63];
-    target[at++] = alphabet[(bits >> 6) & 63];
-    target[at++] = alphabet[bits & 63];
-  }
-  if (i === end) return at;
-  const bits = (source[i] << 16) | (i + 1 < end ? source[i + 1] << 8 : 0);
-  target[at++] = alphabet[bits >> 18];
-  target[at++] = alphabet[(bits >> 12) & 63];
-  if (i + 1 < end) target[at++] = alphabet[(bits >> 6) & 63];
-  return at;
+/** What Spark shuffles: a sorted page, a title row, or a note. */
+export interface Row {
+  part: number;
+  /** Of a page. */
+  shape?: PageShape;
+  bytes: Uint8Array;
 }
 
-/** Appends the base64 that starts at `line[at]` to `out`, which must have room. Returns where the base64 ends. */
-export function decode(line: Buffer, at: number, out: Bytes): number {
-  const { buffer } = out;
-  let { length } = out;
-  for (let bits = 0, held = 0, value; (value = VALUES[line[at]]) >= 0; at++) {
-    bits = (bits << 6) | value;
-    held += 6;
-    if (held >= 8) buffer[length++] = bits >> (held -= 8);
+const PART_DIGITS = 4;
+const PLACE_DIGITS = 9;
+
+/** `number` counts the rows of the block, so that a reducer gets its rows in input order. */
+export function rowLine({ part, shape, bytes }: Row, block: number, number: number): string {
+  const place = [block, number].map((value) => String(value).padStart(PLACE_DIGITS, '0'));
+  return `${String(part).padStart(PART_DIGITS, '0')} ${place.join(' ')} ${JSON.stringify({ shape })} ${toBase64(bytes)}\n`;
+}
+
+export async function* readRows(input: AsyncIterable<Buffer>): AsyncGenerator<Row> {
+  for await (const lines of wholeLines(input)) {
+    for (let at = 0, end; at < lines.length; at = end + 1) {
+      const headAt = at + PART_DIGITS + 2 * PLACE_DIGITS + 3;
+      const headEnd = lines.indexOf(SPACE, headAt);
+      end = lines.indexOf(LF, headEnd);
+      yield {
+        part: Number(lines.toString('latin1', at, at + PART_DIGITS)),
+        ...(JSON.parse(lines.toString('latin1', headAt, headEnd)) as Pick<Row, 'shape'>),
+        bytes: fromBase64(lines.toString('latin1', headEnd + 1, end)),
+      };
+    }
   }
-  out.length = length;
-  return at;
+}
+
+export function toBase64({ buffer, byteOffset, length }: Uint8Array): string {
+  return Buffer.from(buffer, byteOffset, length).toString('base64');
+}
+
+export function fromBase64(text: string): Buffer {
+  return Buffer.from(text, 'base64');
 }
 
 /** Regroups a stream into buffers that each end with a line feed. */

@@ -63,11 +63,14 @@ export class Folder {
       assert.ok(ours.equals(theirs), `${name} differs`);
     }
     const [report, expected] = [this.report('spark'), this.report('embedded')];
+    // What the combiner saves depends on where the splits end.
+    for (const { records } of [report, expected]) delete records.combined;
     for (const field of ['records', 'parts', 'boundaries', 'totallyOrdered', 'reading']) {
       assert.deepEqual(report[field], expected[field], field);
     }
     assert.equal(report.engine, 'spark');
-    assert.match(fs.readFileSync(this.at('spark', '_merge.log'), 'utf8'), /^Spark did the merge/m);
+    assert.match(fs.readFileSync(this.at('spark', '_merge.log'), 'utf8'), /^Down to the last merge-pass/m);
+    assert.equal(report.merges.length, report.parts.length);
     assert.deepEqual(this.list().filter(isStaged), []);
     return report;
   }
@@ -82,13 +85,13 @@ export async function applications() {
 
 /**
  * Writes a program to stand in for the executors' Node. It stalls one task, once: the third reducer, after that has
- * handed Spark the start of its part. `stalled` resolves to the process id of that task's executor.
+ * written its part and before Spark hears of it. `stalled` resolves to the process id of that task's executor.
  */
 export function stallingNode(dir) {
   const program = path.join(dir, 'stalling-node');
   const script = `#!/bin/sh
 if [ "$2" = reduce ] && ! mkdir "$0.1" && ! mkdir "$0.2" && mkdir "$0.3"; then
-  node "$@" | sed -n 1p
+  node "$@" > /dev/null
   echo $PPID > "$0.3/executor"
   while kill -0 $PPID; do sleep 0.2; done
   exit 1

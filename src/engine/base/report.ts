@@ -97,7 +97,7 @@ export const reportSchema = z.object({
   }),
   /** Distinct keys in sort order, each with the records from it up to the next: exact for a small job, else sampled. */
   distribution: z.array(z.object({ key: keyText, records: count })),
-  /** One per part. Empty when Spark did the merge. */
+  /** One per part. Empty if no merge of ours made the parts. */
   merges: z.array(merge),
 });
 

@@ -18,13 +18,16 @@ const FIRST_SPLIT_BYTES = 2 ** 17;
 /** Under `top`, the pool holds twice that many records and these, before it is narrowed again. */
 const SPARE_TOP_RECORDS = 4096;
 
+export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'>;
+
 /** What the phases of a job need of its input. */
-export type JobInput = Pick<SplitReader, 'reading' | 'files' | 'preamble' | 'strayRows' | 'bytesRead' | 'nextSplit'> & {
-  trailer?: Uint8Array;
-};
+export type JobInput = SplitInput &
+  Pick<SplitReader, 'reading' | 'files' | 'preamble' | 'strayRows'> & {
+    trailer?: Uint8Array;
+  };
 
 /** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
-export async function mapInputs(engine: Engine, inputs: JobInput, inputBytes?: number): Promise<MapCounts> {
+export async function mapInputs(engine: Engine, inputs: SplitInput, inputBytes?: number): Promise<MapCounts> {
   const { threads, pool, merger, journal, settings } = engine;
   const { top } = engine.setup.reduction;
   const pipeline = new Pipeline(threads);

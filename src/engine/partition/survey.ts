@@ -14,7 +14,7 @@ export type Survey = Pick<Report, 'distribution'> & Pick<Report['skew'], 'hotKey
 /** A job of up to this many records is surveyed whole. */
 const MIN_SAMPLES = 512;
 const SAMPLES_PER_PARTITION = 8;
-export const MAX_SAMPLE_BYTES = 8 * 2 ** 20;
+const MAX_SAMPLE_BYTES = 8 * 2 ** 20;
 const MAX_HOT_KEYS = 10;
 
 /** A record that stands for `weight` of them. */
@@ -23,7 +23,7 @@ export interface WeightedRecord {
   weight: number;
 }
 
-export function samplesWanted(partitions: number): number {
+function samplesWanted(partitions: number): number {
   return Math.max(MIN_SAMPLES, SAMPLES_PER_PARTITION * partitions);
 }
 
@@ -76,20 +76,49 @@ export async function surveyKeys<Drawn extends WeightedRecord>(
 
 /** Surveys evenly spaced records of the sorted runs. */
 export function surveyRuns(space: KeySpace, encoder: KeyEncoder, partitions: number): Promise<Survey> {
+  const samples = sampleRuns(space, samplesWanted(partitions), MAX_SAMPLE_BYTES);
+  return surveyKeys(samples, { records: space.count, partitions, encoder }, ([sample]) => countKey(space, sample));
+}
+
+/** A key's sample, with the exact number of `records` that have the key. */
+export interface CountedSample extends WeightedRecord {
+  records: number;
+}
+
+/** One partition's share of a survey, for a job whose partitions lie on several machines. */
+export async function countedSamples(
+  space: KeySpace,
+  encoder: KeyEncoder,
+  partitions: number,
+): Promise<CountedSample[]> {
+  const samples = sampleRuns(space, Math.ceil(samplesWanted(partitions) / partitions), MAX_SAMPLE_BYTES / partitions);
+  const counted: CountedSample[] = [];
+  for (const group of groupByKey(samples, space.count, encoder)) {
+    const [sample] = group.samples;
+    counted.push({ record: sample.record, weight: sizeOf(group), records: await countKey(space, sample) });
+  }
+  return counted;
+}
+
+type RunSample = WeightedRecord & { run: Run; index: number };
+
+function sampleRuns(space: KeySpace, wanted: number, mostBytes: number): RunSample[] {
   const { reader, runs, count: records } = space;
-  const affordable = Math.max(8, Math.floor((MAX_SAMPLE_BYTES * records) / sum(runs, ({ bytes }) => bytes)));
-  const count = Math.min(records, affordable || 0, samplesWanted(partitions));
+  const affordable = Math.max(8, Math.floor((mostBytes * records) / sum(runs, ({ bytes }) => bytes)));
+  const count = Math.min(records, affordable || 0, wanted);
   const ends = space.segments(0, records).map(({ to }) => to);
   const step = records / count;
-  const samples: (WeightedRecord & { run: Run; index: number })[] = [];
+  const samples: RunSample[] = [];
   for (let i = 0, run = 0, first = 0; i < count; i++) {
     // Runs are alike in length, so a fixed step could land on the same few ranks in every one of them.
     const rank = Math.floor(i * step) + Math.floor(Math.floor(step) * ((i * GOLDEN_RATIO) % 1));
     while (rank >= first + ends[run]) first += ends[run++];
     samples.push({ run: runs[run], index: rank - first, record: reader.record(runs[run], rank - first), weight: 1 });
   }
-  return surveyKeys(samples, { records, partitions, encoder }, async ([{ run, index }]) => {
-    const [from, to] = await space.ranksOf(reader.positionsAround(run, index));
-    return to - from;
-  });
+  return samples;
+}
+
+async function countKey(space: KeySpace, { run, index }: RunSample): Promise<number> {
+  const [from, to] = await space.ranksOf(space.reader.positionsAround(run, index));
+  return to - from;
 }

@@ -1,58 +1,104 @@
-import { SortError } from '../../engine';
-import { Bytes, isDigit, LF, type Newline, SPACE } from '../../engine/stages';
-import { CUT_LINE_BYTES } from '../plan';
-import { decode, wholeLines } from '../wire';
+// Two ways to a block's lines. Both cut as Hadoop does: a line belongs to the block that holds the line end before it.
+import { text } from 'node:stream/consumers';
+import { type Platform, SortError } from '../../engine';
+import type { OpenFile } from '../../engine/port';
+import { Bytes, LF, newlineOf, SPACE, startsWith } from '../../engine/stages';
+import { CUT_LINE_BYTES, fileOf, type Plan, tasksReadFiles } from '../plan';
+import { wholeLines } from '../wire';
 
 const GROUP_BYTES = 2 ** 20;
+const SEARCH_BYTES = 2 ** 14;
+const UTF8_BOM = Buffer.from('\ufeff');
 
 /** Consecutive lines of one block, each with its line end. `bytes` is valid until the next group is asked for. */
 export interface BlockLines {
   block: number;
   bytes: Buffer;
-  lines: number;
-  /** Whether Spark cut the last line off. */
-  cutOff: boolean;
 }
 
+export function readBlockLines(
+  input: AsyncIterable<Buffer>,
+  plan: Plan,
+  platform: Platform,
+): AsyncGenerator<BlockLines> {
+  return tasksReadFiles(plan) ? fromFiles(input, plan, platform) : fromSpark(input, plan);
+}
+
+const bufferOf = ({ buffer, length }: Bytes): Buffer => Buffer.from(buffer.buffer, 0, length);
+
 /** Puts Spark's lines back together. */
-export async function* readBlockLines(input: AsyncIterable<Buffer>, newline: Newline): AsyncGenerator<BlockLines> {
-  const text = new Bytes();
+async function* fromSpark(input: AsyncIterable<Buffer>, { reading }: Plan): AsyncGenerator<BlockLines> {
+  const group = new Bytes();
+  const newline = newlineOf(reading);
   let current = -1;
-  let lines = 0;
-  let lineBytes = 0;
-  const take = (): BlockLines => {
-    const group = {
-      block: current,
-      bytes: Buffer.from(text.buffer.buffer, 0, text.length),
-      lines,
-      cutOff: lineBytes >= CUT_LINE_BYTES,
-    };
-    text.length = lines = 0;
-    return group;
-  };
-
-  /** Returns where it stopped: at the chunk's end, or at a line that belongs in the next group. */
-  function fill(chunk: Buffer, at: number): number {
-    text.reserve(chunk.length - at);
-    while (at < chunk.length && text.length < GROUP_BYTES) {
-      let block = 0;
-      let next = at;
-      while (isDigit(chunk[next])) block = block * 10 + chunk[next++] - 0x30;
-      if (chunk[next] !== SPACE) throw new SortError('internal', 'Spark read a file that is not among the inputs.');
-      if (block !== current && lines > 0) break;
+  for await (const lines of wholeLines(input)) {
+    for (let at = 0, end; at < lines.length; at = end + 1) {
+      const gap = lines.indexOf(SPACE, at);
+      end = lines.indexOf(LF, at);
+      const block = Number.parseInt(lines.toString('latin1', at, gap), 10);
+      if (gap < 0 || gap > end || Number.isNaN(block))
+        throw new SortError('internal', 'Spark read a file that is not among the inputs.');
+      if (group.length > 0 && (block !== current || group.length >= GROUP_BYTES)) {
+        yield { block: current, bytes: bufferOf(group) };
+        group.length = 0;
+      }
       current = block;
-      const start = text.length;
-      at = decode(chunk, next + 1, text);
-      while (chunk[at++] !== LF);
-      lineBytes = text.length - start;
-      text.buffer[text.length++] = newline;
-      lines++;
+      group.reserve(end - gap);
+      group.length += decodeBase64(lines, gap + 1, end, group);
+      group.buffer[group.length++] = newline;
     }
-    return at;
+  }
+  if (group.length > 0) yield { block: current, bytes: bufferOf(group) };
+}
+
+function decodeBase64(lines: Buffer, start: number, end: number, { buffer, length }: Bytes): number {
+  return Buffer.from(buffer.buffer, length).write(lines.toString('latin1', start, end), 'base64');
+}
+
+/** Reads the blocks that Spark names, which spares the JVM all work on single lines. */
+async function* fromFiles(input: AsyncIterable<Buffer>, plan: Plan, { files }: Platform): AsyncGenerator<BlockLines> {
+  const [first, last] = (await text(input)).split(' ').map(Number);
+  const newline = newlineOf(plan.reading);
+  const group = new Bytes();
+
+  /** Adds to the group what follows it at `start`, up to the first line end or `most` bytes. Returns whether it found one. */
+  function finishLine(file: OpenFile, start: number, most: number): boolean {
+    for (const end = group.length + most; group.length < end;) {
+      const from = group.length;
+      if (read(file, start, Math.min(SEARCH_BYTES, end - from)) === 0) break;
+      const found = bufferOf(group).indexOf(newline, from);
+      if (found >= 0) return (group.length = found + 1) > 0;
+    }
+    return false;
   }
 
-  for await (const chunk of wholeLines(input)) {
-    for (let at = fill(chunk, 0); at < chunk.length; at = fill(chunk, at)) yield take();
+  function read(file: OpenFile, start: number, length: number): number {
+    group.reserve(length + 1);
+    const got = files.read(file, group.buffer, group.length, length, start + group.length);
+    group.length += got;
+    return got;
   }
-  if (lines > 0) yield take();
+
+  for (let block = first; block < last; block++) {
+    const { location, firstBlock } = plan.files[fileOf(plan, block)];
+    const file = files.open(location!);
+    try {
+      let at = (block - firstBlock) * plan.splitBytes;
+      const end = at + plan.splitBytes;
+      group.length = 0;
+      if (at > 0 && !finishLine(file, at, plan.splitBytes)) continue;
+      for (at += group.length; at <= end;) {
+        group.length = 0;
+        read(file, at, Math.min(GROUP_BYTES, end - at));
+        const isEnded = finishLine(file, at, CUT_LINE_BYTES);
+        const skipped = at === 0 && startsWith(group.content(), UTF8_BOM) ? UTF8_BOM.length : 0;
+        at = isEnded ? at + group.length : Infinity;
+        if (group.length === skipped) break;
+        if (group.buffer[group.length - 1] !== newline) group.buffer[group.length++] = newline;
+        yield { block, bytes: bufferOf(group).subarray(skipped) };
+      }
+    } finally {
+      files.close(file);
+    }
+  }
 }

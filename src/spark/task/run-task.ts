@@ -1,10 +1,11 @@
 import { type Platform, toFailure } from '../../engine';
 import type { Plan } from '../plan';
 import { failureLine } from '../wire';
-import { mapper } from './map';
+import { BlockInput } from './block-input';
+import { readBlockLines } from './block-lines';
+import { map } from './map';
 import { reduce } from './reduce';
-import { sampler } from './sample';
-import { BlockScanner } from './scanner';
+import { sample } from './sample';
 
 export type TaskKind = 'sample' | 'map' | 'reduce';
 
@@ -14,17 +15,14 @@ export async function runTask(
   plan: Plan,
   platform: Platform,
   input: AsyncIterable<Buffer>,
-  write: (lines: Buffer | string) => void,
+  write: (line: string) => void,
 ): Promise<void> {
-  let scanner: BlockScanner | undefined;
+  let blocks: BlockInput | undefined;
   try {
     if (kind === 'reduce') return await reduce(plan, platform, input, write);
-    scanner = new BlockScanner(plan, platform);
-    await scanner.run(
-      input,
-      kind === 'map' ? await mapper(plan, platform, scanner.encoder, write) : sampler(plan, write),
-    );
+    blocks = new BlockInput(readBlockLines(input, plan, platform), plan, platform);
+    await (kind === 'map' ? map(plan, platform, blocks, write) : sample(plan, blocks, write));
   } catch (error) {
-    write(failureLine({ failure: toFailure(error), block: scanner?.note?.block }));
+    write(failureLine({ failure: toFailure(error), block: blocks?.text.block }));
   }
 }

@@ -22,7 +22,7 @@ class PaperSpark {
   start = () => ({ version: '4.1.2', application: 'paper' });
   ship() {}
   count = (scan) => this.blocks(scan).flat().length;
-  sample = (scan, task) => this.pipe(this.blocks(scan).flat(), task);
+  sample = (scan, task) => this.onBlocks(scan, task);
 
   list(name) {
     const names = fs.statSync(local(name)).isFile() ? [''] : fs.readdirSync(local(name)).map((file) => `/${file}`);
@@ -35,14 +35,14 @@ class PaperSpark {
   }
 
   async shuffle(scan, task, reducers) {
-    const rows = (await this.pipe(this.blocks(scan).flat(), task)).sort();
+    const rows = (await this.onBlocks(scan, task)).sort();
     this.reducers = Array.from({ length: reducers }, (_, part) =>
       rows.filter((row) => Number(row.slice(0, 4)) === part),
     );
   }
 
   async write(task, _scratch, folder, newline) {
-    fs.mkdirSync(local(folder), { recursive: true });
+    if (folder) fs.mkdirSync(local(folder), { recursive: true });
     const notes = [];
     for (const [part, rows] of this.reducers.entries()) {
       for (const line of await this.pipe(rows, task)) {
@@ -52,6 +52,12 @@ class PaperSpark {
       }
     }
     return notes;
+  }
+
+  async onBlocks(scan, task) {
+    if (scan.blocks === null) return this.pipe(this.blocks(scan).flat(), task);
+    const half = scan.blocks >> 1;
+    return [...(await this.pipe([`${half} ${scan.blocks}`], task)), ...(await this.pipe([`0 ${half}`], task))];
   }
 
   /** As Hadoop cuts them: a line belongs to the block that holds the line end before it. */
