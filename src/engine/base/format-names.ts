@@ -16,3 +16,7 @@ export type FormatName = (typeof FORMAT_NAMES)[number];
 export function isJson(format: FormatName): boolean {
   return format === 'json' || format === 'jsonl';
 }
+
+export function isTable(format: FormatName): boolean {
+  return format === 'csv' || format === 'markdown';
+}

@@ -62,7 +62,7 @@ export async function orderRecords(
   return {
     start,
     end,
-    order: options.unique ? new Reducer(encoder).reduce(batch, sorted) : sorted,
+    order: options.unique ? new Reducer(encoder, options.keep).reduce(batch, sorted) : sorted,
     unreadableKeys: batch.unreadable.length,
     summary: describeReading(reading),
     reading,

@@ -27,6 +27,10 @@ import { ThreadPool } from './thread-pool';
  * with those. It comes from the map, before any output is written. Where an input can be read only once, it stands.
  */
 export async function runJob(job: Job, context: JobContext): Promise<Report> {
+  if (job.options.boundaries && job.inputs.length === 1 && job.output.kind === 'parts') {
+    const copied = await (await import('../results/recut')).recut(job, context);
+    if (copied) return copied;
+  }
   const tried = new Set<string>();
   for (let { options } = job; ;) {
     tried.add(JSON.stringify(options));

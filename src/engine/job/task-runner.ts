@@ -5,7 +5,7 @@ import { loadEncoder } from '../input/sources/encoding';
 import type { Written, WrittenRecords } from '../output/text-file';
 import { loadAssigner } from '../partition/assign';
 import type { Platform } from '../platform/platform';
-import { createFormat, recordEndOf } from '../records/formats/create-format';
+import { createFormat, separatorOf } from '../records/formats/create-format';
 import { PackedSorter } from '../runs/packed-sorter';
 import { addToChunk, type LoosePage } from '../runs/run-pool';
 import { rangesOf } from '../runs/slice';
@@ -108,14 +108,14 @@ interface Tools {
 class TaskWorker {
   /** The page or text that a task makes. */
   private readonly out = new Bytes();
-  /** The blank line that some formats put between records, or nothing. */
+  /** What some formats put between records, such as a blank line. */
   private readonly separator: Uint8Array;
 
   constructor(
     { reading, reduction, isLarge }: Setup,
     private readonly tools: Tools,
   ) {
-    this.separator = encodeUtf8(reduction.repeats === 'count' ? '' : recordEndOf(reading).slice(reading.eol.length));
+    this.separator = encodeUtf8(reduction.repeats === 'count' ? '' : separatorOf(reading));
     if (!isLarge) return;
     // Loops that are bound to a buffer are fastest if it never has to grow.
     this.out.reserve(USUAL_BYTES);

@@ -1,5 +1,6 @@
 import { sum } from 'd3-array';
 import { quote, SortError } from '../base/errors';
+import { isJson, isTable } from '../base/format-names';
 import type { InputSchema } from '../base/input-schema';
 import type { JobOptions } from '../base/options';
 import { ONE_PARTITION, type Partitioning } from '../base/partitioning';
@@ -7,7 +8,7 @@ import type { Reduction } from '../base/reduction';
 import type { BadRecord, Report } from '../base/report';
 import { MAX_BAD_RECORDS } from '../input/batch-reader';
 import { describeReading, readingOptions } from '../input/describe';
-import { skipsUnreadable } from '../partition/assign';
+import { assignsByRecord, skipsUnreadable } from '../partition/assign';
 import type { Survey } from '../partition/survey';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import { isText } from '../records/keys/types';
@@ -39,6 +40,8 @@ export interface JobFacts extends Pick<Report, 'engine' | 'inputs' | 'boundaries
 export function buildReport(facts: JobFacts): Report {
   const { options, reduction, reading, inputReading = reading, partitioning, mapped, titles, survey } = facts;
   const isShuffled = reduction.seed !== undefined;
+  // Ranges are in order as they are cut, also where a record's key depends on its place, as a stamp without a year does.
+  const isDealt = partitioning !== undefined && assignsByRecord(partitioning);
   const setAside = partitioning && skipsUnreadable(reading);
   const records: Report['records'] = {
     read: mapped.records + titles.length,
@@ -54,7 +57,7 @@ export function buildReport(facts: JobFacts): Report {
   if (!countsAgree(records)) {
     throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
   }
-  const { parts, totallyOrdered, overlap, skew } = judgeParts(facts.parts, new KeyEncoder(reading), {
+  const { parts, overlap, skew } = judgeParts(facts.parts, new KeyEncoder(reading), {
     partitioning: partitioning ?? ONE_PARTITION,
     // Under `unique` a key's records cannot be spread.
     hotKeys: options.unique ? [] : survey.hotKeys,
@@ -75,8 +78,8 @@ export function buildReport(facts: JobFacts): Report {
   return {
     version: 2,
     engine: facts.engine,
-    totallyOrdered: totallyOrdered && !isShuffled,
-    overlap: isShuffled ? undefined : overlap,
+    totallyOrdered: !isShuffled && !(isDealt && overlap),
+    overlap: isDealt ? overlap : undefined,
     boundaries: facts.boundaries,
     records,
     parts,
@@ -106,7 +109,7 @@ export function countsAgree({ read, written, skipped, duplicates, leftOut = 0 }:
 
 /** Refuses a job that has nothing to sort by. In a table or JSON, a key beside a usable one may be empty throughout. */
 export function checkKeysHaveValues({ format, keys, keyless }: InputSchema, { records, valued }: MapCounts): void {
-  const areListed = format === 'csv' || format === 'jsonl';
+  const areListed = isTable(format) || isJson(format);
   const lacking = keys.find((_, key) => !valued[key]);
   if (records === 0 || !lacking || (areListed && (keyless || valued.includes(true)))) return;
   const { field, type } = lacking;
@@ -121,7 +124,7 @@ function resolvedOptions(
   reading: InputSchema,
 ): JobOptions {
   const pinned = { ...readingOptions(reading), unique, ...(locale && { locale }) };
-  if (!unique && !count && !shuffle && !(reading.keyless && reading.format === 'csv')) return pinned;
+  if (!unique && !count && !shuffle && !(reading.keyless && isTable(reading.format))) return pinned;
   delete pinned.keys;
   return keys?.length ? { ...pinned, keys } : pinned;
 }

@@ -1,5 +1,6 @@
 import { Bytes, Column, decodeUtf8, encodeUtf8, viewOf } from '../../base/bytes';
 import { quote, SortError } from '../../base/errors';
+import { isTable } from '../../base/format-names';
 import type { InputSchema } from '../../base/input-schema';
 import type { Field, Key, KeyText } from '../../base/key';
 import { createFormat } from '../formats/create-format';
@@ -55,7 +56,7 @@ export class KeyEncoder {
   readonly recordIsKey: boolean;
   readonly flagged: boolean;
   readonly untied: boolean;
-  /** Whether some records are never repeats. Without a key, identical ones always are. */
+  /** Whether some records are never repeats. Where all of a record is its key, identical ones always are. */
   private readonly spares: boolean;
   private readonly components: Component[];
   private readonly prefixBytes: number;
@@ -77,11 +78,13 @@ export class KeyEncoder {
     this.prefixBytes = extras.prefixed ? PARTITION_PREFIX_BYTES : 0;
     this.framed = !extras.shuffle && reading.keys.some(isCollated);
     this.recordIsKey = !extras.prefixed && !extras.shuffle && isWholeLineAsText(reading);
-    this.spares = Boolean(extras.flagged) && (reading.version1 ? !this.recordIsKey : !reading.keyless);
+    this.spares =
+      Boolean(extras.flagged) &&
+      (reading.version1 ? !this.recordIsKey : !reading.keyless && !isWholeLineAsText(reading));
     this.flagged = this.spares && !this.recordIsKey;
     this.untied =
       Boolean(extras.untied && !extras.shuffle && reading.keyless && !reading.version1) &&
-      reading.format === 'csv' &&
+      isTable(reading.format) &&
       !this.framed;
     if (this.framed) this.order = new CollatedOrder(reading.keys, this.prefixBytes);
     else this.order = this.recordIsKey && reading.keys[0].descending ? REVERSE_BYTE_ORDER : BYTE_ORDER;
@@ -262,9 +265,10 @@ export class KeyEncoder {
   }
 }
 
-function isWholeLineAsText({ format, keys }: InputSchema): boolean {
+function isWholeLineAsText({ format, keys, comment, counted }: InputSchema): boolean {
   const [{ field, type }] = keys;
-  return (format === 'lines' || format === 'numbers') && keys.length === 1 && type === 'text' && isWholeRecord(field);
+  const isBare = ['lines', 'numbers', 'words'].includes(format) && comment === undefined && !counted;
+  return isBare && keys.length === 1 && type === 'text' && isWholeRecord(field);
 }
 
 function isWholeRecord({ position, path }: Field): boolean {

@@ -31,10 +31,9 @@ export const MAX_DECIMALS = 18;
 const MAX_WHOLE_DIGITS = 20;
 
 /** Chooses by the first bytes of the input. Undefined if records are not their own number keys. */
-export function choosePacking(
-  { format, keys, delimiter = ',', eol }: InputSchema,
-  head: Uint8Array,
-): Packing | undefined {
+export function choosePacking(reading: InputSchema, head: Uint8Array): Packing | undefined {
+  const { format, keys, comment, delimiter = ',', eol } = reading;
+  if (comment !== undefined || (format === 'lines' && reading.delimiter !== undefined)) return undefined;
   const [{ field, type, descending, spelling }] = keys;
   const wholeRecord = field.path === undefined && (field.position ?? 1) === 1;
   if (keys.length > 1 || type !== 'number' || !wholeRecord || newlineOf({ eol }) === 0) return undefined;

@@ -3,8 +3,8 @@ import { decodeUtf8 } from '../../base/bytes';
 import { type Place, quote } from '../../base/errors';
 import { findEither } from '../../base/search';
 import { counted } from '../../base/wording';
+import { Fingerprint } from '../../records/sort/fingerprint';
 import { type Block, Fault } from './fault';
-import { Fingerprint } from './fingerprint';
 
 const BUCKET_BITS = 16;
 

@@ -3,8 +3,8 @@ import type { Bytes } from '../../base/bytes';
 import type { InputSchema } from '../../base/input-schema';
 import { findEither } from '../../base/search';
 import { StampFinder } from '../../records/formats/stamp';
+import { Fingerprint } from '../../records/sort/fingerprint';
 import type { Block } from './fault';
-import { Fingerprint } from './fingerprint';
 import type { Ledger, Side } from './ledger';
 
 /**

@@ -50,7 +50,7 @@ export class OrderCheck {
     if (!followsOn) this.last = undefined;
     let records = 0;
     const visit = (block: Block): void => {
-      this.checkBlock(block);
+      if (!this.reader.folder.listing.report?.options.shuffle) this.checkBlock(block);
       records += block.batch.records.count;
     };
     await this.reader.readParts(this.reading, visit, [name]);

@@ -11,8 +11,9 @@ import { createFormat } from '../../records/formats/create-format';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import type { Batch } from '../../records/sort/batch';
 import { startingOrder } from '../../records/sort/byte-sort';
+import { Fingerprint } from '../../records/sort/fingerprint';
 import { Fault } from './fault';
-import { Fingerprint, Repeats } from './fingerprint';
+import { Repeats } from './fingerprint';
 import { INPUT, OUTPUT, type Side } from './ledger';
 import type { Reader, Visitor } from './reader';
 

@@ -9,8 +9,9 @@ import { findInEntry } from '../../records/formats/log';
 import { StampFinder } from '../../records/formats/stamp';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { isCollated } from '../../records/keys/types';
+import { Fingerprint } from '../../records/sort/fingerprint';
 import { type Block, Fault } from './fault';
-import { chained, Fingerprint, FingerprintSet, NOT_HELD } from './fingerprint';
+import { chained, FingerprintSet, NOT_HELD } from './fingerprint';
 import { quoteKey } from './order';
 import type { Reader, Visitor } from './reader';
 

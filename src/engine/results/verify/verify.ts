@@ -14,6 +14,7 @@ import { checkContent } from './content';
 import { Fault } from './fault';
 import { OrderCheck } from './order';
 import { guessReadings, Reader, type Readings } from './reader';
+import { checkReduced, isReduced } from './reduced';
 import { checkTies } from './ties';
 
 export interface Verification {
@@ -75,7 +76,11 @@ class FolderCheck {
     const unique = (report?.options ?? options).unique === true;
     const orderCheck = new OrderCheck(reader, readings.ofParts, unique, report ? possibleBanners(report) : 0);
     await this.checkParts(orderCheck);
-    if (hasInputs) {
+    const isChoice = hasInputs && report !== undefined && isReduced(report);
+    if (isChoice) {
+      const note = await checkReduced(inputs, report, reader);
+      if (note) findings.notes.push(note);
+    } else if (hasInputs) {
       // A log's banners take a reading of their own, which a pipe does not allow.
       if (readings.ofInputs.format === 'log') {
         if (inputBytes === undefined) findings.notes.push('Traces are matched to their entries only against files.');
@@ -84,7 +89,7 @@ class FolderCheck {
       await checkContent({ ...readings, inputs, unique, records: findings.records }, reader);
     }
     // Only our own jobs promise an order of ties.
-    if (hasInputs && report && orderCheck.sawTies && !unique) {
+    if (hasInputs && report && orderCheck.sawTies && !unique && !isChoice) {
       reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
       const note = orderCheck.sawOpenStamps
         ? 'The order of equal keys is not checked where a stamp alone does not tell its time.'
@@ -92,7 +97,8 @@ class FolderCheck {
       if (note) findings.notes.push(note);
     }
 
-    const order = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
+    const sorted = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
+    const order = report?.options.shuffle ? 'shuffled' : sorted;
     const against = [report && 'the report', hasInputs && 'the inputs'].filter(Boolean).join(' and ');
     const counts = `${counted(findings.records, 'record')} in ${counted(findings.parts, 'part')}`;
     return `Verified ${folder.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
