@@ -72,6 +72,16 @@ export async function checkReading(reading: InputSchema, platform: Platform): Pr
   }
 }
 
+/** A task finds a file's preamble in the first lines that it is handed: a megabyte, or a block if that is less. */
+export function checkPreamble(preamble: Uint8Array, { splitSize }: JobOptions): void {
+  const limit = splitSize === undefined ? 1_000_000 : 60_000;
+  if (preamble.length <= limit) return;
+  throw new SortError(
+    'limit',
+    `On Spark the lines above this table may have ${limit} bytes. Shorten them, ${INSTEAD}.`,
+  );
+}
+
 export function checkFiles(files: readonly InputFile[]): void {
   const seen = new Set<string>();
   for (const { name } of files) {

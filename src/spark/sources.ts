@@ -4,7 +4,7 @@ import { type Input, isPassedOver, type JobOptions, type Platform, SortError } f
 import { choosePacking, type InputFile, InputQueue, listInputs, openInputs } from '../engine/stages';
 import type { Driver } from './driver';
 import { type Guessed, isGzipName } from './plan';
-import { checkOptions, checkReading } from './refusals';
+import { checkOptions, checkPreamble, checkReading } from './refusals';
 import { hadoopPath, isUri } from './uri';
 
 /** A little more than the longest look that a guess takes, in as many files as it opens. */
@@ -69,6 +69,7 @@ export async function guess(inputs: readonly Input[], options: JobOptions, platf
   opened.close();
   const { reading, preamble } = opened;
   await checkReading(reading, platform);
+  checkPreamble(preamble, options);
   const queue = new InputQueue(listInputs(inputs, platform.files), { platform, encoding: reading.encoding });
   try {
     return { reading, preamble, packing, firstFile: (await queue.openNext()) ? queue.ahead[0].index : 0 };

@@ -79,8 +79,10 @@ export async function orderItems(
   textType?: KeyTypeName,
 ): Promise<OrderedRecords> {
   const text = `${items.join('\n')}\n`;
+  // Each item must stay a record of its own.
+  const asItems: JobOptions = { ...options, format: 'lines', comment: undefined, quote: undefined };
   try {
-    return await orderRecords({ kind: 'text', name, text }, { ...options, format: 'lines' }, platform, textType);
+    return await orderRecords({ kind: 'text', name, text }, asItems, platform, textType);
   } catch (error) {
     if (!(error instanceof SortError) || !error.failure.place) throw error;
     throw SortError.from({ ...error.failure, place: { input: name, line: lineOf(error.failure.place.line - 1) } });

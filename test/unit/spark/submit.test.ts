@@ -7,6 +7,8 @@ import { expectOneError, runCli } from '../cli/run-cli';
 import { sandbox } from '../output/sandbox';
 
 const FILES = {
+  'a.md': '| n |\n| - |\n| 1 |\n',
+  'long.tsv': `${'## note\n'.repeat(9000)}a\t1\nb\t2\n`,
   'a.txt': 'b\na\n',
   'a.log': '2025-05-01T08:00:03Z failed\n  at main\n2025-05-01T08:00:01Z started\n',
   'wide.txt': Buffer.from('\ufeffb\na\n', 'utf16le'),
@@ -37,6 +39,8 @@ async function submit(args, env = {}) {
 describe.skipIf(process.platform === 'win32')('before Spark runs', () => {
   test.each([
     ['a.log', /log format span lines.*without Spark/],
+    ['a.md', /text around a Markdown table/],
+    ['long.tsv --split-size 64k', /lines above this table/],
     ['a.txt --comment #', /tear a comment/],
     ['a.txt --format paragraphs', /paragraphs format span lines/],
     ['a.txt --key 0:locale', /locale or dictionary key.*--key/],
