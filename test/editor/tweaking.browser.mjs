@@ -2,6 +2,7 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
+import { root } from '../../scripts/tools.mjs';
 import { becomes, Panel, writeLargeFile } from './panel-steps.mjs';
 import { withVSCode } from './rig/with-vscode.mjs';
 import { ARTIFACTS, eventually } from './rig/workbench.mjs';
@@ -168,6 +169,37 @@ test('tweaking a partitioner in the panel', (t) =>
       await panel.role('heading', 'large.txt').waitFor();
       assert.deepEqual(await counts(), []);
     });
+
+    await step(
+      "the word count shows the combiner's saving, and the Change form keeps its top or shuffles",
+      async () => {
+        const words = fs
+          .readFileSync(path.join(root, 'media', 'samples', 'words.txt'), 'utf8')
+          .trim()
+          .split(/\s+/);
+        await vs.run('Total Sort: Run the Word Count');
+        await panel
+          .text(`${words.length} records counted under ${new Set(words).size} keys. The combiner folded`)
+          .waitFor();
+        await vs.screenshot('word-count');
+        await panel.text(/^Change$/).click();
+        await panel.role('textbox', 'Top').fill('1');
+        await panel.untilNextJob(() => panel.button('Sort This Way').click());
+        await becomes(
+          () => panel.resultLines('sorted-words.txt').then(([line]) => line.split(/\s+/)),
+          ['the', String(words.filter((word) => word === 'the').length)],
+        );
+
+        await vs.open('visits.csv');
+        await panel.untilNextJob(() => vs.run('Total Sort File'));
+        await panel.text(/^Change$/).click();
+        await panel.role('checkbox', 'Shuffle').check();
+        await panel.role('textbox', 'Seed').fill('7');
+        await panel.button('Sort This Way').click();
+        await panel.text('With seed 7').waitFor();
+        await vs.screenshot('shuffled');
+      },
+    );
 
     await step('a sample that an earlier version of the extension ran runs again', async () => {
       const stored = fs.readdirSync(vs.home, { recursive: true }).filter((name) => name.endsWith('request.json'));

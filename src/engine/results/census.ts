@@ -53,7 +53,7 @@ export class Census {
 
   /** For each part, its records in each bar of the chart. */
   async bars(): Promise<number[][]> {
-    return (await this.count()).parts.map(({ bars }) => bars);
+    return (await this.sortedParts()).map(({ bars }) => bars);
   }
 
   /** Records at even distances through the parts. */
@@ -65,7 +65,7 @@ export class Census {
   async ranks(keys: readonly KeyText[]): Promise<[before: number, through: number][]> {
     const { encoder, listing } = this.folder;
     const { signal } = this.controller;
-    const { parts } = await this.count();
+    const parts = await this.sortedParts();
     const rankOf = async (isBefore: (key: Uint8Array) => boolean): Promise<number> => {
       let rank = 0;
       for (const { reader, records, ends } of parts) {
@@ -118,6 +118,13 @@ export class Census {
       if (records >= hotShare * sum(parts, (part) => part.records)) found.push({ value, records });
     }
     return found.sort((a, b) => b.records - a.records);
+  }
+
+  /** A log entry's time may depend on the file that it came from. Its part then seems out of order, and cannot be searched. */
+  private async sortedParts(): Promise<CountedPart[]> {
+    const { parts, sample } = await this.count();
+    if (sample.every(({ part, bar }, i) => part !== sample[i - 1]?.part || bar >= sample[i - 1].bar)) return parts;
+    throw new SortError('bad-input', 'The records do not show their keys by themselves, so they cannot be counted.');
   }
 
   private count(): NonNullable<Census['counting']> {

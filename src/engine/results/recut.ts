@@ -93,6 +93,8 @@ async function earlierOutput(
   // Only where a part is a preamble and then its records' own bytes can one be made of pieces of others.
   const isPlain =
     !reading.encoding && !reading.version1 && !createFormat(reading).blankLineBetween && reading.format !== 'json';
+  // A log entry's time, and where it starts, may depend on the file that it came from.
+  if (reading.format === 'log') return undefined;
   if (!isWhole || !hasRanges || !isPlain || changesRecords(report.options) || changesRecords(options)) return undefined;
   return openFolder(platform.files.paths.resolve(input.path), platform, { options: () => ({}) }, report);
 }

@@ -114,6 +114,7 @@ function layOut(
   const classes = [
     'parts',
     spare < 0 && 'stacked',
+    start + 2 * key > width && 'tall',
     (spare < 0 ? width < 400 : spare < SIZE_COLUMN_WIDTH) && 'no-size',
     spare > 220 && 'roomy',
   ];
