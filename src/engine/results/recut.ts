@@ -112,6 +112,10 @@ async function asksSameOrder(
   report: Report,
   { platform, signal }: JobContext,
 ): Promise<boolean> {
+  // Where neither job says how to read, the earlier one has already guessed, and from more than a sample.
+  const isLeftOpen =
+    !options.unique && !report.options.locale && READING.every((name) => !(name in parseOptions(options)));
+  if (isLeftOpen && report.reading.keyless) return true;
   const opened = await openInputs(inputs, options, platform, { inParts: true, signal });
   opened.close();
   const [now, then] = [opened.reading, report.reading];
