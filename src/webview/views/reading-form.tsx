@@ -34,6 +34,9 @@ const FORMAT_OPTIONS: Partial<Record<string, string[]>> = {
 
 const usesOption = (format: string, name: string): boolean => FORMAT_OPTIONS[format]?.includes(name) ?? false;
 
+/** Counts are written in another format than their input has. */
+const readingOf = ({ report, reading }: JobView): InputSchema => report?.inputReading ?? reading;
+
 function valuesOf(
   { format, delimiter = '', header = false, encoding = '' }: InputSchema,
   options: JobOptions = {},
@@ -67,7 +70,7 @@ function valuesOf(
 
 /** Only what the user touched is sent, so that the rest is guessed afresh to go with it. */
 function changesOf(edits: Partial<Values>, keys: KeySpec[] | undefined, isOtherFormat: boolean, job: JobView): Changes {
-  const format = edits.format ?? job.reading.format;
+  const format = edits.format ?? readingOf(job).format;
   const changes: Changes = isOtherFormat ? { ...LAYOUT } : {};
   for (const [name, value] of Object.entries(edits)) {
     if (name in LAYOUT && !usesOption(format, name)) continue;
@@ -87,7 +90,7 @@ function changesOf(edits: Partial<Values>, keys: KeySpec[] | undefined, isOtherF
 
 /** How the input was read. It unfolds into a control for each guess. */
 export function ReadingForm({ job }: { job: JobView }): VNode {
-  const { reading } = job;
+  const reading = readingOf(job);
   const asRead = valuesOf(reading, job.report?.options);
   const keysAsRead = reading.keys.map(specOf);
   const [edits, setEdits] = useState<Partial<Values>>({});

@@ -215,14 +215,19 @@ function Remarks({ id, report }: { id: string; report: ReportView }): VNode {
 
 /** What the reduce step did, and how much of that the combiner did in the map. */
 function Reduction({ report: { records, options } }: { report: ReportView }): VNode | null {
-  const { read, duplicates, skipped, combined = 0, leftOut = 0 } = records;
+  const { read, written, duplicates, skipped, combined = 0, leftOut = 0 } = records;
+  if (options.top) {
+    const kept = options.count
+      ? `The ${counted(written, 'most frequent key')} among ${counted(read, 'record')}.`
+      : `The first ${counted(written, 'record')}; ${formatCount(leftOut)} left out.`;
+    return <Notice icon="info">{kept}</Notice>;
+  }
   const sentences = [
     options.count
-      ? `${counted(read - skipped, 'record')} counted under ${counted(read - skipped - duplicates, 'key')}.`
+      ? `${counted(read - skipped, 'record')} counted under ${counted(written, 'key')}.`
       : duplicates > 0 && `${counted(duplicates, 'duplicate')} removed.`,
     combined > 0 &&
       `The combiner folded ${formatCount(combined)} in the map, which spared the merge ${formatShare(combined / read)} of the records.`,
-    leftOut > 0 && `${formatCount(leftOut)} beyond the top ${formatCount(options.top ?? 0)} left out.`,
   ].filter(Boolean);
   return sentences.length > 0 ? <Notice icon="info">{sentences.join(' ')}</Notice> : null;
 }
