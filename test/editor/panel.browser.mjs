@@ -45,7 +45,12 @@ test('the panel, on the sample', (t) =>
         async () => (await panel.resultLines('sorted-numbers.txt')).slice(0, 9),
         SAMPLE.slice(0, 9).map(String),
       );
+      await panel.role('tab', 'Overview').hover();
       await vs.screenshot('panel');
+      await panel.showTab('Merge');
+      await panel.role('region', 'Steps').waitFor();
+      await vs.screenshot('merge');
+      await panel.showTab('Overview');
     });
 
     await step('a dragged boundary changes the counts at once, and the parts when run again', async () => {
@@ -108,8 +113,6 @@ test('the panel, on the sample', (t) =>
     await step('the merge steps through its real trace, and a log line shows its step', async () => {
       await runSample();
       await panel.showTab('Merge');
-      await panel.role('region', 'Steps').waitFor();
-      await vs.screenshot('merge');
       const merged = () => panel.role('group', 'Merged').locator('.chip').allTextContents();
       for (let taken = 1; taken <= 4; taken++) {
         await panel.button('Step').click();
