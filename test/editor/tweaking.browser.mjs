@@ -196,7 +196,7 @@ test('tweaking a partitioner in the panel', (t) =>
         await panel.role('checkbox', 'Shuffle').check();
         await panel.role('textbox', 'Seed').fill('7');
         await panel.button('Sort This Way').click();
-        await panel.text('With seed 7').waitFor();
+        await panel.text(/^With seed 7/).waitFor();
         await vs.screenshot('shuffled');
       },
     );
