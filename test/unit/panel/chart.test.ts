@@ -185,3 +185,37 @@ test('a remedy that gives up the grouping says so', async () => {
   );
   expect(report.skew.remedy.message).toContain('gives up the grouping');
 });
+
+const many = (line) => range(700, line).join('\n');
+const stamp = (i) => new Date(Date.UTC(2026, 11, 30) + 431_017 * i).toISOString();
+
+test.each([
+  ['a.txt', '', {}],
+  ['a.txt', '5\n5\n', {}],
+  ['a.txt', '-Infinity\n1\n2\nInfinity\n', { keys: ['0:number'] }],
+  ['a.txt', many((i) => `${i}e-12`), { keys: ['0:number:desc'] }],
+  ['a.txt', many((i) => `${2n ** 62n + BigInt(i)}`), {}],
+  ['a.txt', many((i) => `${i}K x`), { keys: ['1:size'] }],
+  ['a.txt', many((i) => `10.0.${i >> 4}.${i & 15}`), { keys: ['0:ip:desc'] }],
+  ['a.txt', many((i) => `1.${i}.0`), { keys: ['0:version'] }],
+  ['a.txt', many((i) => `${i}m`), { keys: ['0:duration'] }],
+  ['a.txt', many((i) => i.toString(16)), { format: 'lines', keys: ['0:hex'] }],
+  ['a.txt', many((i) => ['low', 'high', 'odd'][i % 3]), { keys: ['0:order(high,low)'] }],
+  ['a.csv', `n;t\n${many((i) => `${i},5;é${i % 7}`)}`, { keys: ['n', 't:locale'] }],
+  ['a.csv', `n,t\n${many((i) => `${i},${i % 9 ? `é${i}` : ''}`)}`, { keys: ['t:locale:desc'] }],
+  ['a.md', `| n | t |\n| - | - |\n${many((i) => `| ${i} | x |`)}`, { keys: ['n'] }],
+  ['a.json', JSON.stringify(range(700, (i) => ({ at: stamp(i) }))), { keys: ['at:date:desc'] }],
+  ['a.log', many((i) => `${stamp(i)} started\n  at ${i}`), {}],
+])('case %#: the chart of %s opens, and its ranks are those of the parts', async (name, content, options) => {
+  const { report, folder } = await sorted(name, content, options);
+  const axis = new Axis(folder.encoder, report);
+  const census = new Census(folder, axis);
+  for (const { position, before } of axis.chart.keys)
+    expect([position >= 0, position <= 1, before >= 0]).toEqual([true, true, true]);
+  const ranks = await census.ranks(report.boundaries);
+  expect(ranks.map(([before], i) => before - (ranks[i - 1]?.[0] ?? 0))).toEqual(
+    report.parts.slice(0, -1).map(({ records }) => records),
+  );
+  const counted = (await census.bars()).flat().reduce((sum, records) => sum + records, 0);
+  expect(counted).toBe(report.records.written - report.records.unreadableKeys);
+});
