@@ -16,7 +16,7 @@ function ours({ flags = [], memory, threads = 2, parts, stdout }, input, output)
   };
 }
 
-function gnu({ gnu: flags, memory, header }, input) {
+function gnu({ gnu: flags, memory, header, after = '' }, input) {
   const sort = 'LC_ALL=C sort --parallel=2 "$@"';
   let script = `${sort} "$0"`;
   if (header) script = `{ read -r header; echo "$header"; ${sort}; } < "$0"`;
@@ -25,20 +25,24 @@ function gnu({ gnu: flags, memory, header }, input) {
   const buffers = memory ? [`${memory}M`] : ['32M', '4G'];
   return buffers.map((size) => ({
     name: 'GNU sort',
-    argv: ['sh', '-c', script, input, '-S', size, ...flags],
+    argv: ['sh', '-c', script + after, input, '-S', size, ...flags],
     stdout: true,
   }));
 }
 
 function duckdb({ duckdb: job, memory }, files, output) {
-  const { columns, order, select = '*', header = false, quoted, unique } = job;
+  const { columns, order, select = '*', header = false, quoted, unique, count, top } = job;
   const dialect = `header ${header}, delim ${header ? "','" : "E'\\x01'"}, quote ${quoted ? `'"'` : "''"}`;
   const types = Object.entries(columns).map(([name, type]) => `${name}: '${type}'`);
   const source = `read_csv(${sqlText(files)}, ${dialect.replaceAll(/(header|delim|quote) /g, '$1 = ')}, auto_detect = false, columns = {${types}})`;
   const limit = memory
     ? `SET memory_limit = '${memory}MiB'; SET preserve_insertion_order = false; SET temp_directory = ${sqlText(`${output}.tmp`)}; `
     : '';
-  const sql = `${limit}COPY (SELECT ${unique ? 'DISTINCT ' : ''}${select} FROM ${source} ORDER BY ${order}) TO ${sqlText(output)} (format csv, ${dialect})`;
+  const rows = count
+    ? `line, count(*) FROM ${source} GROUP BY line`
+    : `${unique ? 'DISTINCT ' : ''}${select} FROM ${source}`;
+  const written = count ? dialect.replace('x01', 't') : dialect;
+  const sql = `${limit}COPY (SELECT ${rows} ORDER BY ${order}${top ? ` LIMIT ${top}` : ''}) TO ${sqlText(output)} (format csv, ${written})`;
   return [{ name: 'DuckDB', argv: [process.execPath, path.join(here, 'peers/duckdb.mjs'), sql] }];
 }
 

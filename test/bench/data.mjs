@@ -106,8 +106,15 @@ export function writeLines(file, { rows, header, line }) {
 }
 
 /** Inputs made from another one. */
+const linesOf = (name, dir) => fs.readFileSync(ensureData(name, dir), 'utf8').trimEnd().split('\n');
+
 const DERIVED = {
   'urls.txt.gz': (file, dir) => fs.writeFileSync(file, zlib.gzipSync(fs.readFileSync(ensureData('urls.txt', dir)))),
+  'events.json': (file, dir) => fs.writeFileSync(file, `[\n  ${linesOf('events.jsonl', dir).join(',\n  ')}\n]\n`),
+  'orders.md': (file, dir) => {
+    const [header, ...rows] = linesOf('orders.csv', dir).map((row) => `| ${row.replaceAll(',', ' | ')} |\n`);
+    fs.writeFileSync(file, header + header.replace(/\w+/g, '---') + rows.join(''));
+  },
   'small-files': (folder) => {
     fs.mkdirSync(folder);
     for (let i = 0; i < 5000; i++)

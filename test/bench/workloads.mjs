@@ -95,7 +95,30 @@ export const GROUPS = {
       ...byExpression("(line->>'score')::INTEGER"),
       polars: { json: true, by: ['score'] },
     },
+    { name: '2M elements of a JSON array', data: 'events.json', flags: ['--key', 'score'] },
+    { name: '4M Markdown rows by a decimal', data: 'orders.md', flags: ['--key', 'price'] },
     { name: '1M paragraphs', data: 'paragraphs.txt', flags: ['--format', 'paragraphs'] },
+  ],
+  reduce: [
+    {
+      name: '15M short words, counted',
+      data: 'words.txt',
+      flags: ['--count'],
+      gnu: [],
+      after: ` | uniq -c | awk '{ print $2 "\\t" $1 }'`,
+      ...table(VARCHAR, ['line'], { count: true }),
+    },
+    ...[
+      ['20M integers', 'int32.txt', ['-n'], { line: 'INTEGER' }],
+      ['4M URLs', 'urls.txt', [], VARCHAR],
+    ].map(([name, data, gnu, columns]) => ({
+      name: `${name}, top 100`,
+      data,
+      flags: ['--top', '100'],
+      gnu,
+      after: ' | head -n 100',
+      ...table(columns, ['line'], { top: 100 }),
+    })),
   ],
   keys: [
     {

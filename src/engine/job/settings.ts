@@ -23,8 +23,9 @@ export interface Settings {
   tempDir: string;
 }
 
+/** `threads` is a ceiling: more threads than cores only cost time. */
 export function threadsOf(options: JobOptions, { threads }: Platform): number {
-  return threads ? (options.threads ?? Math.min(threads.available, MAX_DEFAULT_THREADS)) : 1;
+  return threads ? Math.min(options.threads ?? MAX_DEFAULT_THREADS, threads.available) : 1;
 }
 
 export function resolveSettings(options: JobOptions, platform: Platform, inputBytes?: number): Settings {

@@ -2,6 +2,7 @@ import { type Platform, SortError } from '../../engine';
 import type { Source } from '../../engine/port';
 import {
   BatchReader,
+  bomOf,
   type Bytes,
   chunksOf,
   ChunkSource,
@@ -21,6 +22,7 @@ import {
 import { below, type BlockText } from '../notes';
 import { fileOf, type Plan } from '../plan';
 import { checkLines, spanningRecord } from '../refusals';
+import { fromBase64 } from '../wire';
 import type { BlockLines } from './block-lines';
 
 /** Gives a task's blocks to the engine, one at a time, as it would read a file. Places count lines from the block's first. */
@@ -89,11 +91,12 @@ export class BlockInput implements SplitInput {
   }
 
   /** Returns where the records start. */
-  private async passPreamble(file: number, head: Uint8Array): Promise<number> {
-    const text = new Lookahead(sourceOf(head));
+  private async passPreamble(file: number, start: Uint8Array): Promise<number> {
+    const { reading, head } = this.plan;
+    const text = new Lookahead(sourceOf(start));
     const listed = { kind: 'pipe', name: this.plan.files[file].name, bytes: 0 } as const;
     const input = { listed, stored: text, text, empty: false, bom: false, newline: this.newline, firstLine: 1 };
-    const { bytes, titles } = await takePreamble(input, this.plan.reading);
+    const { bytes, titles } = await takePreamble(input, reading, fromBase64(head).subarray(bomOf(reading).length));
     const strays = file === this.plan.firstFile ? [] : titles;
     this.text.titles = strays.map((row) => ({ text: decodeUtf8(row.bytes), place: row.place }));
     this.titles = strays.map((row) => row.bytes.slice());

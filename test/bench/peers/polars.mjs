@@ -10,6 +10,8 @@ const {
   header = false,
   quoted,
   unique,
+  count,
+  top,
   decimals,
   json,
   lazy,
@@ -18,11 +20,16 @@ const schema = Object.fromEntries(Object.entries(columns ?? {}).map(([name, type
 const sep = header ? ',' : '\x01';
 const reading = { hasHeader: header, schema, sep, ...(!quoted && { quoteChar: '\x02' }) };
 const writing = { includeHeader: header, ...(decimals && { floatPrecision: decimals }) };
-const sorted = (frame) => (unique ? frame.unique() : frame).sort(by, descending);
+const between = count ? '\t' : sep;
+
+function sorted(frame) {
+  const reduced = count ? frame.groupBy(by).agg(pl.len()) : unique ? frame.unique() : frame;
+  return top ? reduced.sort(by, descending).head(top) : reduced.sort(by, descending);
+}
 
 if (json) sorted(pl.scanJson(input)).collectSync().writeJSON(output, { format: 'lines' });
 else if (lazy)
   await sorted(pl.scanCSV(input, reading))
-    .sinkCSV(output, { ...writing, separator: sep, maintainOrder: true })
+    .sinkCSV(output, { ...writing, separator: between, maintainOrder: true })
     .collect();
-else sorted(pl.readCSV(input, reading)).writeCSV(output, { ...writing, sep });
+else sorted(pl.readCSV(input, reading)).writeCSV(output, { ...writing, sep: between });
