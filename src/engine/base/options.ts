@@ -164,7 +164,7 @@ export const OPTIONS = {
   threads: {
     schema: z.int().check(z.gte(1), z.lte(MAX_THREADS)),
     expects: `a whole number from 1 to ${MAX_THREADS}`,
-    description: 'The number of threads that sort. By default the cores, at most 8.',
+    description: 'The most threads that sort, 8 by default. A job never takes more than there are cores.',
   },
   tempDir: {
     schema: word,
