@@ -125,7 +125,9 @@ export function findPreamble(head: Head, layout: HeaderLayout, last: boolean): P
       format === 'markdown' ? isRule : format === 'lines' || layout.delimiter === '|' ? isUnderline : undefined;
     if (underlines && !below && !last) return undefined;
     const end = below && underlines?.(decodeUtf8(below.bytes)) ? below.end : rows[header].end;
-    return { end, comments, titles: rows.slice(0, header) };
+    const above = rows.slice(0, header);
+    // The prose above a Markdown table is to it what comments are to others.
+    return format === 'markdown' ? { end, comments: above, titles: [] } : { end, comments, titles: above };
   }
   if (!last && rows.length < most) return undefined;
   if (rows.length === 0 && head.whole) return { end: head.bytes.length, comments, titles: [] };
