@@ -2,6 +2,7 @@ import { sum } from 'd3-array';
 import { concat, encodeUtf8 } from '../base/bytes';
 import { partName, SKIPPED_FILE } from '../base/file-names';
 import type { MergeReport } from '../base/report';
+import { newlineOf } from '../base/search';
 import { bomOf, loadEncoder } from '../input/sources/encoding';
 import type { JobFacts } from '../output/build-report';
 import { TextFile, type WrittenRecords } from '../output/text-file';
@@ -33,7 +34,7 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
   const { inputs, output, inParts, space } = job;
   const { reading, strayRows } = inputs;
   const encode = (await loadEncoder(reading, platform)) ?? ((utf8: Uint8Array) => utf8);
-  const strayText = encode(concat(strayRows.flatMap(({ bytes }) => [bytes, encodeUtf8(reading.eol)])));
+  const strayRowsText = concat(strayRows.flatMap(({ bytes }) => [bytes, encodeUtf8(reading.eol)]));
   const edges = [0, ...job.starts, space.count];
   const total = sum(space.runs, ({ count }) => count);
   const options: FinalMergeOptions = {
@@ -63,15 +64,21 @@ export async function reduce(engine: Engine, job: ReduceJob): Promise<Reduced> {
 
   const parts: TextFile[] = [];
   const preamble = encode(inputs.preamble);
-  const trailer = encode(inputs.trailer ?? new Uint8Array(0));
+  const tail = encode(tailOf(inputs, inParts ? new Uint8Array(0) : strayRowsText));
   for (let number = 0; number + 1 < edges.length; number++) {
     const segments = space.segments(edges[number], edges[number + 1]);
-    parts.push(await write(partName(number), preamble, segments, inParts ? trailer : concat([trailer, strayText])));
+    parts.push(await write(partName(number), preamble, segments, tail));
   }
   let skippedFile: TextFile | undefined;
   if (inParts && (strayRows.length > 0 || space.count < total)) {
-    skippedFile = await write(SKIPPED_FILE, strayText, space.segments(space.count, total));
+    skippedFile = await write(SKIPPED_FILE, encode(strayRowsText), space.segments(space.count, total));
   }
   await merger.pipeline.drain();
   return { parts, merges: merges.slice(0, parts.length), skipped: strayRows.length + (skippedFile?.records ?? 0) };
+}
+
+/** What follows a file's records: the input's trailer and then, on lines of their own, some stray rows. */
+function tailOf({ reading, trailer = new Uint8Array(0) }: JobInput, strayRows: Uint8Array): Uint8Array {
+  const lacksEnd = strayRows.length > 0 && trailer.length > 0 && trailer.at(-1) !== newlineOf(reading);
+  return concat([trailer, encodeUtf8(lacksEnd ? reading.eol : ''), strayRows]);
 }
