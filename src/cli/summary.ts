@@ -18,13 +18,9 @@ export function summarize(report: Report, output: Output): string[] {
       `${counted(unreadableKeys, 'record')} with an empty or unreadable key sorted last`,
       report.sightings.unreadableKeys,
     ),
-    ...(count
-      ? [
-          `Counted ${counted(written + leftOut, 'distinct key')} in ${counted(written + leftOut + duplicates, 'record')}.`,
-        ]
-      : []),
+    ...(count ? [`Wrote the counts of ${counted(written, 'key')}.`] : []),
     ...(duplicates > 0 && !count ? [`Left out ${counted(duplicates, 'duplicate')}.`] : []),
-    ...(leftOut > 0 ? [`--top left out ${counted(leftOut, count ? 'key' : 'record')}.`] : []),
+    ...(leftOut > 0 && !count ? [`--top left out ${counted(leftOut, 'record')}.`] : []),
     ...(shuffle ? [`Shuffled with --seed ${seed}.`] : []),
     ...(output.kind === 'parts' ? describeParts(report, output.dir) : []),
   ];

@@ -89,6 +89,15 @@ test.each([
   ['-r a.csv', 'name,price\nd,\n"b, c",$10\na,$9\n'],
 ])('%s', async (args, stdout) => expect(await runCli(sandbox(FILES), args)).toMatchObject({ code: 0, stdout }));
 
+test('-R keeps every line, in an order that the seed repeats', async () => {
+  const lines = Array.from({ length: 100 }, (_, i) => `${100 + i}\n`);
+  const box = sandbox({ in: lines.join('') });
+  const { stdout } = await runCli(box, '-R --seed 1 in');
+  expect(stdout).not.toBe(lines.join(''));
+  expect(stdout.split(/^/m).sort()).toEqual(lines);
+  expect((await runCli(box, '-R --seed 1 in')).stdout).toBe(stdout);
+});
+
 test('-c names the first line that is out of order, however late', async () => {
   const sorted = Array.from({ length: 400_000 }, (_, i) => `${i}\n`).join('');
   const box = sandbox({ sorted, late: `${sorted}7\n`, twice: '1\n1\n' });

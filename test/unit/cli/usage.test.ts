@@ -135,3 +135,8 @@ test('--help has every option, and examples that run', async () => {
   for (const [, args] of examples) expect(await runCli(box, args), args).toMatchObject({ code: 0 });
   expect((await runCli(box, '--version')).stdout).toBe(`${version}\n`);
 });
+
+test('the summary of a count tells keys from records', async () => {
+  const { stderr } = await runCli(sandbox(), '--format words --count --top 1', { stdin: 'a a a b b c\n' });
+  expect(stderr).toBe('Read as words, whole record as text.\nWrote the counts of 1 key.\n');
+});
