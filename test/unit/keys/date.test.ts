@@ -1,5 +1,8 @@
 import fc from 'fast-check';
 import { describe, expect, test } from 'vitest';
+import { Bytes, Column } from '../../../src/engine/base/bytes';
+import { isoTimeEnd, writeIsoTimes } from '../../../src/engine/records/keys/date/iso-time';
+import { StampScanner, Words } from '../../../src/engine/records/keys/date/stamp-scanner';
 import { keyOf } from '../../fuzz/key-contract';
 import { failureOf, resorted, sortColumn } from './column';
 
@@ -34,14 +37,25 @@ test('the short cut for ISO dates agrees with the general reader, which a comma 
     joined(one('+', '-', ' +'), two(24), perhaps(joined(one('', ':'), two(60)))),
   );
   const time = joined(one('T', ' '), two(25), one(':'), two(60), one(':'), two(61), perhaps(fraction), perhaps(zone));
+  let taken = 0;
   const slip = fc.option(fc.tuple(fc.nat(30), one('/', ':', '0', 'x', '\xb1')), { freq: 2 });
   fc.assert(
     fc.property(fc.noBias(joined(day, perhaps(time))), slip, (exact, change) => {
       const text = change ? exact.slice(0, change[0]) + change[1] + exact.slice(change[0] + 1) : exact;
-      expect(keyOf('date', Buffer.from(text, 'latin1'))).toEqual(keyOf('date', Buffer.from(`,${text}`, 'latin1')));
+      const general = keyOf('date', Buffer.from(`,${text}`, 'latin1'));
+      expect(keyOf('date', Buffer.from(text, 'latin1'))).toEqual(general);
+      const [values, keys] = [new Column(Bytes.from(Buffer.from(text, 'latin1'))), new Column()];
+      values.push(0, text.length);
+      if (writeIsoTimes(values, 0, keys) > 0) expect([...keys.at(0)]).toEqual([...general!]);
+      const line = Bytes.from(Buffer.from(`${text} up`, 'latin1'));
+      const end = isoTimeEnd(line, 0, line.length);
+      if (end < 0) return;
+      expect(new StampScanner().scanStamp(line.buffer, 0, line.length, Words.none)).toBe(end);
+      taken++;
     }),
     { seed: 20270104, numRuns: 5000 },
   );
+  expect(taken).toBeGreaterThan(200);
 });
 
 test('a month in Windows-1252 is read', () => {

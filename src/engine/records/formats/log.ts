@@ -1,8 +1,9 @@
 import { CR, LF } from '../../base/ascii';
-import { type Bytes, Column } from '../../base/bytes';
+import { Bytes, Column } from '../../base/bytes';
 import type { StampLayout } from '../../base/input-schema';
 import type { Field } from '../../base/key';
 import { afterLastLine, findEither, lineStart, type Newline, textEnd } from '../../base/search';
+import { isoTimeEnd } from '../keys/date/iso-time';
 import { type FieldLocator, type Format, prepareValues, wholeRecord, wordLocator } from './format';
 import { lines } from './lines';
 import { LogClock, type LogContext } from './log-clock';
@@ -48,7 +49,7 @@ export class Log implements Format {
     stamps.count = first;
     stamps.reserve(records.count - first);
     const finder = context ? new StampFinder(context.layouts) : this.anyFile().finder;
-    records.count = stamps.count = joinLines(records, first, stamps, finder, new LogClock(finder, context));
+    records.count = stamps.count = joinLines(records, first, stamps, finder, context);
     return lineEnds;
   }
 
@@ -85,13 +86,30 @@ export function findInEntry(finder: StampFinder, bytes: Bytes, start: number, en
   return false;
 }
 
+/** Whether a line that starts with an ISO time has just that for its stamp, and the clock has nothing to check in it. */
+function isPlainIso({ layouts: [main = {}, ...others], shifted, spelling }: LogContext): boolean {
+  const isOnly = others.every(({ example }) => example === undefined);
+  const example = Bytes.from(main.example ?? '');
+  const isIso = isoTimeEnd(example, 0, example.length) === example.length;
+  return isIso && isOnly && main.after === undefined && !shifted && spelling?.nearMonth !== undefined;
+}
+
 /** Joins the lines from `first` on into entries, notes their stamps, and returns the new count. */
-function joinLines(records: Column, first: number, stamps: Column, finder: StampFinder, clock: LogClock): number {
+function joinLines(records: Column, first: number, stamps: Column, finder: StampFinder, context?: LogContext): number {
+  const clock = new LogClock(finder, context);
+  const mayCutShort = context !== undefined && isPlainIso(context);
   const { bytes, start, end, count } = records;
   let last = first - 1;
   let sawStamp = false;
   stamps.start[first] = stamps.end[first] = 0;
   for (let i = first; i < count; i++) {
+    const isoEnd = mayCutShort && sawStamp ? isoTimeEnd(bytes, start[i], end[i]) : -1;
+    if (isoEnd >= 0) {
+      stamps.start[++last] = start[last] = start[i];
+      stamps.end[last] = isoEnd;
+      end[last] = end[i];
+      continue;
+    }
     const stamped = finder.find(bytes, start[i], end[i]);
     if (i === first || (stamped && sawStamp)) start[++last] = start[i];
     end[last] = end[i];

@@ -16,6 +16,7 @@ import {
 } from './calendar';
 import { DateScanner } from './date-scanner';
 import { SECONDS_BYTES, writeFraction, writeSeconds } from './instant';
+import { writeIsoTimes } from './iso-time';
 import { zoneNamed } from './zone';
 
 const CHOICES: Record<DateOrder, { value: string; label: string }> = {
@@ -31,7 +32,7 @@ export const date: KeyType = (spelling) => {
   const days = assumedDays(spelling);
   const zone = spelling.zone === undefined ? undefined : zoneNamed(spelling.zone);
   const scanned = new DateScanner(spelling.firstYear);
-  return ignoringPadding((source, start, end, key) => {
+  const encode = ignoringPadding((source, start, end, key) => {
     if (!scanned.scan(source.buffer, start, end)) return false;
     // A time on its own may be a duration.
     if (scanned.hour > 24 && (scanned.count > 0 || scanned.month > 0)) return false;
@@ -55,6 +56,7 @@ export const date: KeyType = (spelling) => {
     key.length = writeFraction(source.view, fractionStart, fractionEnd, key.view, key.length + SECONDS_BYTES);
     return true;
   });
+  return zone || refusesYears ? encode : Object.assign(encode, { encodeRun: writeIsoTimes });
 };
 
 /** Of a value that has been scanned: `9:58` or `59:10`. */
