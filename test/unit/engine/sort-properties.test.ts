@@ -125,7 +125,7 @@ test('lines of any bytes come out in byte order, unchanged', () =>
         const keys = [spec('0:text', descending)];
         const input = Buffer.from(asText(lines), 'latin1');
         const { text } = await sortToText(input, { ...options, format: 'lines', keys, unique }, { encoding: 'latin1' });
-        const kept = unique ? firstOfEach(lines, (line) => line || undefined) : lines;
+        const kept = unique ? firstOfEach(lines, (line) => line) : lines;
         expect(text).toBe(asText(kept.toSorted(directed(byUnits, descending))));
       },
     ),

@@ -16,7 +16,7 @@ const LIKELY_VERSION = /^\s*(?:\d\.\d+|\d+\.\d)\.\d\d\s*$/;
 /** As `du -h` and `docker` print them. A bare `B` after a fraction means billions. */
 const SIZE = /^\s*(?:\d[\d.,]* ?(?:[KMGTP]|[kKMGTPE]i?B|[KMGTPE]i|k)|\d+ ?(?:B|bytes?))\s*$/;
 /** `::` and `a::b` are addresses too, but far more often code. */
-const ADDRESS = /^\s*(?:(?:\d+\.){3}\d+|\[?(?=[^/]*\d)[\da-f]*:[\da-f]*:)/i;
+const ADDRESS = /^(?:(?:\d+\.){3}\d+|\[?(?=[^/]*\d)[\da-f]*:[\da-f]*:)/i;
 
 const SPELLING_GUESSES: Partial<Record<KeyTypeName, (values: string[], hints: Hints) => ValueFormat>> = {
   number: guessNumberSpelling,
@@ -56,7 +56,7 @@ export function nineInTen(values: string[], fits: (value: string) => boolean): b
 const GUESSED_TYPES: [KeyTypeName, (value: string) => boolean][] = [
   ['number', isNumber],
   ['size', (value) => SIZE.test(value) || /^\s*\d+\s*$/.test(value)],
-  ['ip', (value) => ADDRESS.test(value) && fitsType(value, 'ip')],
+  ['ip', (value) => ADDRESS.test(value.trim()) && fitsType(value, 'ip')],
   ['date', (value) => !LIKELY_VERSION.test(value) && fitsType(value, 'date')],
 ];
 
