@@ -5,3 +5,4 @@ export { Census } from './results/census';
 export { openFolder, type OpenFolderOptions } from './results/open-folder';
 export { joinedText, OutputFolder, type PartView } from './results/output-folder';
 export { encodeFound } from './results/spelled-keys';
+export { type ScriptTrial, type TrialResult, tryScript } from './results/try-script';

@@ -1,6 +1,6 @@
 import { Worker } from 'node:worker_threads';
 import type { JobContext } from '../../engine';
-import { type ScriptTrial, type TrialResult, tryScript } from '../../engine/try-script';
+import { type ScriptTrial, type TrialResult, tryScript } from '../../engine/browse';
 import { importScript } from '../../node/import-script';
 
 /** The host ends a preview long before this. If the host has gone, only another thread can end an endless loop. */

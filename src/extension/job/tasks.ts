@@ -7,7 +7,7 @@ import {
   type JobOptions,
   SortError,
 } from '../../engine';
-import type { ScriptTrial } from '../../engine/try-script';
+import type { ScriptTrial } from '../../engine/browse';
 import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/request';
 

@@ -1,1 +1,0 @@
-export { type ScriptTrial, type TrialResult, tryScript } from './results/try-script';
