@@ -47,13 +47,16 @@ export function guessQuote(head: Head, from: number, delimiter: string): InputSc
     return body.every(({ quoted }) => quoted === body[0].quoted) ? shown : 'none';
   if (delimiter === '\t') return 'none';
   if (body.some(({ quotes }) => quotes === 'cells')) return 'double';
+  if (!joinsEvenly(head, from, csv, body[0].plain)) return 'none';
+  if (body.some(({ index }) => records.text(index).includes('""'))) return 'double';
   const cells = body.slice(1, 200).map(({ index }) => records.text(index).split(delimiter));
   const keepsType = cells[0].some((_, column) => {
     const values = cells.map((row) => row[column]);
     const type = guessType(values);
     return type !== 'text' && values.every((value) => fitsType(value, type));
   });
-  return keepsType || !joinsEvenly(head, from, csv, body[0].plain) ? 'none' : 'double';
+  // Both readings make a good table, so the scanner will ask.
+  return keepsType ? undefined : 'double';
 }
 
 /** Whether the quotes pair up, and the rows that they make of several lines are as wide as the others. */
