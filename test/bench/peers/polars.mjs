@@ -32,4 +32,4 @@ else if (lazy)
   await sorted(pl.scanCSV(input, reading))
     .sinkCSV(output, { ...writing, separator: between, maintainOrder: true })
     .collect();
-else sorted(pl.readCSV(input, reading)).writeCSV(output, { ...writing, sep: between });
+else sorted(pl.readCSV(input, reading)).writeCSV(output, { ...writing, separator: between });
