@@ -1,0 +1,3 @@
+export function getPartition(key, record, numPartitions) {
+  return Math.abs(key) % numPartitions;
+}
