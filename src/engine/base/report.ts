@@ -68,7 +68,7 @@ export const reportSchema = z.object({
     unreadableKeys: count,
     /** Of the duplicates, those that the map's combiner removed. */
     combined: z.optional(count),
-    /** What `top` left out. */
+    /** What `top` left out: records, or under `count` the rarer keys. */
     leftOut: z.optional(count),
   }),
   parts: z.array(part),

@@ -60,10 +60,11 @@ export async function sort(job: OpenJob): Promise<Omit<JobFacts, 'elapsedMs'>> {
 
   let last = first;
   let records: JobInput = counts ? asCounts(inputs) : inputs;
+  let countedKeys: number | undefined;
   if (sortsCounts) {
     records = await countIntoInput(first, inputs, reduction.top !== undefined);
     last = job.start({ reading: records.reading, partitioning, reduction: { top: reduction.top } });
-    await mapInputs(last, records);
+    countedKeys = (await mapInputs(last, records)).records;
   }
   const written = await write(last, { ...job, inputs: records }, mapped);
   const mergers = [...new Set([first, last])].map(({ merger }) => merger);
@@ -78,6 +79,7 @@ export async function sort(job: OpenJob): Promise<Omit<JobFacts, 'elapsedMs'>> {
     inputs: inputs.files,
     mapped,
     titles: inputs.strayRows.map(({ bytes, place }) => ({ text: decodeUtf8(bytes), place })),
+    countedKeys,
     combined: first.merger.combined,
     duplicates: sum(mergers, ({ combined, duplicates }) => combined + duplicates),
     spilledRecords: sum(mergers, ({ spilledRecords }) => spilledRecords),

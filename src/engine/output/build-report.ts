@@ -32,6 +32,8 @@ export interface JobFacts extends Pick<Report, 'engine' | 'inputs' | 'boundaries
   skipped: number;
   duplicates: number;
   combined?: number;
+  /** The rows of a table of counts that was sorted again, before `top` cut it. */
+  countedKeys?: number;
   survey: Survey;
   elapsedMs: number;
 }
@@ -50,10 +52,11 @@ export function buildReport(facts: JobFacts): Report {
     duplicates: facts.duplicates,
     unreadableKeys: setAside ? 0 : mapped.unreadable,
   };
-  // Whether a record that is not written was a repeat or came too late is never found out.
-  if (reduction.top)
-    Object.assign(records, { duplicates: 0, leftOut: records.read - records.written - records.skipped });
-  else if (reduction.repeats && facts.combined !== undefined) records.combined = facts.combined;
+  if (reduction.top) {
+    // Only a count finds out whether a record that is not written was a repeat or came too late.
+    records.duplicates = mapped.records - (facts.countedKeys ?? mapped.records);
+    records.leftOut = records.read - records.written - records.skipped - records.duplicates;
+  } else if (reduction.repeats && facts.combined !== undefined) records.combined = facts.combined;
   if (!countsAgree(records)) {
     throw new SortError('internal', `The job's counts disagree (${JSON.stringify(records)}). Please report this.`);
   }
@@ -74,6 +77,8 @@ export function buildReport(facts: JobFacts): Report {
     );
   }
   if (!partitioning && titles.length > 0) notes.push("Later files' title rows follow the sorted records.");
+  if (options.zone !== undefined && !inputReading.keys.some(({ type }) => type === 'date'))
+    notes.push(`The zone ${options.zone} was not used, because no key is a date.`);
 
   return {
     version: 2,

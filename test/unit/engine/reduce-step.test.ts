@@ -69,6 +69,11 @@ test("the log and the report give the combiner's saving", async () => {
   expect(log).toContain('The combiner left 2 of them');
 });
 
+test('a count with top tells the repeats that it folded from the keys that it left out', async () => {
+  const { report } = await sortToParts('a\nb\na\nc\na\nb\nd\n', { count: true, top: 1 });
+  expect(report.records).toMatchObject({ read: 7, written: 1, duplicates: 3, leftOut: 3 });
+});
+
 test('top gives the start of the whole sort, stably', () =>
   check(
     fc.asyncProperty(
