@@ -3,6 +3,7 @@ import { SortError } from '../base/errors';
 import type { InputSchema, StampLayout } from '../base/input-schema';
 import type { ByteRange } from '../records/formats/format';
 import { lines } from '../records/formats/lines';
+import { Log } from '../records/formats/log';
 import { isPartial, LogClock, type LogContext } from '../records/formats/log-clock';
 import { scanExample, StampFinder } from '../records/formats/stamp';
 import { addLayouts, learnStamps, type LogStamps } from './detect/stamps';
@@ -34,16 +35,24 @@ export class LogFollower {
   private constructor(private context: LogContext) {}
 
   /** Learns the input's layouts, and adds them to the `known` ones of the job. */
-  static async open(input: TextInput, { keys }: InputSchema, known: StampLayout[]): Promise<LogFollower> {
+  static async open(
+    input: TextInput,
+    { keys, keyless = false }: InputSchema,
+    known: StampLayout[],
+  ): Promise<LogFollower> {
     const { layouts = [], kind = 0, direction = 0 } = (await stampsOf(input)) ?? {};
     addLayouts(known, layouts);
     const examples = known.filter(({ example }) => example).map(scanExample);
+    const spelling = keys.find(({ field, type }) => field.path && type === 'date')?.spelling;
+    const isLocal = layouts.some((layout) => layout.example && !scanExample(layout).zoned);
     return new LogFollower({
       layouts,
-      spelling: keys.find(({ field, type }) => field.path && type === 'date')?.spelling,
+      spelling,
       local: examples.some(({ zoned }) => !zoned),
       shifted: examples.some(({ offsetMinutes }) => offsetMinutes !== 0),
       direction: isPartial(kind) ? direction : 0,
+      watchesHours: spelling !== undefined && direction > 0 && isLocal,
+      asksForDays: keyless,
       kind,
     });
   }
@@ -53,16 +62,24 @@ export class LogFollower {
   }
 
   /** Returns the context of the log's next entries. */
-  pass(bytes: Bytes, { from, to, newline }: ByteRange): LogContext {
+  pass(bytes: Bytes, range: ByteRange): LogContext {
     const { context } = this;
-    if (context.direction === 0) return context;
-    const finder = new StampFinder(context.layouts);
-    const clock = new LogClock(finder, context);
+    if (context.direction === 0 && !context.watchesHours) return context;
+    const { from, to, newline } = range;
+    // Of stamps that have a year the last tells all, unless its hour may be a repeated one.
+    const tail = context.direction === 0 ? new Log(context.layouts).cut(bytes, from, to, newline) : from;
+    let clock = this.follow(bytes, { from: tail, to, newline });
+    if (tail > from && clock.openHour >= 0) clock = this.follow(bytes, range);
+    this.context = { ...context, last: clock.state };
+    return context;
+  }
+
+  private follow(bytes: Bytes, { from, to, newline }: ByteRange): LogClock {
+    const finder = new StampFinder(this.context.layouts);
+    const clock = new LogClock(finder, this.context);
     const found = Object.assign(this.lines, { bytes, count: 0 });
     lines.scan(found, from, to, newline);
     for (let i = 0; i < found.count; i++) if (finder.find(bytes, found.start[i], found.end[i])) clock.tick();
-    const { turn, position, hasTurned } = clock;
-    this.context = { ...context, last: { turn, position, hasTurned } };
-    return context;
+    return clock;
   }
 }

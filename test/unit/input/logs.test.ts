@@ -149,6 +149,12 @@ describe('zones', () => {
     });
   });
 
+  test('a zone that no key can use is pointed out', async () => {
+    const notesOn = async (a: string) => (await inParts({ a }, { zone: 'UTC', partitions: 1 })).report.notes;
+    expect(await notesOn('b\na\n')).toEqual(['The zone UTC was not used, because no key is a date.']);
+    expect(await notesOn('2025-03-30 01:30:00 a\n')).toEqual([]);
+  });
+
   test('an unknown zone is refused', async () => {
     await expect(sorted({ a: '2025-03-30 01:30:00 a\n' }, { zone: 'Mars' })).rejects.toThrow(/no time zone/);
   });
@@ -157,7 +163,83 @@ describe('zones', () => {
 test.each([
   ['a listing', '-rw-r--r-- 1 b May  1 08:00 x\n-rw-r--r-- 1 a May  2 08:00 y\n-rw-r--r-- 1 c May  3 08:00 z\n'],
   ['a timetable', '18:00:00 dinner\n08:00:00 breakfast\n13:00:00 lunch\n12:00:00 walk\n'],
+  ['a list of laps', 'Ulla 01:23.456 soft tyres\nAnna 01:24.001 hard tyres\nMona 01:25.120 soft tyres\n'],
+  ['a list of ids', 'id 1202555014\nAnna\nid 1415555010\nBob\nid 1302555014\nCy\n'],
+  ['a list of phones', '+1202555014\nAnna\n+1302555010\nBob\n+1415555014\nCy\n'],
+  ['a list below a date', 'made 2025-05-01 08:00:00\npear\n  plum\napple\nfig\n'],
   ['records', '{"a":2,"time":1700000000}\n{"a":1,"time":1700000001}\n{"a":3,"time":1700000002}\n'],
 ])('%s with times in it is no log', async (_, text) => {
   expect(await sorted({ a: text })).toBe(asLines(text.trimEnd().split('\n').sort()));
+});
+
+describe('the hour that is repeated when the clocks go back', () => {
+  const times = ['00:50:00', '01:10:00', '01:55:00', '01:05:00', '01:40:00', '01:58:00', '02:01:00', '02:30:00'];
+  const logOn = (day: string) => asLines(times.map((time, n) => `${day} ${time} host entry ${n}`));
+  const zone = 'America/Chicago';
+
+  test.each(['2025-11-02', 'Nov  2', '11/02/2025'])('is asked about and then kept in order, on %s', async (day) => {
+    const files = { a: logOn(day) };
+    for (const splitSize of [1, 70, 130, '1m']) {
+      const options = { splitSize, locale: 'en-US' };
+      await expect(sorted(files, options)).rejects.toMatchObject({ failure: { option: 'zone', place: { line: 4 } } });
+      expect((await inParts(files, { ...options, zone, partitions: 3 })).joined).toBe(files.a);
+    }
+  });
+
+  test('takes its place among stamps in UTC', async () => {
+    const files = { a: logOn('2025-11-02'), b: '2025-11-02T06:30:00Z x\n2025-11-02T07:30:00Z y\n' };
+    const { joined } = await inParts(files, { zone, partitions: 2 });
+    expect(joined.match(/\w$/gm)?.join('')).toBe('01x23y4567');
+  });
+
+  test.each([
+    ['in a zone that has none', '2025-11-02', { zone: 'UTC' }],
+    ['in a zone that has it on another day', '2025-11-02', { zone: 'Europe/Oslo' }],
+    ['on a Monday', '2025-11-03', {}],
+    ['in June', 'Jun  1', {}],
+  ])('is no excuse for a step back %s', async (_, day, options) => {
+    expect((await sorted({ a: logOn(day) }, options)).match(/\d$/gm)?.join('')).toBe('03142567');
+  });
+});
+
+describe('a time without a date that steps back', () => {
+  const logTo = (last: string) =>
+    asLines([...[1, 2, 3, 4, 5, 6].map((hour) => `0${hour}:00:00 up ${hour}`), `${last} up 7`]);
+  const order = (text: string) => text.match(/\d$/gm)?.join('');
+
+  test('by hours is asked about, until the user names the key', async () => {
+    const files = { a: logTo('02:30:00') };
+    await expect(sorted(files)).rejects.toMatchObject({ failure: { option: 'keys', place: { line: 7 } } });
+    expect(order(await sorted(files, { keys: ['timestamp'] }))).toBe('1273456');
+  });
+
+  test('by seconds is a late entry', async () => {
+    expect(order(await sorted({ a: logTo('05:59:58') }))).toBe('1234576');
+  });
+});
+
+test.each([
+  ['a shell history', (t: number, n: number) => `#+${t / SECOND}\nmake target${9 - n}`],
+  ['a slow log', (t: number, n: number) => `# Time: ${iso(t + 500)}\nSET timestamp=${t / SECOND};\nSELECT ${9 - n};`],
+  ['a dump', (t: number, n: number) => `== state at ${iso(t)} ==\nroot ${n} Jun01 0:14 a\nroot 9 Jun01 0:00 b\n==`],
+])('in %s, a stamped heading keeps the lines below it', async (_, entry) => {
+  const entries = (order: number[]) => asLines(order.map((n) => entry(START + n * SECOND, n)));
+  expect(await sorted({ a: entries([1, 2, 0]) })).toBe(entries([0, 1, 2]));
+});
+
+test('a single entry keeps its banner as it is', async () => {
+  const text = `#Software: server\n#Version: 1.0\n#Fields: date time method\n${iso(START)} GET\n`;
+  expect(await sorted({ a: text })).toBe(text);
+});
+
+test.each([
+  ['stamps without an hour', 'DBG 59:47.191: link is up\nDBG 59:58.002: sent a ping\nDBG 00:01.100: got a pong\n'],
+  ['traces and no order', asLines([5, 1, 9, 2].map((n) => `${DIALECTS.vdsm(START + n * DAY)}\n    at step${n}`))],
+])('a log with %s is sorted as lines only if the user says so', async (_, text) => {
+  await expect(sorted({ a: text })).rejects.toMatchObject({ code: 'ambiguous', failure: { option: 'format' } });
+  expect(await sorted({ a: text }, { format: 'lines' })).toBe(asLines(text.trimEnd().split('\n').sort()));
+});
+
+test('a serial number is no stamp', async () => {
+  await expect(sorted({ a: 'id 00000000-0000-4000 up\nid none\n' }, { format: 'log' })).rejects.toThrow(/no line with/);
 });

@@ -97,24 +97,28 @@ function evidenceIn(head: Head, clues: Clues): Evidence {
   }
   const { stamped, lines, onFirstLine, isUsual, before, after, direction } = stamps;
   const isMost = 2 * stamped >= lines;
+  // Sorting the lines would tear the traces from their entries, so that is at least a question.
+  const hasTraces = onFirstLine && !options.keys && sample.lines.some((line) => /^(?:\t| {2})/.test(line));
+  const isExact = /:\d\d?:|\d{6}/.test(stamps.layouts[0].example ?? '');
+  const otherwise = hasTraces && isExact && (isUsual || stamped > 1) ? Evidence.possible : Evidence.none;
   if (isUsual) {
     // In a list of dates, those without a time are records too.
     if (stamped < lines && guessType(sample.lines) === 'date') return Evidence.none;
     // Stack traces may outnumber the entries, so a `.log` file needs only one stamp.
     if (isNamed && wantsTime(clues) && (/^[^,;\t]/.test(after) || stamped < lines - 1)) return Evidence.named;
-    return isNamed || isMost || (onFirstLine && stamped > 1) ? Evidence.clear : Evidence.none;
+    const isBelowBanner = stamped === 1 && sample.lines.slice(0, -1).every((line) => line.startsWith('#'));
+    return isNamed || isMost || isBelowBanner || (onFirstLine && stamped > 1) ? Evidence.clear : otherwise;
   }
+  if (stamps.isHeading && isExact && wantsTime(clues)) return Evidence.confirmed;
   // Many texts have a time somewhere in each line, so any other stamp needs a second sign.
   if (!wantsTime(clues) || !/[a-z]/i.test(before + after)) return Evidence.none;
   const fillsCell = /(?:^|[,;\t])"?$/.test(before) && /^"?(?:[,;\t]|$)/.test(after);
   if (isNamed)
     return 10 * stamped >= lines || onFirstLine ? (fillsCell ? Evidence.likely : Evidence.clear) : Evidence.none;
   const isRecord = before.startsWith('{') && !/"(?:msg|message|level|log|severity|@m|@mt)"/i.test(before + after);
-  const isChronicle =
-    direction > 0 && (stamped > 1 || queue.listed.length > 1) && /:\d\d?:|\d{6}/.test(stamps.layouts[0].example ?? '');
-  return !fillsCell && !isRecord && isChronicle && (4 * stamped >= lines || onFirstLine)
-    ? Evidence.clear
-    : Evidence.none;
+  if (fillsCell || isRecord) return Evidence.none;
+  const isChronicle = direction > 0 && (stamped > 1 || queue.listed.length > 1) && isExact;
+  return isChronicle && (4 * stamped >= lines || onFirstLine) ? Evidence.clear : otherwise;
 }
 
 /** A log's days follow each other, so of the orders that its numbers allow, that which keeps them closest is meant. */

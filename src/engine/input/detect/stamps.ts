@@ -23,7 +23,7 @@ const MAX_LINES = 100;
 const MAX_SEARCHED_LINES = 30;
 const MAX_LAYOUTS = 4;
 const WORD_PLACES = Array.from({ length: 12 }, (_, index) => ({ after: ' ', nth: index + 1 }));
-const MARK_PLACES = ['[', '|', ']', '>', '(', ',', ';', '\t', '#', ':'].flatMap((after) =>
+const MARK_PLACES = ['[', '|', ']', '>', '(', ',', ';', '\t', '#', ':', '+'].flatMap((after) =>
   [1, 2, 3].map((nth) => ({ after, nth })),
 );
 /** Spares the search most lines that have no stamp. */
@@ -33,6 +33,8 @@ const TIME_NAME = /^"?[@$_]*(?:t|ts|time|timestamp|date|datetime|asctime)["=]$/i
 const LIKELY_TIME_NAME = /time|date|(?:_at|[a-z]At|_ts)["=]/i;
 /** What Docker Compose puts before each line, when it gathers the logs of several programs. */
 const SERVICE = /^\S+-\d+ +\| /;
+/** A line that heads an entry is set off as a comment or a rule. */
+const HEADING = /^(?:#|[-=*]{2})/;
 /** A log is chronological if so many of its steps go one way. */
 const MOSTLY = 0.8;
 const YEARS = assumedYears({});
@@ -52,6 +54,7 @@ interface Candidate {
   layout: StampLayout;
   kind: number;
   hits: Hit[];
+  isHeading?: boolean;
 }
 
 /** What the start of a log shows. Apart from `layouts`, it is about the stamp that most entries have. */
@@ -68,6 +71,8 @@ export interface LogStamps {
   onFirstLine: boolean;
   /** Whether it is a day and a time in one of the usual places. */
   isUsual: boolean;
+  /** Whether it stands in a line that heads each entry, as `# Time: ` does in MySQL's slow log. */
+  isHeading: boolean;
   /** What its first line holds before and after it. */
   before: string;
   after: string;
@@ -100,7 +105,9 @@ export function learnStamps({ bytes, whole, input }: Head, maxLines = MAX_LINES)
   for (const other of candidates.slice(1)) {
     const hits = other.hits.filter(({ line }) => !taken.has(line));
     const isUsual = hits.length > 0 && usual.some(({ start }) => start === hits[0].start);
-    if (hits.length === 0 || layouts.length === MAX_LAYOUTS || !(isUsual || mayJoin(other, isShared))) continue;
+    // Below a heading, a named time is a field of its entry.
+    const joins = isUsual || (!main.isHeading && mayJoin(other, isShared));
+    if (hits.length === 0 || layouts.length === MAX_LAYOUTS || !joins) continue;
     if (isQuoted({ ...other, hits }, main)) {
       takesUsual &&= !isUsual;
       continue;
@@ -120,6 +127,7 @@ export function learnStamps({ bytes, whole, input }: Head, maxLines = MAX_LINES)
     lines: lines.count,
     onFirstLine: taken.has(0),
     isUsual: usual.some((hit) => hit.start === start),
+    isHeading: main.isHeading ?? false,
     before: decodeUtf8(bytes.subarray(lines.start[line], start)),
     after: decodeUtf8(bytes.subarray(end, lines.end[line])),
   };
@@ -152,12 +160,22 @@ function findCandidates(lines: Column): Candidate[] {
       const id = `${name} ${shape}`;
       if (found.has(id)) continue;
       const hits = hitsOf(finder, lines, shape);
-      found.set(id, { layout: place, kind, hits });
+      // A serial number may be spelled like a stamp, but names no real day.
+      if (hits.every(({ times }) => times[0] < 0)) continue;
+      found.set(id, { layout: place, kind, hits, isHeading: kind !== Kind.time && areHeadings(hits, lines) });
       if (place.after === undefined || TIME_NAME.test(place.after)) for (const hit of hits) explained.add(hit.line);
     }
     if (found.size > before) searched++;
   }
   return [...found.values()];
+}
+
+/** Whether the text starts with one of these lines, they all start alike, and each has other lines below it. */
+function areHeadings(hits: Hit[], lines: Column): boolean {
+  if (hits.length < 2 || hits[0].line > 0) return false;
+  const leadOf = ({ line, start }: Hit): string => decodeLatin1(lines.bytes.buffer.subarray(lines.start[line], start));
+  const lead = leadOf(hits[0]);
+  return HEADING.test(lead) && hits.slice(1).every((hit, i) => hit.line > hits[i].line + 1 && leadOf(hit) === lead);
 }
 
 function hitsOf(finder: StampFinder, lines: Column, shape?: number): Hit[] {
@@ -183,8 +201,9 @@ function hitsOf(finder: StampFinder, lines: Column, shape?: number): Hit[] {
   return hits;
 }
 
-/** Messages hold times too. They seldom start a line, or have the name that loggers give the time of an entry. */
-function weightOf({ layout: { after }, kind, hits }: Candidate): number {
+/** Messages hold times too. They seldom start a line or an entry, or have the name that loggers give the time of an entry. */
+function weightOf({ layout: { after }, kind, hits, isHeading }: Candidate): number {
+  if (isHeading) return hits.length * 100;
   const isDated = kind === Kind.date || kind === Kind.monthAndDay;
   if (after === undefined && hits.length > 1 && (isDated || hits[0].line === 0)) {
     return hits.length * (hits[0].line === 0 ? 200 : 100);

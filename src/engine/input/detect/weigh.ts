@@ -17,6 +17,7 @@ import { logDetector } from './log';
 import { markdownDetector } from './markdown';
 import { numbersDetector } from './numbers';
 import { tableDetector } from './table';
+import { refuseUnreadLog } from './unread-log';
 
 /** The detector of each format. Of readings that tie and sort alike, the first is taken. */
 const DETECTORS: readonly Detector[] = [
@@ -85,6 +86,7 @@ function leadersFor(clues: Clues): Detector[] {
   );
   const most = Math.max(...weights);
   if (!one && most < Evidence.certain) sample.heads.forEach(refuseDocument);
+  if (most === Evidence.possible) refuseUnreadLog(clues);
   const leaders = DETECTORS.filter((_, index) => weights[index] === most);
   const unfit = leaders.find(ignoredBy);
   return unfit ? leadersFor({ ...clues, options: { ...options, format: unfit.format } }) : leaders;

@@ -7,8 +7,10 @@ import {
   assumedDays,
   assumedYears,
   dateOfDay,
+  type DateOrder,
   dayInOrder,
   dayNumber,
+  dayOf,
   needsOrder,
   NO_SUCH_DAY,
   NO_YEAR,
@@ -17,6 +19,8 @@ import {
 import { lateYear } from '../keys/date/date';
 import { Z } from '../keys/date/date-scanner';
 import { Kind } from '../keys/date/stamp-scanner';
+import { type Zone, zoneNamed } from '../keys/date/zone';
+import { hasSummerTime, isEarlyHour, mayRepeat, secondOffset } from './repeated-hour';
 import type { StampFinder } from './stamp';
 
 /** What it takes to read some entries of one log. Plain data: it goes to a worker with them. */
@@ -29,17 +33,28 @@ export interface LogContext {
   shifted: boolean;
   /** 1 if its stamps lack their year or day and it runs forward in time, -1 if the newest comes first, else 0. */
   direction: number;
-  /** The stamp above them, if there is one: its year or day, and its `positionOf`. */
-  last?: Pick<LogClock, 'turn' | 'position' | 'hasTurned'>;
+  /** Whether it runs forward in local time, so that a step back may be that of the clocks. */
+  watchesHours: boolean;
+  /** Whether a time without a day that is out of order is put to the user, who has named no key. */
+  asksForDays: boolean;
+  /** Where the stamps above them have left the clock. */
+  last?: ClockState;
   /** The `Kind` whose years or days are counted. */
   kind: number;
 }
 
+type ClockState = Pick<LogClock, 'turn' | 'position' | 'hasTurned' | 'openHour' | 'inOpenHour' | 'isRepeat'>;
+
 const MONTH_NAMES = encodeUtf8('JanFebMarAprMayJunJulAugSepOctNovDec');
 const YEAR_START = dayNumber(NO_YEAR, 1, 1);
+const ANY_YEARS = assumedYears({});
 const MAX_YEAR = 9999;
 /** The most that a stamp takes when it is spelled out, its fraction aside. */
-const STAMP_BYTES = 32;
+const STAMP_BYTES = 48;
+/** Threads and buffers delay an entry by up to so many seconds. A longer step back may have another cause. */
+const USUAL_DELAY = 60;
+/** A fraction that starts so is later than any that a logger writes. */
+const LAST_MOMENT = '9999999999';
 
 /** After how many seconds stamps of a `Kind` that lacks its year or day come round again. */
 export function cycleOf(kind: number): number {
@@ -66,6 +81,15 @@ export function positionOf(finder: StampFinder): number {
   return days * SECONDS_A_DAY + 3600 * hour + seconds;
 }
 
+/** The day of a stamp that has one and names no zone, else `NO_SUCH_DAY`. `year` and `order` stand in for what it lacks. */
+export function localDay(finder: StampFinder, year: number, order: DateOrder | undefined): number {
+  const { stamp, dateOrder = order } = finder;
+  if (stamp.zoned || stamp.kind === Kind.time) return NO_SUCH_DAY;
+  if (stamp.kind === Kind.monthAndDay) return dayNumber(year, monthOf(finder), dayOfMonth(finder));
+  if (!needsOrder(stamp)) return dayOf(stamp, ANY_YEARS);
+  return dateOrder ? dayInOrder(stamp, dateOrder) : NO_SUCH_DAY;
+}
+
 /** Gives each stamp that a finder finds a text that the `date` type reads right by itself. */
 export class LogClock {
   /** The text of the last stamp. */
@@ -75,7 +99,15 @@ export class LogClock {
   turn: number;
   position: number;
   hasTurned: boolean;
+  /** The last stamp's hour, counted from day 0, if the clocks may repeat it; else -1. */
+  openHour: number;
+  /** The seconds from the start of that hour, and whether the log has stepped back within it. */
+  inOpenHour: number;
+  isRepeat: boolean;
 
+  /** By how many seconds the last partial stamp is out of order. */
+  private delay = 0;
+  private zone?: Zone;
   private readonly years: number[];
   private readonly days: number[];
 
@@ -89,13 +121,36 @@ export class LogClock {
     this.turn = context?.last?.turn ?? 0;
     this.position = context?.last?.position ?? -1;
     this.hasTurned = context?.last?.hasTurned ?? false;
+    this.openHour = context?.last?.openHour ?? -1;
+    this.inOpenHour = context?.last?.inOpenHour ?? 0;
+    this.isRepeat = context?.last?.isRepeat ?? false;
+  }
+
+  get state(): ClockState {
+    const { turn, position, hasTurned, openHour, inOpenHour, isRepeat } = this;
+    return { turn, position, hasTurned, openHour, inOpenHour, isRepeat };
+  }
+
+  /** Follows the log to the stamp just found, and returns whether that has a `turn`. */
+  tick(): boolean {
+    const hasTurn = this.countTurns();
+    const { finder, context } = this;
+    const { kind, hour, seconds } = finder.stamp;
+    const isWatched = context?.watchesHours && isEarlyHour(hour) && (hasTurn || kind === Kind.date);
+    const day = isWatched ? localDay(finder, this.turn, context.spelling?.dateOrder) : NO_SUCH_DAY;
+    const openHour = mayRepeat(day, hour, !hasTurn) ? 24 * day + hour : -1;
+    this.isRepeat =
+      openHour >= 0 && openHour === this.openHour && (this.isRepeat || this.inOpenHour - seconds > USUAL_DELAY);
+    this.openHour = openHour;
+    this.inOpenHour = seconds;
+    return hasTurn;
   }
 
   /**
-   * Follows the log to the stamp just found, and returns whether that has a `turn`. A step back of more than half a
-   * cycle starts a new one. After that, an entry may still be a little late: up to a day, or four minutes.
+   * A step back of more than half a cycle starts a new one. After that, an entry may still be a little late: up to a
+   * day, or four minutes.
    */
-  tick(): boolean {
+  private countTurns(): boolean {
     const { finder, context } = this;
     const { kind, hour } = finder.stamp;
     if (!context?.spelling || context.direction === 0 || kind !== context.kind) return false;
@@ -111,6 +166,7 @@ export class LogClock {
       if (step < -0.5) this.turn += stride;
       else if (step > 365 / 366 && this.hasTurned) this.turn -= stride;
       this.hasTurned ||= step < -0.5;
+      this.delay = step < -0.5 ? 0 : direction * (this.position - position);
     }
     this.position = position;
     return true;
@@ -123,9 +179,14 @@ export class LogClock {
     this.start = finder.start;
     this.end = finder.end;
     if (context?.spelling) this.check(bytes, context, context.spelling);
-    if (this.tick()) {
+    const hasTurn = this.tick();
+    if (this.isRepeat && this.spellRepeat(bytes, hasTurn)) return;
+    if (hasTurn) {
       const { turn } = this;
-      if (stamp.kind === Kind.time) return this.spell(bytes, dateOfDay(turn));
+      if (stamp.kind === Kind.time) {
+        if (context?.asksForDays && this.delay > USUAL_DELAY) throw this.openDay(bytes);
+        return this.spell(bytes, dateOfDay(turn));
+      }
       const year = Math.max(0, Math.min(turn, MAX_YEAR));
       const day = dayNumber(year, monthOf(finder), dayOfMonth(finder));
       if (day !== NO_SUCH_DAY) return this.spell(bytes, dateOfDay(day));
@@ -163,8 +224,45 @@ export class LogClock {
     });
   }
 
+  private openDay({ buffer }: Bytes): SortError {
+    const text = quote(decodeUtf8(buffer.subarray(this.start, this.end)));
+    const message = `${text} is out of order and has no date, so it may be of another day. If it is, the log needs dates to be sorted.`;
+    return new SortError('ambiguous', message, {
+      option: 'keys',
+      choices: [{ value: 'timestamp', label: 'take it for the same day' }],
+      offset: this.start,
+    });
+  }
+
+  /** Spells a stamp so that it follows its hour's first round. False if the zone does not repeat that hour. */
+  private spellRepeat(bytes: Bytes, lacksYear: boolean): boolean {
+    const name = this.context?.spelling?.zone;
+    if (name === undefined) {
+      const text = quote(decodeUtf8(bytes.buffer.subarray(this.start, this.end)));
+      const message = `${text} steps back in an hour that is repeated where summer time ends, so its order depends on the log's zone, such as America/New_York or UTC.`;
+      throw new SortError('ambiguous', message, { option: 'zone', offset: this.start });
+    }
+    const { stamp } = this.finder;
+    const zone = (this.zone ??= zoneNamed(name));
+    const day = Math.floor(this.openHour / 24);
+    const offset = secondOffset(zone, day, stamp.hour);
+    if (offset !== undefined) {
+      stamp.zoned = true;
+      stamp.offsetMinutes = offset / 60;
+      this.spell(bytes, dateOfDay(day));
+    } else if (lacksYear && hasSummerTime(zone)) {
+      // The assumed year has no room for the second round, so that goes into the last moment of the first.
+      const lead = LAST_MOMENT + String(stamp.seconds).padStart(4, '0');
+      stamp.seconds = 3599;
+      this.spell(bytes, dateOfDay(day), lead);
+    } else {
+      return false;
+    }
+    return true;
+  }
+
   /** Appends `2025-05-01 08:00:03.250+02:00` for a `date` of 20250501, and `May 01 08:00:03` for one of 501. */
-  private spell(bytes: Bytes, date: number): void {
+  private spell(bytes: Bytes, date: number, fractionLead = ''): void {
     const { hour, seconds, fractionStart, fractionEnd, fractionZeros, zoned, offsetMinutes } = this.finder.stamp;
     bytes.reserve(STAMP_BYTES + fractionEnd - fractionStart);
     const { buffer } = bytes;
@@ -185,6 +283,7 @@ export class LogClock {
       seconds === 3600 ? 60 : seconds % 60,
       DOT,
     );
+    for (let i = 0; i < fractionLead.length; i++) buffer[at++] = fractionLead.charCodeAt(i);
     for (let i = 0; i < fractionZeros; i++) buffer[at++] = ZERO;
     for (let i = fractionStart; i < fractionEnd; i++) buffer[at++] = buffer[i];
     if (buffer[at - 1] === DOT) at--;

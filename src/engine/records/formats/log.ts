@@ -7,6 +7,7 @@ import { isoTimeEnd } from '../keys/date/iso-time';
 import { type FieldLocator, type Format, prepareValues, wholeRecord, wordLocator } from './format';
 import { lines } from './lines';
 import { LogClock, type LogContext } from './log-clock';
+import { isoMayRepeat } from './repeated-hour';
 import { StampFinder } from './stamp';
 
 export const TIMESTAMP: Field = { name: 'timestamp', path: ['timestamp'] };
@@ -98,13 +99,15 @@ function isPlainIso({ layouts: [main = {}, ...others], shifted, spelling }: LogC
 function joinLines(records: Column, first: number, stamps: Column, finder: StampFinder, context?: LogContext): number {
   const clock = new LogClock(finder, context);
   const mayCutShort = context !== undefined && isPlainIso(context);
+  const watchesHours = context?.watchesHours ?? false;
   const { bytes, start, end, count } = records;
   let last = first - 1;
   let sawStamp = false;
   stamps.start[first] = stamps.end[first] = 0;
   for (let i = first; i < count; i++) {
     const isoEnd = mayCutShort && sawStamp ? isoTimeEnd(bytes, start[i], end[i]) : -1;
-    if (isoEnd >= 0) {
+    if (isoEnd >= 0 && !(watchesHours && isoMayRepeat(bytes.buffer, start[i]))) {
+      clock.openHour = -1;
       stamps.start[++last] = start[last] = start[i];
       stamps.end[last] = isoEnd;
       end[last] = end[i];

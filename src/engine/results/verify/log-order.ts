@@ -2,8 +2,10 @@ import { Bytes } from '../../base/bytes';
 import { SortError } from '../../base/errors';
 import type { InputSchema, StampLayout } from '../../base/input-schema';
 import { findInEntry } from '../../records/formats/log';
-import { cycleOf, isPartial } from '../../records/formats/log-clock';
+import { cycleOf, isPartial, localDay } from '../../records/formats/log-clock';
+import { mayRepeat } from '../../records/formats/repeated-hour';
 import { StampFinder, USUAL_STAMP } from '../../records/formats/stamp';
+import { NO_YEAR } from '../../records/keys/date/calendar';
 import { secondsIn } from '../../records/keys/date/instant';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 
@@ -15,7 +17,8 @@ interface Time {
 
 /**
  * An output no longer shows which file an entry came from, nor the entries that stood above it there. This tells whether
- * two that seem out of order may be in order all the same: by another file's layout, or across a new year or day.
+ * two that seem out of order may be in order all the same: by another file's layout, across a new year or day, or in
+ * an hour that the clocks repeat.
  */
 export function mayFollow(reading: InputSchema, above: Uint8Array, below: Uint8Array): boolean {
   const [key] = reading.keys;
@@ -36,9 +39,13 @@ function timesOf(entry: Uint8Array, reading: InputSchema): Time[] {
     if (!findInEntry(finder, Bytes.from(entry), 0, entry.length)) return [];
     const spelling = { ...key.spelling, dateOrder: layout.dateOrder ?? key.spelling.dateOrder };
     const encoder = new KeyEncoder({ ...reading, keys: [{ ...key, spelling, descending: false }], stamps: [layout] });
-    const { kind } = finder.stamp;
+    const { kind, hour } = finder.stamp;
+    const isOpenHour = mayRepeat(localDay(finder, NO_YEAR, spelling.dateOrder), hour, !isPartial(kind));
     try {
-      return [{ seconds: secondsIn(encoder.keyOf(entry)), slack: isPartial(kind) ? cycleOf(kind) / 2 : Infinity }];
+      const seconds = secondsIn(encoder.keyOf(entry));
+      const slack = isPartial(kind) ? cycleOf(kind) / 2 : Infinity;
+      const rounds = spelling.zone !== undefined && isOpenHour ? [0, 3600] : [0];
+      return rounds.map((shift) => ({ seconds: seconds + shift, slack }));
     } catch (error) {
       if (error instanceof SortError) return [];
       throw error;
