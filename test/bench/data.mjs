@@ -48,6 +48,7 @@ export const DATA = {
       `${i},${pick(WORDS)} ${pick(WORDS)},${price(i)},${pick(CITIES)},2024-0${1 + below(9)}-${10 + below(19)}`,
   },
   'lines100-2g.txt': { rows: 20e6, line: line100 },
+  'ids.txt': { rows: 10e6, line: () => `${1e8 + below(9e8)}${1e8 + below(9e8)}` },
   'lines100-200m.txt': { rows: 2e6, line: line100 },
   'int64.txt': { rows: 10e6, line: () => (BigInt(int32()) << 32n) + BigInt(bits.next()) },
   'uint64.txt': { rows: 10e6, line: () => (BigInt(bits.next()) << 32n) + BigInt(bits.next()) },
@@ -94,6 +95,14 @@ export const DATA = {
   'addresses.txt': { rows: 4e6, line: () => `${below(256)}.${below(256)}.${below(256)}.${below(256)}` },
   'names.txt': { rows: 1e6, line: () => `${pick('aäeéoöAÉ')}${pick(WORDS)} ${pick(CITIES)}` },
 };
+
+for (const [name, rows] of Object.entries({
+  'int32.txt': 182e6,
+  'orders.csv': 40e6,
+  'events.jsonl': 25e6,
+  'late.log': 40e6,
+}))
+  DATA[name.replace('.', '-2g.')] = { ...DATA[name], rows };
 
 export function writeLines(file, { rows, header, line }) {
   bits.next = randomBits(rows);

@@ -48,11 +48,17 @@ function time({ name, argv: [command, ...args], stdout }) {
   return seconds;
 }
 
-async function digestOfOutput() {
+/** Parts count as one file, with the header that each of them repeats once. */
+async function digestOfOutput({ header }) {
   const parts = fs.statSync(output).isDirectory() && fs.readdirSync(output).filter((name) => name.startsWith('part-'));
   const hash = createHash('sha1');
-  for (const file of parts ? parts.sort().map((name) => path.join(output, name)) : [output]) {
-    for await (const chunk of fs.createReadStream(file, { highWaterMark: 1 << 22 })) hash.update(chunk);
+  const files = parts ? parts.sort().map((name) => path.join(output, name)) : [output];
+  for (const [index, file] of files.entries()) {
+    let repeatsHeader = header && index > 0;
+    for await (const chunk of fs.createReadStream(file, { highWaterMark: 1 << 22 })) {
+      hash.update(repeatsHeader ? chunk.subarray(chunk.indexOf('\n') + 1) : chunk);
+      repeatsHeader = false;
+    }
   }
   return hash.digest('hex');
 }
@@ -67,7 +73,7 @@ async function measure(workload) {
   for (const contender of contenders) {
     contender.times = [time(contender)];
     if (contender.times[0] === Infinity) continue;
-    contender.digest = await digestOfOutput();
+    contender.digest = await digestOfOutput(workload);
     if (contender.digest !== ours.digest)
       throw new Error(`${workload.name}: the output of ${contender.name} differs from ours.`);
   }

@@ -25,20 +25,36 @@ const money = 'DECIMAL(12,2)';
 const order = { id: 'INTEGER', customer: 'VARCHAR', price: money, city: 'VARCHAR' };
 const quoted = (by, extra) =>
   table({ ...order, seen: 'VARCHAR' }, by, { header: true, quoted: true, decimals: 2, ...extra });
+const byPrice = {
+  flags: ['--key', 'price'],
+  header: true,
+  ...table({ ...order, day: 'DATE' }, ['price'], { header: true, decimals: 2 }),
+};
+const byScore = {
+  flags: ['--key', 'score'],
+  ...byExpression("(line->>'score')::INTEGER"),
+  polars: { json: true, by: ['score'] },
+};
+
+const main = [
+  { name: '20M 32-bit integers', data: 'int32.txt', ...int32 },
+  { name: '3M 100-byte lines', data: 'lines100.txt', ...text },
+  { name: '4M URLs', data: 'urls.txt', ...text },
+  { name: '4M CSV rows by a decimal', data: 'orders.csv', gnu: ['-t,', '-k3,3n'], ...byPrice },
+];
+const ids = { name: '10M 18-digit ids', data: 'ids.txt', gnu: [], ...table({ line: 'BIGINT' }, ['line']) };
 
 export const GROUPS = {
-  main: [
-    { name: '20M 32-bit integers', data: 'int32.txt', ...int32 },
-    { name: '3M 100-byte lines', data: 'lines100.txt', ...text },
-    { name: '4M URLs', data: 'urls.txt', ...text },
-    {
-      name: '4M CSV rows by a decimal',
-      data: 'orders.csv',
-      flags: ['--key', 'price'],
-      header: true,
-      gnu: ['-t,', '-k3,3n'],
-      ...table({ ...order, day: 'DATE' }, ['price'], { header: true, decimals: 2 }),
-    },
+  main,
+  // Peers write one sorted file in the rows with parts, which is less work.
+  parts: [...main, ids].map((row) => ({ ...row, name: `${row.name}, in 4 parts`, parts: [] })),
+  // GNU sort is far behind the other peers on numbers, and would take minutes at this size.
+  gigabytes: [
+    { name: '2 GB of integers', data: 'int32-2g.txt', ...int32, gnu: undefined },
+    { name: '2 GB of lines', data: 'lines100-2g.txt', ...text },
+    { name: '2 GB of CSV', data: 'orders-2g.csv', ...byPrice },
+    { name: '2 GB of JSON lines', data: 'events-2g.jsonl', ...byScore },
+    { name: '2 GB of a nearly sorted log', data: 'late-2g.log', ...text },
   ],
   large: [
     { name: '2 GB of lines in 128 MiB', data: 'lines100-2g.txt', memory: 128, gnu: [], duckdb: text.duckdb },
@@ -88,13 +104,7 @@ export const GROUPS = {
       flags: ['--key', 'city', '--key', 'price:desc'],
       ...quoted(['city', 'price'], { descending: [false, true] }),
     },
-    {
-      name: '2M JSON lines',
-      data: 'events.jsonl',
-      flags: ['--key', 'score'],
-      ...byExpression("(line->>'score')::INTEGER"),
-      polars: { json: true, by: ['score'] },
-    },
+    { name: '2M JSON lines', data: 'events.jsonl', ...byScore },
     { name: '2M elements of a JSON array', data: 'events.json', flags: ['--key', 'score'] },
     { name: '4M Markdown rows by a decimal', data: 'orders.md', flags: ['--key', 'price'] },
     { name: '1M paragraphs', data: 'paragraphs.txt', flags: ['--format', 'paragraphs'] },
@@ -166,10 +176,8 @@ export const GROUPS = {
     ]),
     { name: '2M log entries, nearly sorted', data: 'late.log', ...text },
   ],
-  // Peers write one sorted file in these rows, which is less work than parts.
   shapes: [
     { name: 'URLs to standard output', data: 'urls.txt', stdout: true, ...text },
-    { name: 'URLs in 4 parts', data: 'urls.txt', parts: [], ...text },
     { name: 'URLs in 1,000 parts', data: 'urls.txt', parts: ['--partitions', '1000'], ...text },
     {
       name: 'Integers in 4 parts by range',
