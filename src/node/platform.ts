@@ -1,28 +1,25 @@
 import os from 'node:os';
-import path from 'node:path';
 import { setImmediate } from 'node:timers/promises';
 import { pathToFileURL } from 'node:url';
 import vm from 'node:vm';
-import { SHARE_ENV, Worker } from 'node:worker_threads';
 import zlib from 'node:zlib';
 import { type Platform, SortError } from '../engine';
-import type { ByteRoutines, Encoding, Threads } from '../engine/port';
+import type { ByteRoutines, Encoding } from '../engine/port';
 import { decompress } from './compression/decompress';
 import { type Disk, errnoOf, nodeDisk } from './disk';
 import { nodeFiles } from './files';
 import { realLocation } from './staging/places';
+import { type ThreadOptions, workerThreads } from './threads';
 
-export interface NodeOptions {
+export interface NodeOptions extends ThreadOptions {
   /** The system calls of the calling thread. Tests inject faults here, with `threads: 1`. */
   disk?: Disk;
-  /** The bundled worker. By default `worker.js` beside the running bundle. */
-  workerPath?: string;
 }
 
-export function nodePlatform({ disk = nodeDisk, workerPath }: NodeOptions = {}): Platform {
+export function nodePlatform({ disk = nodeDisk, ...threadOptions }: NodeOptions = {}): Platform {
   return {
     files: nodeFiles(disk),
-    threads: workerThreads(workerPath),
+    threads: workerThreads(threadOptions),
     byteRoutines: BUFFER_ROUTINES,
     timeLimit,
     memoryBytes: () => Math.min(os.totalmem(), process.constrainedMemory() || Infinity),
@@ -63,22 +60,6 @@ function timeLimit(work: () => void, ms: number): boolean {
     process.emit('SIGINT', 'SIGINT');
     throw new SortError('cancelled', 'The job was cancelled.');
   }
-}
-
-function workerThreads(workerPath?: string): Threads {
-  return {
-    available: os.availableParallelism(),
-    start(workerData, { runsScript, onMessage, onEnd }) {
-      // Piping a worker's output would open standard output as a stream, under the feet of a job that writes to it.
-      const detached = { stdout: !runsScript, stderr: !runsScript };
-      const file = workerPath ?? path.join(__dirname, 'worker.js');
-      const worker = new Worker(file, { workerData, env: SHARE_ENV, execArgv: [], ...detached });
-      worker.on('message', onMessage);
-      worker.on('error', (error) => onEnd(`failed (${error.message})`));
-      worker.on('exit', (code) => onEnd(`ended with code ${code}`));
-      return { post: (message) => worker.postMessage(message), terminate: () => worker.terminate() };
-    },
-  };
 }
 
 async function loadEncoding(name: string): Promise<Encoding | undefined> {

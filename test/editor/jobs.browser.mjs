@@ -1,4 +1,5 @@
 import assert from 'node:assert/strict';
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
@@ -85,4 +86,62 @@ test('a job that would never end', (t) =>
       await Promise.all([vs.page.waitForEvent('load'), vs.run('Developer: Reload Window')]);
     });
     await endsBy('ends when the extension host is killed', ({ host }) => process.kill(host, 'SIGKILL'));
+  }));
+
+/** The ids of the processes that run the installed extension's jobs. */
+function jobProcesses() {
+  const listed = execFileSync('ps', ['-A', '-ww', '-o', 'pid=,args='], { encoding: 'utf8' }).split('\n');
+  // The end of the folder's name is its random part, which no locale spells otherwise.
+  const installed = path.dirname(process.env.TOTAL_SORT_EXTENSIONS).slice(-6);
+  return listed.filter((line) => line.includes(installed) && line.endsWith('job.js')).map((line) => parseInt(line));
+}
+
+/** Large enough for worker threads. */
+const lines = (lineAt) => `${Array.from({ length: 600_000 }, (_, index) => lineAt(index)).join('\n')}\n`;
+const word = (index) => `w${String(index).padStart(6, '0')}`;
+const warm = {
+  files: {
+    'numbers.txt': lines((index) => 600_000 - index),
+    'words.txt': lines((index) => word(600_000 - index)),
+    'one.cjs': 'exports.getPartition = () => 0;',
+  },
+  keybindings: [{ key: 'F2', command: 'totalSort.sortFile', args: { script: 'one.cjs' } }],
+};
+
+test('one job after another', (t) =>
+  withVSCode(warm, async (vs) => {
+    const seen = new Set();
+    const parts = () =>
+      storedFiles(vs).filter((file) => /^part-r-/.test(path.basename(file)) && !file.includes('.total-sort-'));
+    const sortsTo = async (name, lineAt, start = () => vs.run('Total Sort File')) => {
+      await vs.reset();
+      await vs.open(name);
+      await start();
+      await vs.tab('part-r-00000').waitFor();
+      const fresh = parts().filter((file) => !seen.has(file));
+      for (const file of fresh) seen.add(file);
+      assert.ok(fresh.map((part) => fs.readFileSync(part, 'utf8')).join('') === lines((index) => lineAt(index + 1)));
+    };
+    const step = (name, body) => t.test(name, () => vs.recording(body));
+
+    await step('the second job runs in the process of the first', async () => {
+      await sortsTo('numbers.txt', String);
+      const first = jobProcesses();
+      assert.equal(first.length, 1);
+      await sortsTo('words.txt', word);
+      assert.deepEqual(jobProcesses(), first);
+    });
+
+    await step('a process that died while it waited is replaced', async () => {
+      const [waiting] = jobProcesses();
+      process.kill(waiting, 'SIGKILL');
+      await whenEnded(waiting);
+      await sortsTo('numbers.txt', String);
+      assert.equal(jobProcesses().length, 1);
+    });
+
+    await step('none is kept after a script', async () => {
+      await sortsTo('words.txt', word, () => vs.page.keyboard.press('F2'));
+      await eventually(() => assert.deepEqual(jobProcesses(), []));
+    });
   }));

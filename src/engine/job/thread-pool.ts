@@ -114,8 +114,8 @@ export class ThreadPool {
   async close(): Promise<void> {
     const idle = !this.failure && this.waiters.size === 0;
     this.stop(new SortError('cancelled', 'The job has ended.'));
-    const ended = this.workers.map((worker) => worker.terminate());
-    if (!idle) await Promise.all([this.ownWork, ...ended]);
+    if (idle) for (const worker of this.workers) worker.release();
+    else await Promise.all([this.ownWork, ...this.workers.map((worker) => worker.terminate())]);
   }
 
   private async workOffers(): Promise<void> {

@@ -51,6 +51,8 @@ export interface Threads {
 export interface Thread {
   post(message: unknown): void;
   terminate(): Promise<unknown>;
+  /** Lets go of a thread that has no work left. The platform may start it again for another job. */
+  release(): void;
 }
 
 export interface JobContext {

@@ -1,12 +1,11 @@
-// The entry point of the job process. It performs one task for the extension host, and never outlives it.
+// The entry point of the job process. It performs the extension host's tasks one at a time, and never outlives it.
 import { createBirpc } from 'birpc';
 import { type JobEvent, toFailure } from '../../engine';
 import { nodePlatform } from '../../node/platform';
 import { GRACE_MS, type JobListener, type JobProcessApi, performTask } from './tasks';
 
-/** The type that birpc gives to the reply to a call. */
-const REPLY = 's';
-
+const platform = nodePlatform({ keepsWorkers: true });
+/** One is enough, because no task follows a cancelled one. */
 const controller = new AbortController();
 
 /** A job that does not stop in time is killed. If the host is gone too, the next job sweeps what it leaves. */
@@ -22,10 +21,13 @@ function onEvent(event: JobEvent): void {
 
 const api: JobProcessApi = {
   perform: (name, request) =>
-    performTask(name, request, { platform: nodePlatform(), signal: controller.signal, onEvent }).then(
-      (result) => ({ result }),
-      (error) => ({ failure: toFailure(error) }),
-    ),
+    performTask(name, request, { platform, signal: controller.signal, onEvent })
+      .then(
+        (result) => ({ result }),
+        (error) => ({ failure: toFailure(error) }),
+      )
+      // The task's memory goes back to the system once the reply is on its way.
+      .finally(() => setImmediate(() => globalThis.gc?.())),
   cancel,
 };
 
@@ -33,8 +35,7 @@ const host = createBirpc<JobListener, JobProcessApi>(api, {
   eventNames: ['onEvent'],
   on: (receive) => process.on('message', receive),
   // With a callback, a host that has gone is no error: `disconnect` deals with it.
-  post: (message: { t: string }) =>
-    process.send?.(message, undefined, undefined, () => message.t === REPLY && process.exit()),
+  post: (message: object) => process.send?.(message, undefined, undefined, () => {}),
 });
 
 for (const ending of ['disconnect', 'SIGINT', 'SIGTERM']) process.on(ending, cancel);

@@ -44,7 +44,7 @@ export type TaskName = keyof typeof TASKS;
 export type RequestOf<Name extends TaskName> = Parameters<(typeof TASKS)[Name]>[0];
 export type ResultOf<Name extends TaskName> = Awaited<ReturnType<(typeof TASKS)[Name]>>;
 
-/** What the host can ask of a job process, which performs one task and ends. */
+/** What the host can ask of a job process, which performs one task at a time. */
 export interface JobProcessApi {
   perform(name: TaskName, request: RequestOf<TaskName>): Promise<Outcome>;
   cancel(): void;
