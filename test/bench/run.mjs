@@ -1,4 +1,4 @@
-// npm run bench [-- --runs N] [GROUP or part of a row's name...]: times the command line beside its peers.
+// npm run bench [-- --runs N] [--serial] [GROUP or part of a row's name...]: times the command line beside its peers.
 import { execSync, spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import fs from 'node:fs';
@@ -8,6 +8,7 @@ import { parseArgs } from 'node:util';
 import { build } from '../../scripts/build.mjs';
 import { contendersOf } from './contenders.mjs';
 import { ensureData } from './data.mjs';
+import { serialShare } from './serial-share.mjs';
 import { GROUPS } from './workloads.mjs';
 
 const PEERS = ['GNU sort', 'DuckDB', 'Polars'];
@@ -15,11 +16,12 @@ const PEERS = ['GNU sort', 'DuckDB', 'Polars'];
 const HOPELESS = 1.5;
 
 const { values, positionals } = parseArgs({
-  options: { runs: { type: 'string', default: '5' } },
+  options: { runs: { type: 'string', default: '5' }, serial: { type: 'boolean' } },
   allowPositionals: true,
 });
 const cache = path.join(import.meta.dirname, '../../.cache/bench');
 const output = path.join(cache, 'output');
+const tiny = path.join(import.meta.dirname, '../../media/samples/numbers.txt');
 
 function installPeers() {
   if (fs.existsSync(path.join(import.meta.dirname, 'node_modules/nodejs-polars'))) return;
@@ -91,9 +93,15 @@ async function measure(workload) {
   return [workload.name, seconds([ours]), ...cells, ratio];
 }
 
+/** The serial share, and by Amdahl's law how much faster than two cores eight would be. */
+function measureSerial(workload) {
+  const share = serialShare(workload, ensureData(workload.data, cache), output, tiny);
+  const timeOn = (cores) => share + (1 - share) / cores;
+  return [workload.name, `${(100 * share).toFixed(1)}%`, `${(timeOn(2) / timeOn(8)).toFixed(1)}x`];
+}
+
 function measureStartUp() {
-  const input = path.join(import.meta.dirname, '../../media/samples/numbers.txt');
-  const pair = [contendersOf({}, input, output)[0], { name: 'Node', argv: [process.execPath, '-e', '0'] }];
+  const pair = [contendersOf({}, tiny, output)[0], { name: 'Node', argv: [process.execPath, '-e', '0'] }];
   const rounds = Array.from({ length: 31 }, () => pair.map(time));
   const [ours, node] = pair.map((_, i) => Math.round(1000 * median(rounds.map((round) => round[i]))));
   console.log(`\n200 numbers: ${ours} ms, against ${node} ms for node -e 0.`);
@@ -108,10 +116,13 @@ const isWanted = (group, name) =>
 const printRow = (cells) => console.log(`| ${cells.join(' | ')} |`);
 
 console.log(`Node ${process.version}, ${os.availableParallelism()} ${process.arch} cores, medians of ${values.runs}\n`);
-printRow(['Workload', 'Total Sort', ...PEERS, 'Lead']);
-printRow(Array(PEERS.length + 3).fill('---'));
+const [columns, measureRow] = values.serial
+  ? [['Serial share', 'Eight cores over two, predicted'], measureSerial]
+  : [['Total Sort', ...PEERS, 'Lead'], measure];
+printRow(['Workload', ...columns]);
+printRow(Array(columns.length + 1).fill('---'));
 for (const [group, workloads] of Object.entries(GROUPS)) {
-  for (const workload of workloads) if (isWanted(group, workload.name)) printRow(await measure(workload));
+  for (const workload of workloads) if (isWanted(group, workload.name)) printRow(await measureRow(workload));
 }
 measureStartUp();
 fs.rmSync(output, { recursive: true, force: true });
