@@ -1,4 +1,4 @@
-import { Bytes } from '../base/bytes';
+import { Bytes, type Column } from '../base/bytes';
 import type { Reduction } from '../base/reduction';
 import type { BatchReader } from '../input/batch-reader';
 import { CountWriter } from '../records/count-writer';
@@ -103,14 +103,17 @@ export class TextSorter implements Sorter {
 
   private dropAfter(limit: Uint8Array): void {
     const { batch } = this.reader;
-    const { start, end, count, bytes } = batch.keys;
+    const ids = startingOrder(batch.keys.count);
+    batch.keepOnly(ids.subarray(0, this.listUpTo(Bytes.from(limit), batch.keys, ids)));
+  }
+
+  /** Puts the numbers of the keys that do not follow `limit` into `ids`, and counts them. */
+  private listUpTo({ view, length }: Bytes, { start, end, count, bytes }: Column, ids: Int32Array): number {
     const { order } = this.encoder;
-    const { view } = Bytes.from(limit);
-    const ids = startingOrder(count);
     let kept = 0;
     for (let i = 0; i < count; i++)
-      if (order.compare(bytes.view, start[i], end[i], view, 0, limit.length) <= 0) ids[kept++] = i;
-    batch.keepOnly(ids.subarray(0, kept));
+      if (order.compare(bytes.view, start[i], end[i], view, 0, length) <= 0) ids[kept++] = i;
+    return kept;
   }
 
   private sorted(all: Int32Array, reducing: boolean, ordinals?: Float64Array): SortedBatch {

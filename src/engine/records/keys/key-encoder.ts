@@ -57,7 +57,7 @@ export class KeyEncoder {
   readonly flagged: boolean;
   readonly untied: boolean;
   /** Whether some records are never repeats. Where all of a record is its key, identical ones always are. */
-  private readonly spares: boolean;
+  readonly spares: boolean;
   private readonly components: Component[];
   private readonly prefixBytes: number;
   private readonly framed: boolean;

@@ -55,12 +55,7 @@ export class PackedBatch {
     if (one.scan(Bytes.from(limit), [{ from: 0, to: limit.length, newline: LF }]) === undefined || one.count === 0)
       return;
     const most = one.words[0] ^ SIGN_BIT;
-    let kept = 0;
-    for (let at = 0; at < count * width; at += width) {
-      if ((words[at] ^ SIGN_BIT) > most) continue;
-      for (let word = 0; word < width; word++) words[kept++] = words[at + word];
-    }
-    this.count = (kept / width) | 0;
+    this.count = (keepUpTo(most, words, count * width, width) / width) | 0;
   }
 
   /** Keeps one of each run of equal records. */
@@ -115,4 +110,14 @@ function rangeOf(words: Int32Array, sortedEnds: readonly number[]): Range {
     most = Math.max(most, words[sortedEnds[i] - 1] ^ SIGN_BIT);
   }
   return { least: least ^ SIGN_BIT, most: most ^ SIGN_BIT };
+}
+
+/** Moves the records whose first word, signed, is at most `most` to the front, and returns the words that they take. */
+function keepUpTo(most: number, words: Int32Array, length: number, width: number): number {
+  let kept = 0;
+  for (let at = 0; at < length; at = (at + width) | 0) {
+    if ((words[at] ^ SIGN_BIT) > most) continue;
+    for (let word = 0; word < width; word++) words[kept++] = words[at + word];
+  }
+  return kept;
 }

@@ -127,10 +127,9 @@ function createScans(words: Int32Array, ids: Int32Array): Scans {
     }
     // A narrow range, as in a slice of numbers, may lie across a power of two, and then differs in all the bits below it.
     const spare = Math.clz32((most - least) | 0);
-    const narrow = spare > Math.clz32(varying);
-    return narrow
-      ? { origin: least ^ SIGN_BIT, varying: (-1 >>> spare) & (0 - (varying & -varying)) }
-      : { origin: 0, varying };
+    const narrow = { origin: least ^ SIGN_BIT, varying: (-1 >>> spare) & (0 - (varying & -varying)) };
+    const wide = { origin: 0, varying };
+    return spare > Math.clz32(varying) ? narrow : wide;
   }
 
   return { insertionSort, isSorted, spreadOf };

@@ -3,15 +3,12 @@ import type { Reduction } from '../../base/reduction';
 import { createFormat } from '../formats/create-format';
 import type { KeyEncoder } from '../keys/key-encoder';
 import type { Batch } from './batch';
-import { startingOrder } from './byte-sort';
+import { Combiner } from './combiner';
 import { areEqual, hashOf } from './compare';
 
 const EMPTY = -1;
 /** So that no input can be made to collide. The result does not depend on it. */
 const SEED = (Math.random() * 2 ** 32) | 0;
-/** After a batch that kept more than this share, looking for repeats before the sort did not pay, and the next few pass. */
-const POOR_SHARE = 0.7;
-const RESTING_BATCHES = 7;
 
 /**
  * Makes one record of each set of repeats: the first or the last, or the first with their number. Applying it to some of a
@@ -21,13 +18,14 @@ const RESTING_BATCHES = 7;
 export class Reducer {
   private readonly spellings: ((records: Column) => Column)[];
   private slots = new Int32Array(0);
-  private resting = 0;
+  private readonly combiner: Combiner;
 
   /** `encoder` is `untied` and, unless repeats are counted, `flagged`. */
   constructor(
     private readonly encoder: KeyEncoder,
     private readonly repeats: NonNullable<Reduction['repeats']> = 'first',
   ) {
+    this.combiner = new Combiner(repeats === 'last');
     const { reading } = encoder;
     const format = createFormat(reading);
     const guessed = reading.keys.filter(({ guessed, type }) => guessed && type !== 'text');
@@ -48,13 +46,15 @@ export class Reducer {
 
   /** Takes the repeats out of a batch that is not sorted yet, where there are enough of them to make its sort shorter. */
   combine(batch: Batch): void {
-    const { count } = batch.records;
+    const { encoder } = this;
     if (this.repeats === 'count') batch.countOnce();
-    if (this.resting-- > 0) return;
-    const order = startingOrder(count);
-    const kept = this.keepDistinct(batch, [batch.keys, ...this.spellingsOf(batch)], order, 0, count, 0);
-    batch.keepOnly(order.subarray(0, kept));
-    this.resting = kept > POOR_SHARE * count ? RESTING_BATCHES : 0;
+    this.combiner.combine(batch, () => {
+      const { start, end, bytes } = batch.keys;
+      const spellings = this.spellingsOf(batch);
+      if (spellings.length === 0 && !encoder.spares) return undefined;
+      return (earlier, later) =>
+        !encoder.isSpared(bytes.view, start[later], end[later]) && areAllEqual(spellings, earlier, later);
+    });
   }
 
   /** Leaves in a sorted `order` one of each set of repeats. */
@@ -83,8 +83,7 @@ export class Reducer {
     to: number,
     kept: number,
   ): number {
-    const { encoder } = this;
-    const { keys, counts } = batch;
+    const { counts } = batch;
     const shift = Math.clz32(to - from) - 1;
     const mask = -1 >>> shift;
     if (this.slots.length <= mask) this.slots = new Int32Array(mask + 1);
@@ -98,7 +97,6 @@ export class Reducer {
       while (slots[slot] !== EMPTY && !areAllEqual(columns, slots[slot], id)) slot = (slot + 1) & mask;
       if (slots[slot] === EMPTY) slots[slot] = order[kept++] = id;
       else if (counts) counts[slots[slot]] += counts[id];
-      else if (encoder.isSpared(keys.bytes.view, keys.start[id], keys.end[id])) order[kept++] = id;
     }
     if (this.repeats === 'last') order.subarray(firstKept, kept).reverse();
     return kept;
