@@ -20,9 +20,6 @@ const pages = ['.', 'docs'].flatMap((folder) =>
     .map((name) => path.posix.join(folder, name)),
 );
 
-/** Shown wrongly in logs.md: the repeated hour is noticed only in a log that mostly runs forward, and this one is too short. */
-const KNOWN_WRONG = '$ total-sort app.log --zone America/Chicago\n';
-
 /** A page's `console` blocks. A line that starts with `$ ` is a command, and the lines under it are what it prints. */
 const examples = (page: string) => captures(read(page), /^```console\n([^]*?)^```$/gm);
 
@@ -44,7 +41,7 @@ test.skipIf(process.platform === 'win32').for(pages.filter((page) => examples(pa
     // One folder for the page, since an example may read what an earlier one wrote.
     const box = sandbox();
     for (const folder of INPUT_FOLDERS) fs.cpSync(path.join(ROOT, folder), box.dir, { recursive: true });
-    for (const shown of examples(page).filter((example) => !example.startsWith(KNOWN_WRONG))) {
+    for (const shown of examples(page)) {
       const transcript = captures(shown, /^\$ (.*)$/gm).map((command) => `$ ${command}\n${printed(command, box.dir)}`);
       const actual = transcript.join('');
       expect.soft(shown.match(READ_AS) ? actual : actual.replace(READ_AS, '')).toBe(shown);

@@ -50,6 +50,15 @@ test('count gives each key once with its number, in one text and in parts, and w
     ),
   ));
 
+test('keys that differ only in their length or in one byte are counted apart', async () => {
+  const lengths = Array.from({ length: 20 }, (_, i) => i + 1);
+  const keys = lengths.flatMap((length) => ['a', 'b', '\x0b'].map((last) => 'a'.repeat(length) + last));
+  const lines = keys.flatMap((_, round) => keys.slice(round));
+  const { text } = await sortToText(asText(lines), { format: 'lines', count: true });
+  const counts = tally(lines).sort(([a], [b]) => byUnits(a, b));
+  expect(text).toBe(asText(counts.map((row) => row.join('\t'))));
+});
+
 test('the count of a table is a table, of its keys or with no key of its rows', async () => {
   const input = 'id;city;n\n1;Ulm;10\n2;"Au; ""CH""";9\n3;Ulm;10\n1;Ulm;10\n';
   const count = async (keys) => (await sortToParts(input, { keys, count: true }, { name: 'a.csv' })).parts;
