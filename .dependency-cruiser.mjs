@@ -30,6 +30,7 @@ export default {
       rule(`apart-${folder}`, { path: `^src/${folder}/` }, { path: `^src/(${others})[/.]` }),
     ),
     rule('no-node', { path: '^src/(engine|web|webview)/' }, { dependencyTypes: ['core'] }),
+    rule('twins-by-build', { pathNot: '(\\.web|/job/worker|/browser)\\.ts$' }, { path: '\\.web\\.ts$' }),
     rule('no-vscode', { pathNot: '^src/extension/' }, { path: '^vscode$' }),
     rule('only-entries', { pathNot: '^src/engine/' }, { path: '^src/engine/[^/]+/' }),
   ],

@@ -23,6 +23,9 @@ const node = {
 const TABLES = /^iconv-lite$|\/grammars$/;
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
+/** An entry that only passes on another module's exports is loaded from that module's file, which is then packed once. */
+const SAME_AS = { [path.join(root, 'src/engine/recut')]: path.join(root, 'src/engine/results/recut') };
+
 const bundles = {
   cli: {
     ...node,
@@ -34,6 +37,17 @@ const bundles = {
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
   extension: { ...node, entry: 'src/extension/extension.ts', apart: TABLES },
+  // The extension in a browser, and its jobs' worker. A module's `.web.ts` twin takes its place.
+  web: {
+    platform: 'browser',
+    format: 'cjs',
+    target: 'es2022',
+    entry: 'src/extension/browser.ts',
+    external: ['vscode'],
+    resolveExtensions: ['.web.ts', '.ts', '.js'],
+    alias: { 'node:path': 'pathe' },
+    supported: { 'dynamic-import': false },
+  },
   // Executors get these two as single files. The driver is Python, and is only copied.
   'spark-task': { ...node, entry: 'src/spark/task/main.ts' },
   'spark-driver': { entry: 'src/spark/driver.py', loader: { '.py': 'copy' } },
@@ -48,7 +62,8 @@ function loadApart(filter, wanted) {
       bundler.onResolve({ filter: /\.js$/, namespace: 'apart' }, ({ path }) => ({ path, external: true }));
       bundler.onResolve({ filter }, ({ path: request, resolveDir, kind }) => {
         if (kind !== 'dynamic-import') return undefined;
-        const entry = request.startsWith('.') ? path.join(resolveDir, request) : request;
+        const named = request.startsWith('.') ? path.join(resolveDir, request) : request;
+        const entry = SAME_AS[named] ?? named;
         const name = entry.split(path.sep).slice(-2).join('-');
         wanted.set(name, { ...node, entry, apart: ALL_OURS });
         return { path: name, namespace: 'apart' };

@@ -1,8 +1,9 @@
 import path from 'node:path';
-import { setImmediate as nextTurn } from 'node:timers/promises';
 import * as vscode from 'vscode';
 import { type Input, isPassedOver, SortError } from '../engine';
 import { textOf } from './document';
+import { isOnDisk, isWeb } from './environment';
+import { requireWebSize } from './web-limits';
 
 /** The ending of a file that the engine unpacks as it reads. */
 export const COMPRESSED = /\.(?:gz|zst|bz2|xz)$/i;
@@ -78,11 +79,13 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
   const documents = new Map(vscode.workspace.textDocuments.map((document) => [document.uri.toString(), document]));
   const usualEncoding = encodingSetting(uris[0]);
 
+  if (isWeb) await measure(uris, documents);
+
   const inputs: Input[] = [];
   const add = async (uri: vscode.Uri): Promise<void> => {
     const id = uri.toString();
     const document = documents.get(id);
-    if (uri.scheme === 'file' && !unsavedFiles.has(id) && !theirFolders.has(id)) {
+    if (isOnDisk(uri) && !unsavedFiles.has(id) && !theirFolders.has(id)) {
       const encoding = document?.encoding ?? usualEncoding;
       // UTF-8 is also what the editor says of a file that it has guessed nothing about.
       inputs.push({ kind: 'file', path: uri.fsPath, encoding: encoding?.startsWith('utf8') ? undefined : encoding });
@@ -93,10 +96,23 @@ export async function inputsOf(uris: readonly vscode.Uri[]): Promise<Input[]> {
     }
   };
   for (const [index, uri] of uris.entries()) {
-    if (uris.length > URIS_AT_ONCE && index % URIS_AT_ONCE === 0) await nextTurn();
+    if (uris.length > URIS_AT_ONCE && index % URIS_AT_ONCE === 0) await new Promise((resolve) => setTimeout(resolve));
     await add(uri);
   }
   return inputs;
+}
+
+/** Refuses more than a browser takes, before any of it is read. */
+async function measure(uris: readonly vscode.Uri[], documents: Map<string, vscode.TextDocument>): Promise<void> {
+  let size = 0;
+  const add = async (uri: vscode.Uri): Promise<void> => {
+    const document = documents.get(uri.toString());
+    const stat = document ? undefined : await vscode.workspace.fs.stat(uri);
+    if (stat && stat.type & vscode.FileType.Directory) for (const file of await filesIn(uri)) await add(file);
+    else size += stat?.size ?? document?.offsetAt(new vscode.Position(document.lineCount, 0)) ?? 0;
+    requireWebSize(size);
+  };
+  for (const uri of uris) await add(uri);
 }
 
 /** The encoding in which the editor would open a file, unless it would guess one. */
@@ -125,6 +141,8 @@ async function openText(uri: vscode.Uri): Promise<vscode.TextDocument> {
   try {
     return await vscode.workspace.openTextDocument(uri);
   } catch {
+    if (isWeb)
+      throw new SortError('bad-input', `${baseName(uri)} is not plain text. If it is compressed, unpack it first.`);
     const problem =
       uri.scheme === 'file'
         ? 'has unsaved changes, and is too large for extensions to read them. Save it first.'

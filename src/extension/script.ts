@@ -2,8 +2,10 @@
 import * as vscode from 'vscode';
 import type { JobOptions } from '../engine';
 import { folderOf } from './settings';
+import { requireScripts } from './web-limits';
 
 export async function chooseScript(): Promise<string | undefined> {
+  requireScripts();
   const filters = { JavaScript: ['js', 'mjs', 'cjs'] };
   const picked = await vscode.window.showOpenDialog({
     title: 'Partitioner Script',

@@ -10,6 +10,7 @@ import {
   SortError,
   toFailure,
 } from '../engine';
+import { isWeb } from './environment';
 import { editJob, findSavedJob, type Scope, SCOPES, scopes } from './saved-jobs';
 
 /** The options as a command's caller gave them, not yet checked. `null` unsets a saved one. */
@@ -155,8 +156,9 @@ export function without(options: JobOptions, names: readonly OptionName[]): JobO
   return Object.fromEntries(Object.entries(options).filter(([name]) => !names.includes(name as OptionName)));
 }
 
-/** Makes `script` and `tempDir` absolute. */
+/** Makes `script` and `tempDir` absolute. A browser uses neither path. */
 export function resolvePaths(options: JobOptions, subject?: Subject): JobOptions {
+  if (isWeb) return without(options, ['tempDir']);
   const folder = folderOf(subject)?.uri;
   const resolved = { ...options };
   for (const option of PATH_OPTIONS) {

@@ -1,7 +1,8 @@
-import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { type JobOptions, SortError } from '../engine';
+import { platform } from './platform';
+import { requireScripts } from './web-limits';
 
 /** The settings that choose a program to run, or a place to write to or delete from. */
 type GuardedSetting = 'spark.master' | 'spark.home' | 'spark.submitArgs' | 'tempDir' | 'historyLimit';
@@ -34,7 +35,7 @@ export function withoutUntrusted(options: JobOptions): JobOptions {
 
   const saved = guardedSetting('tempDir');
   const ownTempDir = typeof saved === 'string' && path.isAbsolute(saved) ? saved : undefined;
-  if (tempDir !== undefined && tempDir !== (ownTempDir ?? os.tmpdir())) {
+  if (tempDir !== undefined && tempDir !== (ownTempDir ?? platform.files.tempDir())) {
     ignored.push('the temporary folder (totalSort.tempDir)');
   }
 
@@ -43,6 +44,7 @@ export function withoutUntrusted(options: JobOptions): JobOptions {
 }
 
 export function requireTrust(): void {
+  requireScripts();
   if (vscode.workspace.isTrusted) return;
   throw new SortError('script', 'A partitioner script runs only in a trusted workspace. Trust this one first.');
 }

@@ -23,6 +23,16 @@ export class MemoryFiles implements Files {
     return this.contentOf(path).content();
   }
 
+  /** The file at `path`, or all that lie in the folder there. */
+  pathsAt(path: string): string[] {
+    const start = PATHS.join(path, '');
+    return [...this.stored.keys()].filter((each) => each === path || each.startsWith(start));
+  }
+
+  remove(path: string): void {
+    for (const each of this.pathsAt(path)) this.stored.delete(each);
+  }
+
   tempDir(): string {
     return '/tmp';
   }

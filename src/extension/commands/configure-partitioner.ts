@@ -8,6 +8,7 @@ import {
   SortError,
 } from '../../engine';
 import { importBoundaries, MAX_BOUNDARY_FILE_BYTES } from '../../engine/boundaries';
+import { isWeb } from '../environment';
 import { showFailure } from '../failure';
 import { baseName } from '../inputs';
 import type { Invocation } from '../invocation';
@@ -54,7 +55,9 @@ export async function configurePartitioner(
 ): Promise<JobOptions | undefined> {
   const file = await chosenFile(results, context, invocation, sample);
   const saved = savedFor(file);
-  const kinds = Object.entries(KINDS).map(([label, kind]) => ({ label: label as PartitionerName, ...kind }));
+  const kinds = Object.entries(KINDS)
+    .filter(([label]) => !isWeb || label !== 'script')
+    .map(([label, kind]) => ({ label: label as PartitionerName, ...kind }));
   const kind = await vscode.window.showQuickPick([...kinds, IMPORT], {
     ...DIALOG,
     placeHolder: 'How are records dealt to parts?',

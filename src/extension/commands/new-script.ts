@@ -1,9 +1,9 @@
-import fs from 'node:fs';
-import os from 'node:os';
 import path from 'node:path';
 import * as vscode from 'vscode';
+import { homeFolder } from '../environment';
 import { activeUri } from '../inputs';
 import type { Invocation } from '../invocation';
+import { platform } from '../platform';
 import type { Results } from '../results/results';
 import { allFiles, askTarget, saveChoice, thisFile } from '../save-choice';
 import { folderOf } from '../settings';
@@ -53,11 +53,11 @@ export async function writeTemplate(context: vscode.ExtensionContext, script: st
 function freeName(folder: string): string {
   for (let copy = 1; ; copy++) {
     const file = path.join(folder, copy === 1 ? 'partitioner.cjs' : `partitioner-${copy}.cjs`);
-    if (!fs.lstatSync(file, { throwIfNoEntry: false })) return file;
+    if (!platform.files.lookUp(file, true)) return file;
   }
 }
 
 async function askPlace(): Promise<string | undefined> {
-  const defaultUri = vscode.Uri.file(freeName(os.homedir()));
+  const defaultUri = vscode.Uri.file(freeName(homeFolder()));
   return (await vscode.window.showSaveDialog({ title: 'New Partitioner Script', defaultUri }))?.fsPath;
 }

@@ -1,7 +1,8 @@
 import * as vscode from 'vscode';
 import SAMPLE_OPTIONS from '../../../media/samples/numbers.options.json';
 import WORD_COUNT_OPTIONS from '../../../media/samples/words.options.json';
-import { parseOptions, type Report, SortError } from '../../engine';
+import { type Input, parseOptions, type Report, SortError } from '../../engine';
+import { isWeb } from '../environment';
 import { sampleUri } from '../inputs';
 import type { Invocation } from '../invocation';
 import type { Results } from '../results/results';
@@ -15,7 +16,7 @@ const JOBS = {
 };
 
 /** A sample ignores the settings, so that it shows the same spills and passes to everyone. */
-export function runSample(
+export async function runSample(
   results: Results,
   context: vscode.ExtensionContext,
   { argument, interactive }: Invocation,
@@ -24,7 +25,7 @@ export function runSample(
   const { title, file, options } = JOBS[name];
   return results.run({
     title,
-    inputs: [{ kind: 'file', path: sampleUri(context.extensionUri, file).fsPath }],
+    inputs: [await sampleInput(context, file)],
     sources: [],
     options: parseOptions({ ...options, ...argument }),
     open: 'whole',
@@ -32,11 +33,18 @@ export function runSample(
   });
 }
 
+async function sampleInput({ extensionUri }: vscode.ExtensionContext, name: string): Promise<Input> {
+  const uri = sampleUri(extensionUri, name);
+  if (!isWeb) return { kind: 'file', path: uri.fsPath };
+  return { kind: 'text', name, text: new TextDecoder().decode(await vscode.workspace.fs.readFile(uri)) };
+}
+
 /** Makes a fresh copy, which the user is free to change. */
 export async function copySample(context: vscode.ExtensionContext, name: unknown): Promise<vscode.Uri> {
   const sample = SAMPLES.find((candidate) => candidate === name);
   if (!sample) throw new SortError('bad-option', `Name one of the samples: ${SAMPLES.join(', ')}.`);
-  const copy = vscode.Uri.joinPath(vscode.Uri.file(context.globalStorageUri.fsPath), 'samples', sample);
+  const storage = isWeb ? context.globalStorageUri : vscode.Uri.file(context.globalStorageUri.fsPath);
+  const copy = vscode.Uri.joinPath(storage, 'samples', sample);
   const content = await vscode.workspace.fs.readFile(sampleUri(context.extensionUri, sample));
   await vscode.workspace.fs.writeFile(copy, content);
   return copy;

@@ -1,9 +1,20 @@
 import * as vscode from 'vscode';
-import { type Job, type JobEvent, type Phase, type Report, SortError, toFailure } from '../../engine';
+import {
+  type Job,
+  type JobEvent,
+  type Phase,
+  type Report,
+  resolvePartitioning,
+  SortError,
+  toFailure,
+} from '../../engine';
+import { isWeb } from '../environment';
 import { withoutLinks } from '../plain-text';
 import { platform } from '../platform';
 import { resolvePaths } from '../settings';
+import { sweepStaged } from '../storage';
 import { withoutUntrusted } from '../trust';
+import { needsDesktop } from '../web-limits';
 import { performInChild } from './child';
 import { fitsHost } from './fits-host';
 import { performTask, type RequestOf, type ResultOf, type TaskName } from './tasks';
@@ -32,6 +43,9 @@ const running = new Map<AbortController, Promise<unknown>>();
 /** Runs a job under the workspace's trust. It rejects with a `SortError`, and shows none itself. */
 export async function runWithProgress(job: Job, settings: RunSettings): Promise<Report> {
   const allowed = { ...job, options: resolvePaths(withoutUntrusted(job.options)) };
+  if (isWeb && resolvePartitioning(allowed.options).partitioner === 'script') {
+    throw new SortError('script', needsDesktop('A partitioner script').message, { option: 'script' });
+  }
   return runTask('sort', allowed, { ...settings, inHost: await fitsHost(allowed) });
 }
 
@@ -56,7 +70,7 @@ export async function runTask<Name extends TaskName>(
     },
   };
   const work = inHost ? performTask(name, request, context) : performInChild(name, request, context);
-  const ended = work.catch(() => ('output' in request ? sweep(request) : undefined));
+  const ended = work.catch(() => ('output' in request ? sweepStaged(request.output) : undefined));
   running.set(controller, ended);
 
   const timer = setTimeout(() => {
@@ -84,11 +98,6 @@ export async function runTask<Name extends TaskName>(
 export async function cancelAll(): Promise<void> {
   for (const controller of running.keys()) controller.abort();
   await Promise.all(running.values());
-}
-
-/** A process that was killed could not remove what it had staged. */
-async function sweep({ output }: Pick<Job, 'output'>): Promise<void> {
-  (await import('../../node/staging/stage')).sweepStaged(output);
 }
 
 function progressShower(progress: vscode.Progress<{ message: string; increment?: number }>): (event: Progress) => void {

@@ -7,9 +7,8 @@ import {
   type JobOptions,
   SortError,
 } from '../../engine';
-import type { ScriptTrial } from '../../engine/browse';
-import type { SparkRun } from '../../spark/submit';
 import type { RearrangeRequest } from '../in-place/request';
+import { NODE_TASKS } from './node-tasks';
 
 /**
  * The work that may take long, and so may run in the job process. Requests and results are plain data. Each task loads
@@ -20,15 +19,11 @@ const TASKS = {
 
   recut: async (job: Job, context: JobContext) => (await import('../../engine/recut')).recutEarlierJob(job, context),
 
-  preview: async (trial: ScriptTrial & { text?: string }, context: JobContext) =>
-    (await import('./preview')).previewScript(trial, context),
+  ...NODE_TASKS,
 
-  spark: async ({ spark, ...job }: Job & { spark: SparkRun }, context: JobContext) =>
-    (await import('../../spark/submit')).runOnSpark(job, spark, context),
+  rearrange: async (request: RearrangeRequest) => (await import('../in-place/tasks')).rearrange(request),
 
-  rearrange: async (request: RearrangeRequest) => (await import('../in-place/rearrange')).rearrange(request),
-
-  survey: async (request: RearrangeRequest) => (await import('../in-place/survey')).survey(request),
+  survey: async (request: RearrangeRequest) => (await import('../in-place/tasks')).survey(request),
 
   report: async ({ dir }: { dir: string }, { platform }: JobContext) => {
     const report = (await import('../../engine/report')).readReport(dir, platform.files);

@@ -1,11 +1,14 @@
-import { statSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { type JobOptions, LOG_FILE, SKIPPED_FILE, SortError } from '../../engine';
 import type { Verification } from '../../engine/verify';
 import type { HostActions, HostQueries, JobAction, SavedAction } from '../../protocol';
+import { isWeb } from '../environment';
+import { platform } from '../platform';
 import { forgetJob } from '../saved-jobs';
 import { folderOf, openSetting } from '../settings';
+import { openStorage } from '../storage';
+import { needsDesktop } from '../web-limits';
 import { Editors, jobIdOf, WHOLE } from './editors/editors';
 import { SCHEME } from './editors/file-system';
 import { revealPlace } from './editors/places';
@@ -18,8 +21,9 @@ import { ScriptPreview } from './panel/script-preview';
 import { confirmForeignPath } from './running/foreign';
 import { Runner } from './running/runner';
 import { verifyFolder } from './running/verify';
+import { placeOf } from './saving/destination';
 import { copyCommandLine, saveToSettings, sourceOf, wholeJob } from './saving/job-options';
-import { pathOnDisk, Saver } from './saving/save';
+import { Saver } from './saving/save';
 
 /** This window's panel, history and editors, and what the commands and the panel's calls do with them. */
 export class Session {
@@ -33,7 +37,7 @@ export class Session {
   private readonly preview: ScriptPreview;
 
   constructor({ extensionUri, globalStorageUri }: vscode.ExtensionContext, panelType: string) {
-    this.history = new History(path.join(globalStorageUri.fsPath, 'jobs'));
+    this.history = new History(path.join(openStorage(globalStorageUri), 'jobs'));
     this.jobs = new Jobs(this.history);
     this.panel = new Panel(extensionUri, panelType, this.panelActions(), this.panelQueries());
     this.panel.onDidShowJob((job) => this.jobs.stopCounting(job?.id));
@@ -115,8 +119,8 @@ export class Session {
       { label: 'Another folder…', job: undefined },
     ];
     const picked =
-      uri || !shown
-        ? { job: uri && jobIdOf(uri) }
+      uri || !shown || isWeb
+        ? { job: uri ? jobIdOf(uri) : shown?.id }
         : await vscode.window.showQuickPick(choices, { title: 'Verify Output' });
     if (picked?.job) return this.verify(await this.jobs.get(picked.job));
     const dir = picked && (await chooseFolder('Verify Output', uri));
@@ -221,9 +225,10 @@ export class Session {
 
 /** The folder that a command was given, or that holds the file it was given; else one that the user picks. */
 async function chooseFolder(title: string, given?: vscode.Uri): Promise<string | undefined> {
+  if (isWeb) throw needsDesktop('Reading an output folder');
   const dialog = { title, canSelectFiles: false, canSelectFolders: true, defaultUri: folderOf()?.uri };
   const uri = given ?? (await vscode.window.showOpenDialog(dialog))?.[0];
   if (!uri) return undefined;
-  const chosen = pathOnDisk(uri);
-  return statSync(chosen, { throwIfNoEntry: false })?.isFile() ? path.dirname(chosen) : chosen;
+  const chosen = placeOf(uri);
+  return platform.files.lookUp(chosen)?.kind === 'file' ? path.dirname(chosen) : chosen;
 }

@@ -2,6 +2,7 @@ import type { Parser, PartialParse, Tree } from '@lezer/common';
 import { sharedEnds } from '../text';
 import type { GrammarName } from './grammars';
 import type { Language } from './language';
+import { loadGrammars } from './load-grammars';
 
 export interface Parsed {
   tree: Tree;
@@ -36,7 +37,7 @@ async function parseWith(grammar: GrammarName, text: string): Promise<Parsed> {
   const same = known.find((parsed) => parsed.text === text);
   if (same) return same;
 
-  const { GRAMMARS, TreeFragment } = await import('./grammars');
+  const { GRAMMARS, TreeFragment } = await loadGrammars();
   const parser = parsers.get(grammar) ?? GRAMMARS[grammar]();
   parsers.set(grammar, parser);
 

@@ -1,10 +1,9 @@
-import { createReadStream } from 'node:fs';
-import { rename } from 'node:fs/promises';
 import * as vscode from 'vscode';
 import { joinedText, loadEncoding } from '../../../engine/browse';
 import { firstFilledPart } from '../../../protocol';
 import { activeUri, uriOf } from '../../inputs';
 import { platform } from '../../platform';
+import { chunksOf, locationOf, rename } from '../../storage';
 import type { History } from '../history/history';
 import { type OpenJob, readStart } from '../history/open-job';
 import type { Panel } from '../panel/panel';
@@ -90,7 +89,8 @@ export class Editors {
       return;
     }
     // VS Code reads a file on disk itself, with its own guards, so the extension never holds it.
-    await this.openUri(vscode.Uri.file(job.folder.pathOf(name)));
+    const file = job.folder.pathOf(name);
+    await this.openUri(locationOf(file) ?? vscode.Uri.file(file));
     await vscode.commands.executeCommand('workbench.action.files.setActiveEditorReadonlyInSession');
   }
 
@@ -126,7 +126,7 @@ export class Editors {
 
   private chunksOf(job: OpenJob, name: string): AsyncIterable<Uint8Array> {
     if (name !== WHOLE) return job.folder.read(name);
-    return isOneTextAlready(job) ? joinedText(job.folder) : createReadStream(this.history.pathOf(job.entry.id, WHOLE));
+    return isOneTextAlready(job) ? joinedText(job.folder) : chunksOf(this.history.pathOf(job.entry.id, WHOLE));
   }
 }
 

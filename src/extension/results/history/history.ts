@@ -1,9 +1,8 @@
-import { randomBytes } from 'node:crypto';
-import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as z from 'zod/mini';
 import { type Input, type JobOptions, parseOptions } from '../../../engine';
 import type { Origins } from '../../settings';
+import * as storage from '../../storage';
 
 /** What it takes to run a job, or to run it again. */
 export interface JobRequest {
@@ -40,7 +39,7 @@ const REQUEST_FILE = 'request.json';
 const MAX_ENTRIES = 100;
 
 /** When it began, the process that began it, and a random part. Ids sort by age. */
-const ID = /^\d{13}-(\d+)-[0-9a-f]{8}$/;
+const ID = /^\d{13}-\d+-[0-9a-f]{8}$/;
 
 /**
  * The jobs kept in the extension's storage, a folder each. Windows share it without a lock: a folder's name says which
@@ -61,36 +60,36 @@ export class History {
 
   /** Makes the folder of a new job. Follow it with `finish` or `remove`. */
   async begin(): Promise<string> {
-    const id = `${Date.now()}-${process.pid}-${randomBytes(4).toString('hex')}`;
-    await fs.mkdir(this.pathOf(id), { recursive: true, mode: 0o700 });
+    const id = `${Date.now()}-${storage.OWNER}-${crypto.randomUUID().slice(0, 8)}`;
+    await storage.makeFolder(this.pathOf(id));
     return id;
   }
 
   async finish(id: string, about: Pick<Entry, 'title' | 'detail' | 'folder'>, request?: JobRequest): Promise<Entry> {
-    if (request) await fs.writeFile(this.pathOf(id, REQUEST_FILE), JSON.stringify(request));
+    if (request) await storage.writeText(this.pathOf(id, REQUEST_FILE), JSON.stringify(request));
     return this.write({ ...about, id, version: 1, createdAt: Date.now(), bytes: 0 });
   }
 
   /** Stores an entry with the present size of its folder. */
   async write({ id, ...about }: Entry): Promise<Entry> {
-    const stored = { ...about, bytes: await sizeOf(this.pathOf(id)) };
-    const staged = this.pathOf(id, `${ENTRY_FILE}.${process.pid}`);
-    await fs.writeFile(staged, JSON.stringify(stored));
-    await fs.rename(staged, this.pathOf(id, ENTRY_FILE));
+    const stored = { ...about, bytes: await storage.sizeOfFolder(this.pathOf(id)) };
+    const staged = this.pathOf(id, `${ENTRY_FILE}.${storage.OWNER}`);
+    await storage.writeText(staged, JSON.stringify(stored));
+    await storage.rename(staged, this.pathOf(id, ENTRY_FILE));
     return { ...stored, id };
   }
 
   /** Undefined if the job is unfinished, gone, damaged, or written by another version. */
   async entry(id: string): Promise<Entry | undefined> {
     try {
-      return { ...entrySchema.parse(JSON.parse(await fs.readFile(this.pathOf(id, ENTRY_FILE), 'utf8'))), id };
+      return { ...entrySchema.parse(JSON.parse(await storage.readText(this.pathOf(id, ENTRY_FILE)))), id };
     } catch {
       return undefined;
     }
   }
 
   async request(id: string): Promise<JobRequest> {
-    const request = JSON.parse(await fs.readFile(this.pathOf(id, REQUEST_FILE), 'utf8')) as JobRequest;
+    const request = JSON.parse(await storage.readText(this.pathOf(id, REQUEST_FILE))) as JobRequest;
     // In requests of the first release, only the title tells.
     const { isSelection = request.open === 'whole' && request.title.startsWith('Selection in ') } = request;
     return { ...request, isSelection, options: parseOptions(request.options) };
@@ -103,8 +102,8 @@ export class History {
   }
 
   async remove(id: string): Promise<void> {
-    await fs.rm(this.pathOf(id, ENTRY_FILE), { force: true });
-    await fs.rm(this.pathOf(id), { recursive: true, force: true, maxRetries: 3 });
+    await storage.remove(this.pathOf(id, ENTRY_FILE));
+    await storage.remove(this.pathOf(id));
   }
 
   /** Removes the oldest jobs until the rest fit, and what dead processes left. The newest job and `spared` stay. */
@@ -122,29 +121,17 @@ export class History {
     for (const id of await this.ids()) if (!isOwnerAlive(id) || (await this.isFinished(id))) await this.remove(id);
   }
 
-  private isFinished(id: string): Promise<boolean> {
-    return fs.access(this.pathOf(id, ENTRY_FILE)).then(
-      () => true,
-      () => false,
-    );
+  private async isFinished(id: string): Promise<boolean> {
+    return (await storage.sizeOfFile(this.pathOf(id, ENTRY_FILE))) !== undefined;
   }
 
   private async ids(): Promise<string[]> {
-    await fs.mkdir(this.root, { recursive: true, mode: 0o700 });
-    return (await fs.readdir(this.root)).filter((name) => ID.test(name));
+    await storage.makeFolder(this.root);
+    return (await storage.namesIn(this.root)).filter((name) => ID.test(name));
   }
 }
 
 function isOwnerAlive(id: string): boolean {
-  try {
-    return process.kill(Number(ID.exec(id)?.[1]), 0);
-  } catch (error) {
-    return (error as NodeJS.ErrnoException).code === 'EPERM';
-  }
-}
-
-async function sizeOf(dir: string): Promise<number> {
-  const names = await fs.readdir(dir, { recursive: true });
-  const statuses = await Promise.all(names.map((name) => fs.lstat(path.join(dir, name))));
-  return statuses.reduce((sum, status) => sum + (status.isFile() ? status.size : 0), 0);
+  const [beganAt, owner] = id.split('-').map(Number);
+  return storage.isAtWork(owner, beganAt);
 }

@@ -1,4 +1,3 @@
-import fs from 'node:fs/promises';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import {
@@ -14,6 +13,7 @@ import { openFolder, type OpenFolderOptions } from '../../../engine/browse';
 import { runTask } from '../../job/run';
 import { platform } from '../../platform';
 import { jobOptions } from '../../settings';
+import { hold, release, sizeOfFile } from '../../storage';
 import { guardedSetting } from '../../trust';
 import type { Entry, History } from './history';
 import { OpenJob } from './open-job';
@@ -60,6 +60,7 @@ export class Jobs {
     const survey = { ...watch, options: readingSettings };
     const dir = this.history.outputOf(entry);
     const request = entry.folder ? undefined : await this.history.request(entry.id);
+    await hold(dir);
     const folder = await openFolder(dir, platform, survey, report ?? (await readLargeReport(dir, watch?.signal)));
     return this.keep(new OpenJob(entry, folder, request));
   }
@@ -72,14 +73,16 @@ export class Jobs {
   private keep(job: OpenJob): OpenJob {
     this.recent.delete(job.entry.id);
     this.recent.set(job.entry.id, job);
-    for (const id of [...this.recent.keys()].slice(0, -MAX_OPEN_JOBS)) this.recent.delete(id);
+    for (const { entry, folder } of [...this.recent.values()].slice(0, -MAX_OPEN_JOBS)) {
+      this.recent.delete(entry.id);
+      release(folder.dir);
+    }
     return job;
   }
 }
 
 /** Reads a folder's report in the job process. Undefined if it has none, or one that the host can read itself. */
 async function readLargeReport(dir: string, signal?: AbortSignal): Promise<Report | undefined> {
-  const stats = await fs.stat(path.join(dir, REPORT_FILE)).catch(() => undefined);
-  if (!stats || stats.size <= HOST_REPORT_BYTES) return undefined;
+  if (((await sizeOfFile(path.join(dir, REPORT_FILE))) ?? 0) <= HOST_REPORT_BYTES) return undefined;
   return runTask('report', { dir }, { title: 'Reading the report', signal });
 }

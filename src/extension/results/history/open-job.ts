@@ -84,8 +84,7 @@ export class OpenJob {
     for (const [part, { steps }] of required(this.report).merges.entries()) {
       steps.forEach(({ logLines: [from, to] }, step) => spans.push(from, to, part, step));
     }
-    // Copied, since VS Code does not take a `Buffer` for a typed array.
-    const utf8 = new Uint8Array(await readStart(this.folder.read(LOG_FILE), MAX_LOG_SHOWN));
+    const utf8 = await readStart(this.folder.read(LOG_FILE), MAX_LOG_SHOWN);
     return { utf8, spans: Uint32Array.from(spans) };
   }
 }
@@ -112,7 +111,10 @@ function required<Value>(value: Value | undefined): Value {
 }
 
 /** Gathers chunks until there are `maxBytes`, and reads no further. */
-export async function readStart(chunks: AsyncIterable<Uint8Array>, maxBytes: number): Promise<Buffer> {
+export async function readStart(
+  chunks: AsyncIterable<Uint8Array> | Iterable<Uint8Array>,
+  maxBytes = Infinity,
+): Promise<Uint8Array> {
   const gathered: Uint8Array[] = [];
   let bytes = 0;
   for await (const chunk of chunks) {
@@ -120,5 +122,11 @@ export async function readStart(chunks: AsyncIterable<Uint8Array>, maxBytes: num
     bytes += chunk.length;
     if (bytes >= maxBytes) break;
   }
-  return Buffer.concat(gathered, Math.min(bytes, maxBytes));
+  const start = new Uint8Array(Math.min(bytes, maxBytes));
+  let at = 0;
+  for (const chunk of gathered) {
+    start.set(chunk.subarray(0, start.length - at), at);
+    at += chunk.length;
+  }
+  return start;
 }

@@ -21,7 +21,7 @@ export class Attempt {
   readonly controller = new AbortController();
   remedies?: Remedies;
   private progress: Required<Pick<Progress, 'phase'>> & Progress = { phase: 'read' };
-  private timer?: NodeJS.Timeout;
+  private timer?: ReturnType<typeof setTimeout>;
 
   constructor(
     private readonly foreground: Foreground,

@@ -1,5 +1,3 @@
-import { readFileSync } from 'node:fs';
-import path from 'node:path';
 import { createBirpc } from 'birpc';
 import * as vscode from 'vscode';
 import { toFailure } from '../../../engine';
@@ -17,6 +15,7 @@ import {
   type Preview,
   type Tab,
 } from '../../../protocol';
+import { readBundled } from '../../environment';
 import { showFailure } from '../../failure';
 
 /** The webview, and what it shows. A page that loads or reloads says `ready`, and is then told all of it. */
@@ -76,7 +75,9 @@ export class Panel {
     this.view = view;
     view.iconPath = vscode.Uri.joinPath(this.extensionUri, 'media', 'icon.png');
     view.webview.options = { enableScripts: true, localResourceRoots: [] };
-    view.webview.html = pageFor(this.extensionUri);
+    pageFor(this.extensionUri).then((html) => {
+      if (this.view === view) view.webview.html = html;
+    }, showFailure);
     this.connect(view.webview);
     view.onDidDispose(() => {
       this.view = undefined;
@@ -139,8 +140,10 @@ export class Panel {
  * Nothing of a job is in the page's source, and the policy allows only our one script and style sheet. They are in the
  * page itself, because each file that a webview loads is a round trip through its service worker.
  */
-function pageFor(extensionUri: vscode.Uri): string {
-  const bundled = (name: string): string => readFileSync(path.join(extensionUri.fsPath, 'dist', name), 'utf8');
+async function pageFor(extensionUri: vscode.Uri): Promise<string> {
+  const [style, script] = await Promise.all(
+    ['webview.css', 'webview.js'].map((name) => readBundled(name, extensionUri)),
+  );
   const nonce = crypto.randomUUID();
   const policy = `default-src 'none'; script-src 'nonce-${nonce}'; style-src 'nonce-${nonce}'; base-uri 'none'; form-action 'none'`;
   return `<!doctype html>
@@ -150,8 +153,8 @@ function pageFor(extensionUri: vscode.Uri): string {
     <meta http-equiv="Content-Security-Policy" content="${policy}">
     <meta name="viewport" content="width=device-width, initial-scale=1">
     <title>Total Sort</title>
-    <style nonce="${nonce}">${bundled('webview.css')}</style>
+    <style nonce="${nonce}">${style}</style>
   </head>
-  <body><script nonce="${nonce}">${bundled('webview.js')}</script></body>
+  <body><script nonce="${nonce}">${script}</script></body>
 </html>`;
 }

@@ -1,6 +1,7 @@
 import * as vscode from 'vscode';
 import { type Failure, type JobOptions, resolvePartitioning, toFailure } from '../../../engine';
 import type { Preview } from '../../../protocol';
+import { isOnDisk } from '../../environment';
 import { baseName } from '../../inputs';
 import { performInChild } from '../../job/child';
 import { platform } from '../../platform';
@@ -30,7 +31,7 @@ export class ScriptPreview implements vscode.Disposable {
   /** The job on show, or the last one: a failure takes it off the panel just when its script needs mending. */
   private jobId?: string;
   private subject?: Subject;
-  private timer?: NodeJS.Timeout;
+  private timer?: ReturnType<typeof setTimeout>;
   private running?: AbortController;
 
   constructor(
@@ -76,8 +77,8 @@ export class ScriptPreview implements vscode.Disposable {
   }
 
   private notice(document: vscode.TextDocument, isEdit: boolean): void {
-    const { scheme, path } = document.uri;
-    if (!vscode.workspace.isTrusted || !this.jobId || scheme !== 'file' || !/\.[cm]?js$/.test(path)) return;
+    const { uri } = document;
+    if (!vscode.workspace.isTrusted || !this.jobId || !isOnDisk(uri) || !/\.[cm]?js$/.test(uri.path)) return;
     if (!isEdit && document === this.subject?.document) return;
     clearTimeout(this.timer);
     // A job that is gone, or settings that are not valid, leave nothing to preview. A sort would say why.

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util';
 import * as vscode from 'vscode';
 import type { Input } from '../../../engine';
 import { baseName, documentOf, inputsOf, itemsName, sampleUri, untitledIdsOf } from '../../inputs';
@@ -23,7 +22,7 @@ export async function withCurrentInputs(request: JobRequest, extensionUri: vscod
     return { ...request, inputs };
   }
   const uris = request.sources.map((source) => vscode.Uri.parse(source));
-  const isGone = !isDeepStrictEqual(untitledIdsOf(uris), request.untitledIds ?? []);
+  const isGone = untitledIdsOf(uris).join() !== (request.untitledIds ?? []).join();
   if (request.isSelection || isGone) return request;
 
   // A document of one line was sorted as the items of that line, so it must be cut up again even if it is closed.

@@ -1,17 +1,17 @@
-import { existsSync } from 'node:fs';
 import path from 'node:path';
 import * as vscode from 'vscode';
 import { REPORT_FILE } from '../../../engine';
 import type { Verification } from '../../../engine/verify';
 import { runTask } from '../../job/run';
 import { withoutLinks } from '../../plain-text';
+import { sizeOfFile } from '../../storage';
 import type { Editors } from '../editors/editors';
 import { revealPlace } from '../editors/places';
 import { readingSettings } from '../history/jobs';
 
 /** Checks a folder in the job process, and tells the outcome. It reads no input, whatever the report names. */
 export async function verifyFolder(dir: string, title: string, editors: Editors): Promise<Verification> {
-  const hasReport = existsSync(path.join(dir, REPORT_FILE));
+  const hasReport = (await sizeOfFile(path.join(dir, REPORT_FILE))) !== undefined;
   const request = { dir, inputs: [], options: hasReport ? {} : readingSettings() };
   const verification = await runTask('verify', request, { title: `Verifying ${title}` });
   const { summary, notes, fault } = verification;

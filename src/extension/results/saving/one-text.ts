@@ -1,11 +1,9 @@
 // A job's result as one text: one total order, with equal keys in the order of the input.
-import { createHash } from 'node:crypto';
-import { createReadStream } from 'node:fs';
-import fs from 'node:fs/promises';
 import { type Input, type JobOptions, parseOptions, SortError, toFailure } from '../../../engine';
 import { encodeFound } from '../../../engine/browse';
 import { readingOptions } from '../../../engine/text';
 import { runTask, runWithProgress } from '../../job/run';
+import { digestOf, remove } from '../../storage';
 import type { JobRequest } from '../history/history';
 import type { OpenJob } from '../history/open-job';
 import { confirmForeignInputs } from '../running/foreign';
@@ -34,7 +32,7 @@ export async function sortToOneText(job: OpenJob, request: JobRequest | undefine
       (await sortIfNoTieIsSplit(file, job)) ||
       (!request && (await sortSameRecords(file, job, await confirmForeignInputs(job))));
   } finally {
-    if (!isSorted) await fs.rm(file, { force: true });
+    if (!isSorted) await remove(file);
   }
   if (isSorted) return;
   throw new SortError(
@@ -68,13 +66,11 @@ async function sortSameRecords(
 
 /** A stable sort gives the same text for the parts in either order, unless it had to choose between two of them. */
 async function sortIfNoTieIsSplit(file: string, job: OpenJob): Promise<boolean> {
-  const digestOf = async (inputs: Input[]): Promise<string> => {
+  const sortedDigest = async (inputs: Input[]): Promise<string> => {
     await sortInto(file, job, inputs);
-    const hash = createHash('sha256');
-    for await (const chunk of createReadStream(file)) hash.update(chunk as Buffer);
-    return hash.digest('hex');
+    return digestOf(file);
   };
-  return (await digestOf(partsOf(job).reverse())) === (await digestOf(partsOf(job)));
+  return (await sortedDigest(partsOf(job).reverse())) === (await sortedDigest(partsOf(job)));
 }
 
 function partsOf({ folder }: OpenJob): Input[] {

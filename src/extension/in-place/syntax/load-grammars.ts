@@ -1,0 +1,5 @@
+import type * as Grammars from './grammars';
+
+export function loadGrammars(): Promise<typeof Grammars> {
+  return import('./grammars');
+}
