@@ -103,6 +103,14 @@ async function buildOne(name, wanted) {
   return metafile;
 }
 
+/** A bundle of an earlier build would be packed too. */
+function removeStale(metafiles) {
+  const built = new Set(metafiles.flatMap(({ outputs }) => Object.keys(outputs).map((file) => path.basename(file))));
+  for (const name of fs.readdirSync(dist)) {
+    if (name.endsWith('.js') && !built.has(name)) fs.rmSync(path.join(dist, name), { force: true });
+  }
+}
+
 export async function build(names = Object.keys(bundles)) {
   fs.mkdirSync(dist, { recursive: true });
   const wanted = new Map(Object.entries(bundles).filter(([name]) => names.includes(name)));
@@ -117,6 +125,7 @@ export async function build(names = Object.keys(bundles)) {
   if (names.length === Object.keys(bundles).length) {
     const notices = thirdPartyNotices(metafiles);
     fs.writeFileSync(path.join(dist, 'THIRD-PARTY-NOTICES.txt'), notices);
+    removeStale(metafiles);
   }
 }
 
