@@ -10,7 +10,7 @@ import { eventually } from './rig/workbench.mjs';
 const lines = (items) => `${items.join('\n')}\n`;
 const ASCENDING = Array.from({ length: 50_000 }, (_, index) => index);
 const NAMES = ASCENDING.slice(0, 2000).map((index) => `name${String(index).padStart(4, '0')}`);
-const python = (names) => `NAMES = [\n${names.map((name) => `    "${name}",\n`).join('')}]\n`;
+const python = (names) => `NAMES = {\n${names.map((name) => `    "${name}": 1,\n`).join('')}}\n`;
 
 /** Each key runs a command with an argument. */
 const KEYS = {
@@ -120,14 +120,19 @@ test('in the web extension host', (t) =>
 
     await step('Cancel ends a job that would never end', async () => {
       await vs.open('endless.txt');
-      const { length } = vs.page.workers();
+      const before = vs.page.workers();
       await keyboard.press('F3');
-      await vs.notification('Sorting endless.txt').getByRole('button', { name: 'Cancel' }).click();
+      const cancel = vs.notification('Sorting endless.txt').getByRole('button', { name: 'Cancel' });
+      await cancel.waitFor();
+      const started = () => vs.page.workers().filter((worker) => !before.includes(worker));
+      await eventually(() => assert.notEqual(started().length, 0));
+      const running = started();
+      await cancel.click();
       await panel
         .text(/cancelled/i)
         .first()
         .waitFor();
-      await eventually(() => assert.ok(vs.page.workers().length <= length));
+      await eventually(() => assert.ok(running.some((worker) => !started().includes(worker))));
     });
 
     await step('a script, a compressed file and too much input are refused', async () => {
