@@ -1,8 +1,8 @@
 declare module 'pako/lib/inflate.js' {
   export class Inflate {
-    /** Not zero if the stream is damaged. */
-    err: number;
+    ended: boolean;
     onData(chunk: Uint8Array): void;
+    /** False if the stream is damaged. */
     push(bytes: Uint8Array, isLast: boolean): boolean;
   }
 }

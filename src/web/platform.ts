@@ -44,6 +44,7 @@ function inflate(bytes: Uint8Array, maxBytes: number): Uint8Array {
     if (inflated.length + chunk.length > maxBytes) throw new Error('The stream is too long.');
     inflated.append(chunk);
   };
-  if (!stream.push(bytes, true) || stream.err) throw new Error('The stream is damaged.');
+  // Told that these are the last bytes, it would take a stream that is cut off for one that has ended.
+  if (!stream.push(bytes, false) || !stream.ended) throw new Error('The stream is damaged.');
   return inflated.content();
 }

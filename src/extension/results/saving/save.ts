@@ -29,7 +29,7 @@ export function sortedName({ report, entry }: OpenJob): string {
   return `sorted-${name.replace(/[:*?"<>|]/g, '_')}`;
 }
 
-/** The Save commands. What they write is synced to disk, and no more readable than what the job read. */
+/** The Save commands. */
 export class Saver {
   constructor(private readonly history: History) {}
 
@@ -88,7 +88,7 @@ export class Saver {
     announce(`Exported the boundaries to ${target.fsPath}.`);
   }
 
-  /** Writes files with progress and Cancel. They appear at the destination complete, or not at all. */
+  /** Writes files with progress and Cancel, which leaves nothing at the destination. */
   private async publish(
     job: OpenJob,
     output: Exclude<Output, { kind: 'stdout' }>,
