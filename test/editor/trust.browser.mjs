@@ -2,7 +2,8 @@ import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import path from 'node:path';
 import { test } from 'node:test';
-import { withVSCode, writeFiles } from './rig/with-vscode.mjs';
+import { TIMEOUT_MS } from './rig/eventually.mjs';
+import { makeHome, withVSCode, writeFiles } from './rig/with-vscode.mjs';
 import { eventually } from './rig/workbench.mjs';
 
 const SCRIPT = `require('fs').writeFileSync(__dirname + '/ran', ''); exports.getPartition = () => 0;`;
@@ -75,39 +76,43 @@ test('Restricted Mode', (t) =>
     });
   }));
 
-test('Restricted Mode starts the Spark that the user named, however the workspace spells its own', (t) => {
+test('Restricted Mode starts the Spark that the user named, however the workspace spells its own', async (t) => {
+  const folder = makeHome();
+  t.after(() => fs.rmSync(folder, { recursive: true }));
+  // Each stands in for Spark, and notes how it was started.
+  const [mine, theirs] = ['mine', 'theirs'].map((name) => path.join(folder, name));
+  for (const home of [mine, theirs]) {
+    writeFiles(home, { 'bin/spark-submit': `#!/bin/sh\necho "$@" > '${home}/started'\nexit 1\n` });
+    fs.chmodSync(path.join(home, 'bin', 'spark-submit'), 0o755);
+  }
+  const started = path.join(mine, 'started');
   const args = { master: 'local[1]', inputs: ['numbers.txt'], output: 'sorted' };
   const keybindings = [{ key: 'f6', command: 'totalSort.runOnSpark', args }];
-  const settings = { 'security.workspace.trust.startupPrompt': 'never' };
-  return withVSCode({ restricted: true, settings, keybindings, files: { 'numbers.txt': '2\n1\n' } }, async (vs) => {
-    // Each stands in for Spark, and notes how it was started.
-    const [mine, theirs] = [path.join(vs.home, 'spark'), vs.path('spark')];
-    for (const home of [mine, theirs]) {
-      writeFiles(home, { 'bin/spark-submit': `#!/bin/sh\necho "$@" > '${home}/started'\nexit 1\n` });
-      fs.chmodSync(path.join(home, 'bin', 'spark-submit'), 0o755);
-    }
-    const own = JSON.parse(fs.readFileSync(vs.settingsFile, 'utf8'));
-    const spark = { home: theirs, submitArgs: ['--from-workspace'] };
-    for (const [spelling, workspaceSettings] of Object.entries({
-      flat: { 'totalSort.spark.home': spark.home, 'totalSort.spark.submitArgs': spark.submitArgs },
-      nested: { 'totalSort.spark': spark },
-      'nested twice': { totalSort: { spark } },
-    })) {
-      await t.test(spelling, async () => {
-        const started = path.join(mine, 'started');
+  const settings = { 'security.workspace.trust.startupPrompt': 'never', 'totalSort.spark.home': mine };
+  const spark = { home: theirs, submitArgs: ['--from-workspace'] };
+
+  for (const [spelling, workspaceSettings] of Object.entries({
+    flat: { 'totalSort.spark.home': spark.home, 'totalSort.spark.submitArgs': spark.submitArgs },
+    nested: { 'totalSort.spark': spark },
+    'nested twice': { totalSort: { spark } },
+  })) {
+    const files = { 'numbers.txt': '2\n1\n', '.vscode/settings.json': JSON.stringify(workspaceSettings) };
+    await t.test(spelling, () =>
+      withVSCode({ restricted: true, settings, keybindings, files }, async (vs) => {
         fs.rmSync(started, { force: true });
-        fs.writeFileSync(vs.settingsFile, JSON.stringify({ ...own, 'totalSort.spark.home': mine }));
-        writeFiles(vs.workspace, { '.vscode/settings.json': JSON.stringify(workspaceSettings) });
-        await vs.load();
-        await vs.open('numbers.txt');
-        // The window may start on the user's settings as it had cached them.
-        await eventually(async () => {
+        const start = async () => {
           await vs.page.keyboard.press('F6');
-          await eventually(() => assert.match(fs.readFileSync(started, 'utf8'), /local\[1\]/), 5000);
-        });
+          await eventually(() => assert.match(fs.readFileSync(started, 'utf8'), /local\[1\]/), 3000);
+        };
+        // A window starts without the user's settings. They come a moment later, or now and then only with a reload.
+        await eventually(async () => {
+          await vs.load();
+          await vs.open('numbers.txt');
+          await eventually(start, 12_000);
+        }, 2 * TIMEOUT_MS);
         assert.doesNotMatch(fs.readFileSync(started, 'utf8'), /--from-workspace/);
         assert.equal(fs.existsSync(path.join(theirs, 'started')), false);
-      });
-    }
-  });
+      }),
+    );
+  }
 });
