@@ -1,6 +1,7 @@
 // Turns a workload into command lines. A peer with several settings appears once for each, and its best one counts.
 import fs from 'node:fs';
 import path from 'node:path';
+import { COMPRESSORS } from './data.mjs';
 
 const here = import.meta.dirname;
 const cli = path.join(here, '../../dist/cli.js');
@@ -18,9 +19,10 @@ function ours({ flags = [], memory, threads = 2, parts, stdout }, input, output)
 
 function gnu({ gnu: flags, memory, header, after = '' }, input) {
   const sort = 'LC_ALL=C sort --parallel=2 "$@"';
+  const compressor = COMPRESSORS[path.extname(input)];
   let script = `${sort} "$0"`;
   if (header) script = `{ read -r header; echo "$header"; ${sort}; } < "$0"`;
-  else if (input.endsWith('.gz')) script = `gzip -dc "$0" | ${sort}`;
+  else if (compressor) script = `${compressor} -dc "$0" | ${sort}`;
   else if (fs.statSync(input).isDirectory()) script = `${sort} "$0"/*`;
   const buffers = memory ? [`${memory}M`] : ['32M', '4G'];
   return buffers.map((size) => ({
@@ -30,7 +32,17 @@ function gnu({ gnu: flags, memory, header, after = '' }, input) {
   }));
 }
 
-function duckdb({ duckdb: job, memory }, files, output) {
+function duckdb(workload, files, output) {
+  const sql = (workload.duckdb.array ? arrayQuery : tableQuery)(workload, files, output);
+  return [{ name: 'DuckDB', argv: [process.execPath, path.join(here, 'peers/duckdb.mjs'), sql] }];
+}
+
+function arrayQuery({ duckdb: { order } }, file, output) {
+  const source = `read_json(${sqlText(file)}, format = 'array')`;
+  return `COPY (FROM ${source} ORDER BY ${order}) TO ${sqlText(output)} (format json, array true)`;
+}
+
+function tableQuery({ duckdb: job, memory }, files, output) {
   const { columns, order, select = '*', header = false, quoted, unique, count, top } = job;
   const dialect = `header ${header}, delim ${header ? "','" : "E'\\x01'"}, quote ${quoted ? `'"'` : "''"}`;
   const types = Object.entries(columns).map(([name, type]) => `${name}: '${type}'`);
@@ -42,8 +54,7 @@ function duckdb({ duckdb: job, memory }, files, output) {
     ? `line, count(*) FROM ${source} GROUP BY line`
     : `${unique ? 'DISTINCT ' : ''}${select} FROM ${source}`;
   const written = count ? dialect.replace('x01', 't') : dialect;
-  const sql = `${limit}COPY (SELECT ${rows} ORDER BY ${order}${top ? ` LIMIT ${top}` : ''}) TO ${sqlText(output)} (format csv, ${written})`;
-  return [{ name: 'DuckDB', argv: [process.execPath, path.join(here, 'peers/duckdb.mjs'), sql] }];
+  return `${limit}COPY (SELECT ${rows} ORDER BY ${order}${top ? ` LIMIT ${top}` : ''}) TO ${sqlText(output)} (format csv, ${written})`;
 }
 
 function polars({ polars: job }, files, output) {

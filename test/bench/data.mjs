@@ -1,7 +1,7 @@
 // Seeded inputs for the benchmark. Keys in tables are distinct, so that peers whose sort is not stable agree.
+import { execFileSync } from 'node:child_process';
 import fs from 'node:fs';
 import path from 'node:path';
-import zlib from 'node:zlib';
 
 /** Mulberry32: 32 random bits a call. */
 function randomBits(seed) {
@@ -103,6 +103,7 @@ for (const [name, rows] of Object.entries({
   'late.log': 40e6,
 }))
   DATA[name.replace('.', '-2g.')] = { ...DATA[name], rows };
+DATA['urls-1m.txt'] = { ...DATA['urls.txt'], rows: 1e6 };
 
 export function writeLines(file, { rows, header, line }) {
   bits.next = randomBits(rows);
@@ -118,8 +119,8 @@ export function writeLines(file, { rows, header, line }) {
 const linesOf = (name, dir) => fs.readFileSync(ensureData(name, dir), 'utf8').trimEnd().split('\n');
 
 const DERIVED = {
-  'urls.txt.gz': (file, dir) => fs.writeFileSync(file, zlib.gzipSync(fs.readFileSync(ensureData('urls.txt', dir)))),
-  'events.json': (file, dir) => fs.writeFileSync(file, `[\n  ${linesOf('events.jsonl', dir).join(',\n  ')}\n]\n`),
+  // Laid out as DuckDB writes an array.
+  'events.json': (file, dir) => fs.writeFileSync(file, `[\n\t${linesOf('events.jsonl', dir).join(',\n\t')}\n]\n`),
   'orders.md': (file, dir) => {
     const [header, ...rows] = linesOf('orders.csv', dir).map((row) => `| ${row.replaceAll(',', ' | ')} |\n`);
     fs.writeFileSync(file, header + header.replace(/\w+/g, '---') + rows.join(''));
@@ -134,13 +135,24 @@ const DERIVED = {
   },
 };
 
+/** The program that makes an input with this ending from the plain one, at its default level. */
+export const COMPRESSORS = { '.gz': 'gzip', '.zst': 'zstd', '.bz2': 'bzip2', '.xz': 'xz' };
+
+function compress(program, plain, file) {
+  const fd = fs.openSync(file, 'w');
+  execFileSync(program, ['-c', plain], { stdio: ['ignore', fd, 'inherit'] });
+  fs.closeSync(fd);
+}
+
 /** The path of an input, which is written on first use. */
 export function ensureData(name, dir) {
   const file = path.join(dir, name);
   if (fs.existsSync(file)) return file;
   const staged = `${file}.partial`;
   fs.rmSync(staged, { recursive: true, force: true });
-  if (name in DERIVED) DERIVED[name](staged, dir);
+  const { name: plain, ext } = path.parse(name);
+  if (ext in COMPRESSORS) compress(COMPRESSORS[ext], ensureData(plain, dir), staged);
+  else if (name in DERIVED) DERIVED[name](staged, dir);
   else writeLines(staged, DATA[name]);
   fs.renameSync(staged, file);
   return file;

@@ -105,8 +105,19 @@ export const GROUPS = {
       ...quoted(['city', 'price'], { descending: [false, true] }),
     },
     { name: '2M JSON lines', data: 'events.jsonl', ...byScore },
-    { name: '2M elements of a JSON array', data: 'events.json', flags: ['--key', 'score'] },
-    { name: '4M Markdown rows by a decimal', data: 'orders.md', flags: ['--key', 'price'] },
+    {
+      name: '2M elements of a JSON array',
+      data: 'events.json',
+      flags: ['--key', 'score'],
+      duckdb: { array: true, order: 'score' },
+    },
+    {
+      name: '4M Markdown rows by a decimal',
+      data: 'orders.md',
+      flags: ['--key', 'price'],
+      // The header and the rule have no price, and get to the top by their first letters.
+      ...byExpression(`coalesce(TRY_CAST(split_part(line, '|', 4) AS ${money}), -ascii(line[3]))`),
+    },
     { name: '1M paragraphs', data: 'paragraphs.txt', flags: ['--format', 'paragraphs'] },
   ],
   reduce: [
@@ -192,6 +203,10 @@ export const GROUPS = {
       parts: ['--script', `${import.meta.dirname}/partitioner.mjs`],
     },
     { name: 'URLs from gzip', data: 'urls.txt.gz', ...text },
+    { name: 'URLs from zstd', data: 'urls.txt.zst', ...text },
+    // DuckDB and Polars read neither of these.
+    { name: '1M URLs from bzip2', data: 'urls-1m.txt.bz2', gnu: [] },
+    { name: '1M URLs from xz', data: 'urls-1m.txt.xz', gnu: [] },
     { name: '5,000 small files', data: 'small-files', flags: ['--format', 'lines'], ...text },
   ],
 };
