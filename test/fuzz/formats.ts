@@ -196,8 +196,9 @@ export const properties = {
     async (fileName, content) => {
       const reading = readAll([text(content, fileName)]);
       if (await failureOf(reading)) return;
-      const { preamble, records } = await reading;
-      assert.equal((preamble + records.join('')).replace(/\s/g, ''), content.replace(/\s/g, ''));
+      const { preamble, records, set } = await reading;
+      const trailer = Buffer.from(set.trailer).toString();
+      assert.equal((preamble + records.join('') + trailer).replace(/\s/g, ''), content.replace(/\s/g, ''));
     },
   ),
 };

@@ -29,6 +29,8 @@ export const inputSchema = z.object({
   /** Where each column starts, in characters, in lines whose words do not tell their columns. */
   cellStarts: z.optional(z.array(z.number().check(z.gte(0)))),
   header: flag,
+  /** The rows of lines end at the first blank one. The text from there on ends each output file. */
+  footer: flag,
   /** Each record ends with a delimiter, or else a tab, and the count of its key. */
   counted: flag,
   /** How a table's cells are quoted. Absent where the sample showed no quoted cell, which reads as `double`. */

@@ -30,6 +30,7 @@ export function describeReading(reading: InputSchema): string {
   if (comment !== undefined) facts.push(`comments after \`${comment}\``);
   else if (topComments) facts.push('comments on top');
   if (header !== undefined) facts.push(header ? 'header' : 'no header');
+  if (reading.footer) facts.push('footer');
   if (encoding !== undefined) facts.push(encoding);
   const isRowOfNumbers = keyless && keys.length > 1 && keys.every(({ type }) => type === 'number');
   facts.push(isRowOfNumbers ? `by their first ${keys.length} numbers` : keys.map(describeKey).join(', then '));

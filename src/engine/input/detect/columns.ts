@@ -113,7 +113,7 @@ function standsOut([line, ...body]: string[], breaksType: boolean, hasTitle: boo
   return (isAligned || isEven) && (hasKey || numbers > 1 || !/(?:^|\s)\p{Ll}/u.test(line) || names.some(isUsualName));
 }
 
-function isPadded(line: string): boolean {
+export function isPadded(line: string): boolean {
   return /\S(?: {2}| ?\t)\s*\S/.test(line);
 }
 

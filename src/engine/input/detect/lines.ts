@@ -1,14 +1,17 @@
-import { range } from 'd3-array';
+import { range, sum } from 'd3-array';
 import { cellsOf, wordsOf } from '../preamble';
 import { findCellStarts, findColumns, wordUnder } from './columns';
 import { parseDelimiter } from './delimiter';
-import { type Detector, Evidence, givenFormat } from './detector';
+import { type Detector, Evidence, givenFormat, type RecordLayout } from './detector';
 import { isPosition, tableFields } from './fields';
+import { hasFooter } from './footer';
 import { unmarked } from './header';
 import { numbersPerRow, rowsOrNumbers } from './numbers';
 
 /** Finding a row's nth word takes n steps, so only so many of its numbers become keys. */
 const MAX_ROW_KEYS = 100;
+/** A longer sample would not reach the footer of a larger input. */
+const MAX_BYTES_WITH_FOOTER = 4 * 2 ** 20;
 
 export const linesDetector: Detector = {
   format: 'lines',
@@ -26,7 +29,7 @@ export const linesDetector: Detector = {
   },
 
   propose(clues) {
-    const { inParts, options, replacing, fields } = clues;
+    const { inParts, options, replacing, fields, queue } = clues;
     const { comment } = options;
     const delimiter = options.delimiter === undefined ? undefined : parseDelimiter(options.delimiter);
     const found = findColumns(clues);
@@ -38,18 +41,21 @@ export const linesDetector: Detector = {
     // These rows would be loose numbers, if they were ragged.
     const mayBeLoose = width && !givenFormat(options) && !replacing && fields.length === 0 && !columns && !topComments;
     if (mayBeLoose && inParts && !options.keys?.length) throw rowsOrNumbers(width);
+    const layout: RecordLayout = {
+      format: 'lines',
+      ...(delimiter !== undefined && { delimiter }),
+      ...(cellStarts && { cellStarts }),
+      ...(comment !== undefined && { comment }),
+      ...(topComments && { topComments }),
+      ...(columns && { header: true, columns }),
+      ...(mayBeLoose ? { tentative: { width } } : topComments && comment === undefined && { tentative: {} }),
+    };
+    const mayHaveFooter = columns !== undefined && columns.length > 1 && (delimiter ?? comment) === undefined;
     return {
-      layout: {
-        format: 'lines',
-        ...(delimiter !== undefined && { delimiter }),
-        ...(cellStarts && { cellStarts }),
-        ...(comment !== undefined && { comment }),
-        ...(topComments && { topComments }),
-        ...(columns && { header: true, columns }),
-        ...(mayBeLoose ? { tentative: { width } } : topComments && comment === undefined && { tentative: {} }),
-      },
+      layout: mayHaveFooter && hasFooter(clues, layout) ? { ...layout, footer: true } : layout,
       respell: (field) => (names.length > 0 && !cellStarts ? wordUnder(found, field) : unmarked(columns ?? [], field)),
-      inDoubt: cellStarts !== undefined,
+      inDoubt:
+        cellStarts !== undefined || (mayHaveFooter && sum(queue.listed, ({ bytes }) => bytes) <= MAX_BYTES_WITH_FOOTER),
       fields: () => ({ known: tableFields(columns ?? [], 0) }),
       wholeRecordAs: width ? range(1, Math.min(width, MAX_ROW_KEYS) + 1).map(String) : undefined,
     };

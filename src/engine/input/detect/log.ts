@@ -64,7 +64,7 @@ export const logDetector: Detector = {
     const dateOrder =
       spelling.dateOrder ??
       glimpsed.find((layout) => layout.dateOrder)?.dateOrder ??
-      (queue.listed.length === 1 ? closestOrder(values, sample.whole) : undefined);
+      closestOrder(sample.whole ? records.values(TIMESTAMP) : values, sample.whole, queue.listed.length === 1);
     return {
       layout: { format: 'log', stamps },
       sample,
@@ -122,7 +122,7 @@ function evidenceIn(head: Head, clues: Clues): Evidence {
 }
 
 /** A log's days follow each other, so of the orders that its numbers allow, that which keeps them closest is meant. */
-function closestOrder(values: string[], whole: boolean): DateOrder | undefined {
+function closestOrder(values: string[], whole: boolean, isOneLog: boolean): DateOrder | undefined {
   const date = new DateScanner();
   const days = DATE_ORDERS.map((): number[] => []);
   for (const bytes of values.map(encodeUtf8)) {
@@ -130,11 +130,11 @@ function closestOrder(values: string[], whole: boolean): DateOrder | undefined {
     DATE_ORDERS.forEach((order, index) => days[index].push(dayInOrder(date, order)));
   }
   const spans = days.map((list) =>
-    list.length === 0 || list.includes(NO_SUCH_DAY) ? Infinity : Math.max(...list) - Math.min(...list),
+    list.length === 0 || list.includes(NO_SUCH_DAY) ? Infinity : max(list)! - min(list)!,
   );
   const [closest, next] = spans.toSorted((a, b) => a - b);
   // Within one day, the order changes nothing.
-  const isClear = closest === 0 ? whole : 10 * closest < next;
+  const isClear = closest === 0 ? whole : isOneLog && 10 * closest < next;
   return isClear ? DATE_ORDERS[spans.indexOf(closest)] : undefined;
 }
 

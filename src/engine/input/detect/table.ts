@@ -129,8 +129,17 @@ function findTable(head: Head, clues: Clues, sure: boolean): Table | undefined {
   };
   if (comment !== undefined || isGenomeTable(head)) return below(comment === undefined ? ['#', '@'] : [comment]);
   const table = below(MARKS);
-  if (commentsEnd(head, start, MARKS) === start || (table && !marksStartRows(table, table.above))) return table;
-  return below(['# ', '##']);
+  if (commentsEnd(head, start, MARKS) === start) return table;
+  if (table && areCounts(table, table.above)) return below([]);
+  return table && !marksStartRows(table, table.above) ? table : below(['# ', '##']);
+}
+
+/** Whether `# ` means "number of": the lines on top hold values, and so do rows further down that start alike. */
+function areCounts({ rows: { cells, delimiter } }: Table, above: string[]): boolean {
+  const width = usualWidth(cells.map(({ length }) => length));
+  const isCount = (row: string[]): boolean =>
+    row.length === width && row[0].startsWith('# ') && judge([row, ...cells], 0) === 'data';
+  return above.every((line) => isCount(line.split(delimiter))) && cells.some(isCount) && judge(cells, 0) !== 'names';
 }
 
 /** Whether the lines on top are rows that happen to start with a mark, as colours and handles do. */
@@ -165,7 +174,7 @@ function findRows(text: TableText, clues: Clues, sure: boolean): Pick<Table, 'ro
   const common = guessDelimiter(text);
   const colon = wantsCell && !common?.clear ? guessDelimiter(text, [':']) : undefined;
   const candidate = colon?.clear ? colon : common;
-  if (!sure) return candidate;
+  if (!sure) return candidate && { ...candidate, clear: candidate.clear || (wantsCell && candidate.partsMost) };
 
   const usual = usualDelimiter(clues);
   if (usual === '\t' && head.bytes.includes(TAB, from)) return under(usual);

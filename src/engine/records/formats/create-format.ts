@@ -8,6 +8,7 @@ import { linesBelowComments, withComments } from './comments';
 import { withCounts } from './counts';
 import { Csv } from './csv';
 import { Delimiter } from './delimiter';
+import { withFooter } from './footer';
 import { type Format, wholeRecord } from './format';
 import { json } from './json';
 import { jsonl } from './jsonl';
@@ -25,7 +26,7 @@ export type Layout = Omit<InputSchema, 'keys' | 'preambleLines' | 'bom' | 'eol'>
 const FORMATS: Record<FormatName, (layout: Layout) => Format> = {
   numbers: ({ tentative }) => (tentative ? tentativeNumbers : words),
   words: () => words,
-  lines: linesOf,
+  lines: (layout) => (layout.footer ? withFooter(linesOf(layout)) : linesOf(layout)),
   csv: (layout) => (layout.tentative ? tentativeTable(layout) : new Csv(layout)),
   markdown: () => markdown,
   json: () => json,
