@@ -1,5 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { Bytes } from '../../../src/engine/base/bytes';
+import { delimiterAfter } from '../../../src/engine/records/formats/json';
 import { inParts, sorted } from './jobs';
 
 test('a document in any layout sorts as its array does, and each part is a document', () =>
@@ -27,6 +29,23 @@ test('a document in any layout sorts as its array does, and each part is a docum
     ),
     { seed: 20270104, numRuns: 60 },
   ));
+
+test('an element ends where it closes, whatever brackets, quotes and backslashes its strings hold', () => {
+  const text = fc.string({ unit: fc.constantFrom(...'[]{}|\\",az^~ZÛ¢ݽ') });
+  const { value } = fc.letrec((tie) => ({
+    value: fc.oneof({ maxDepth: 4 }, text, fc.array(tie('value')), fc.dictionary(text, tie('value'))),
+  }));
+  fc.assert(
+    fc.property(value, fc.nat(), (element, seed) => {
+      const own = JSON.stringify(element);
+      const length = Buffer.byteLength(own);
+      const bytes = Bytes.from(`${own},"]"]`);
+      expect(delimiterAfter(bytes, 0, bytes.length)).toBe(length);
+      expect(delimiterAfter(bytes, 0, seed % length)).toBe(seed % length);
+    }),
+    { seed: 20270105, numRuns: 500 },
+  );
+});
 
 test('a large array spills, and its empty parts are documents too', async () => {
   const spell = (ids: number[]) => JSON.stringify({ rows: ids.map((id) => ({ id })) }, null, 3);

@@ -1,7 +1,7 @@
 import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../base/ascii';
 import type { Bytes, Column } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import { countLines, findEither, type Newline } from '../../base/search';
+import { countLines, findEither, lowestBit, type Newline } from '../../base/search';
 import type { Format } from './format';
 import { skipSpace } from './json-path';
 import { BACKSLASH } from './json-string';
@@ -31,12 +31,41 @@ export function closingQuote(view: DataView, at: number, to: number): number {
 
 /** The comma or closing bracket after the value at `at`, or `to`. */
 export function delimiterAfter({ buffer, view }: Bytes, at: number, to: number): number {
-  for (let depth = 0; at < to; at++) {
+  for (; at < to; at++) {
     const byte = buffer[at];
+    if (byte === COMMA || (byte & ~CURLY) === CLOSE_BRACKET) return at;
     if (byte === QUOTE) at = closingQuote(view, at, to);
-    else if (byte === COMMA && depth === 0) return at;
+    else if ((byte & ~CURLY) === OPEN_BRACKET) at = closingBracket(view, at, to);
+  }
+  return to;
+}
+
+/** Where the array or object that opens at `at` closes, or `to`. It does not stop at quotes: their count tells what is text. */
+function closingBracket(view: DataView, at: number, to: number): number {
+  let depth = 0;
+  // The top bit of each byte flips with every quote at that place in a word.
+  let quotes = 0;
+  to |= 0;
+  for (at |= 0; at < to;) {
+    const word = view.getInt32(at, true);
+    const flipped = word ^ 0x22222222;
+    const own = ~(((flipped & 0x7f7f7f7f) + 0x7f7f7f7f) | flipped) & 0x80808080;
+    // Flags the bytes from 0x5b to 0x5d, with or without `CURLY`: the brackets, the backslash and the bar.
+    const folded = word & 0x5f5f5f5f;
+    const marks = (folded + 0x25252525) & ~((folded + 0x22222222) | word) & 0x80808080;
+    quotes ^= own & (marks - 1) & ~marks;
+    if (marks === 0) {
+      at = (at + 4) | 0;
+      continue;
+    }
+    at = (at + (lowestBit(marks) >> 3)) | 0;
+    if (at >= to) break;
+    const byte = view.getUint8(at);
+    const isText = (Math.imul(quotes >>> 7, 0x01010101) & 0x01000000) !== 0;
+    if (isText) at += byte === BACKSLASH ? 1 : 0;
     else if ((byte & ~CURLY) === OPEN_BRACKET) depth++;
-    else if ((byte & ~CURLY) === CLOSE_BRACKET && depth-- === 0) return at;
+    else if ((byte & ~CURLY) === CLOSE_BRACKET && --depth === 0) return at;
+    at++;
   }
   return to;
 }
