@@ -41,6 +41,14 @@ export async function weigh(clues: Clues, complete: (proposal: Proposal) => Gues
     try {
       readings.push({ detector, guess: complete(await detector.propose(clues)) });
     } catch (error) {
+      // Its own question would leave out the other formats.
+      if (
+        leaders.length > 1 &&
+        error instanceof SortError &&
+        error.code === 'ambiguous' &&
+        error.failure.option === 'format'
+      )
+        throw whichFormat(clues, leaders);
       // A key that only some of the readings have speaks for those.
       if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
       misfit ??= error;
@@ -49,10 +57,17 @@ export async function weigh(clues: Clues, complete: (proposal: Proposal) => Gues
   if (readings.length === 0) throw misfit;
   if (readings.length === 1 || new Set(readings.map(({ guess }) => resultOf(guess))).size === 1)
     return readings[0].guess;
-  const name = clues.head?.input.listed.name ?? 'The input';
-  throw new SortError('ambiguous', `${name} can be read in ${readings.length} ways, which sort differently.`, {
+  throw whichFormat(
+    clues,
+    readings.map(({ detector }) => detector),
+  );
+}
+
+function whichFormat({ head }: Clues, detectors: Detector[]): SortError {
+  const name = head?.input.listed.name ?? 'The input';
+  return new SortError('ambiguous', `${name} can be read in ${detectors.length} ways, which sort differently.`, {
     option: 'format',
-    choices: readings.map(({ detector }) => ({ value: detector.format, label: detector.label })),
+    choices: detectors.map(({ format, label }) => ({ value: format, label })),
   });
 }
 
