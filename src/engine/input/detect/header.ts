@@ -61,8 +61,8 @@ export function hasName(row: string[], name: string): boolean {
 function firstTableRow({ cells, afterGap }: Rows, { header, names }: HeaderHints): number {
   const top = cells.slice(0, MAX_PREAMBLE_ROWS);
   const filled = cells.map((row) => row.filter(Boolean).length);
-  const below = filled.slice(filled.length >> 1).filter(Boolean);
-  const usual = below.sort((a, b) => a - b)[below.length >> 1] ?? 1;
+  // Titles may fill half of the sample, and a table's later rows may be left unfinished.
+  const usual = Math.max(quantileOf(filled.slice(filled.length >> 1), 1 / 2), quantileOf(filled, 2 / 3));
   const isBare = (row: string[], index: number): boolean =>
     filled[index] < usual &&
     (filled[index] === 0 || row[0].endsWith(':') || (filled[index] === 1 && !(row.length === 2 && row[1])));
@@ -94,6 +94,12 @@ function firstTableRow({ cells, afterGap }: Rows, { header, names }: HeaderHints
   );
   const areTitles = header ? short.every((row) => 2 * filled[row] <= usual) : !startsTable;
   return areTitles && judge(cells, full) === 'names' ? full : first;
+}
+
+/** Of the counts that are not zero. */
+function quantileOf(counts: number[], share: number): number {
+  const sorted = counts.filter(Boolean).sort((a, b) => a - b);
+  return sorted[Math.floor(share * sorted.length)] ?? 1;
 }
 
 /** Units under a header, as in `,kg,[m]`, are a row like any other, but say nothing of their columns' types. */
