@@ -1,11 +1,12 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import path from 'node:path';
 import { type BirpcReturn, createBirpc } from 'birpc';
-import { type JobContext, SortError } from '../../engine';
+import { type JobContext, type MergeReport, SortError } from '../../engine';
+import { withMerges } from './long-report';
 import {
   GRACE_MS,
-  type JobListener,
   type JobProcessApi,
+  type JobProcessListener,
   type Outcome,
   type RequestOf,
   type ResultOf,
@@ -31,8 +32,9 @@ class JobProcess {
   readonly ended: Promise<string>;
   stderr = '';
   private readonly child: ChildProcess;
-  private readonly api: BirpcReturn<JobProcessApi, JobListener>;
+  private readonly api: BirpcReturn<JobProcessApi, JobProcessListener>;
   private onEvent: JobContext['onEvent'];
+  private readonly merges: MergeReport[] = [];
 
   constructor() {
     const child = (this.child = fork(path.join(__dirname, 'job.js'), {
@@ -43,8 +45,11 @@ class JobProcess {
       stdio: ['ignore', 'ignore', 'pipe', 'ipc'],
     }));
     child.stderr?.on('data', (chunk: Buffer) => (this.stderr = (this.stderr + chunk.toString()).slice(-8192)));
-    this.api = createBirpc<JobProcessApi, JobListener>(
-      { onEvent: (event) => this.onEvent?.(event) },
+    this.api = createBirpc<JobProcessApi, JobProcessListener>(
+      {
+        onEvent: (event) => this.onEvent?.(event),
+        onMerge: (json) => void this.merges.push(JSON.parse(json) as MergeReport),
+      },
       {
         eventNames: ['cancel'],
         timeout: -1,
@@ -82,7 +87,8 @@ class JobProcess {
     signal?.removeEventListener('abort', cancel);
     clearTimeout(killTimer);
     this.onEvent = undefined;
-    return outcome;
+    const merges = this.merges.splice(0);
+    return outcome && 'result' in outcome ? { result: withMerges(outcome.result, merges) } : outcome;
   }
 
   end(): Promise<string> {

@@ -2,7 +2,8 @@
 import { createBirpc } from 'birpc';
 import { type JobEvent, toFailure } from '../../engine';
 import { nodePlatform } from '../../node/platform';
-import { GRACE_MS, type JobListener, type JobProcessApi, performTask } from './tasks';
+import { sendMergesAhead } from './long-report';
+import { GRACE_MS, type JobProcessApi, type JobProcessListener, performTask } from './tasks';
 
 const platform = nodePlatform({ keepsWorkers: true });
 /** One is enough, because no task follows a cancelled one. */
@@ -23,7 +24,7 @@ const api: JobProcessApi = {
   perform: (name, request) =>
     performTask(name, request, { platform, signal: controller.signal, onEvent })
       .then(
-        (result) => ({ result }),
+        (result) => ({ result: sendMergesAhead(result, (json) => void host.onMerge(json)) }),
         (error) => ({ failure: toFailure(error) }),
       )
       // The task's memory goes back to the system once the reply is on its way.
@@ -31,8 +32,8 @@ const api: JobProcessApi = {
   cancel,
 };
 
-const host = createBirpc<JobListener, JobProcessApi>(api, {
-  eventNames: ['onEvent'],
+const host = createBirpc<JobProcessListener, JobProcessApi>(api, {
+  eventNames: ['onEvent', 'onMerge'],
   on: (receive) => process.on('message', receive),
   // With a callback, a host that has gone is no error: `disconnect` deals with it.
   post: (message: object) => process.send?.(message, undefined, undefined, () => {}),

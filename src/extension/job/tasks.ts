@@ -50,6 +50,11 @@ export interface JobListener {
   onEvent(event: JobEvent): void;
 }
 
+export interface JobProcessListener extends JobListener {
+  /** The next merge of the report that is about to come. */
+  onMerge(json: string): void;
+}
+
 /** An error would lose its code and its place on the way between processes. */
 export type Outcome = { result: unknown } | { failure: Failure };
 
