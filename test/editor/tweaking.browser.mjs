@@ -12,6 +12,10 @@ const files = {
   'even.txt': lines(200_000, (i) => (i * 7919) % 200_000),
   'large.txt': '',
   'visits.csv': `day,city\n${lines(3000, (i) => `${new Date(Date.UTC(2026, 0, 1 + (i % 300))).toISOString().slice(0, 10)},${i % 5 < 3 ? 'Oslo' : `town ${i}`}`)}`,
+  'late.log': lines(
+    400,
+    (i) => `${new Date(Date.UTC(2026, 0, 1, 0, 0, Math.sqrt(i * 9e6))).toISOString()} INFO step ${i}`,
+  ),
   'rule.mjs': 'export function getPartition(key) {\n  return key < 50000 ? 0 : 1;\n}\n',
   'broken.mjs': '// A rule.\n\nexport const getPartition = (key) => key %;\n',
 };
@@ -215,8 +219,14 @@ test('tweaking a partitioner in the panel', (t) =>
       const clipped = () =>
         panel.view.locator('main').evaluate((main) => {
           const shown = [...main.querySelectorAll('.view:not([hidden]), .parts :is(input, th, td), .buttons, .row')];
+          const plot = main.querySelector('.plot').getBoundingClientRect();
+          const overhanging = [...main.querySelectorAll('.handle-key')].filter((label) => {
+            const { left, right } = label.getBoundingClientRect();
+            return left < plot.left || right > plot.right;
+          });
           return shown
             .filter((each) => each.scrollWidth > each.clientWidth + 1)
+            .concat(overhanging)
             .map((each) => each.value ?? each.textContent);
         });
       const atEachWidth = async (name) => {
@@ -237,5 +247,8 @@ test('tweaking a partitioner in the panel', (t) =>
       await vs.open('visits.csv');
       await panel.untilNextJob(() => vs.run('Total Sort File'));
       await atEachWidth('dark');
+      await vs.open('late.log');
+      await panel.untilNextJob(() => vs.run('Total Sort File'));
+      await atEachWidth('long-keys');
     });
   }));

@@ -11,6 +11,7 @@ import { counted, formatCompact, formatCount, formatKey } from '../model/words';
 /** The pixels that things need, which decide how many are drawn. */
 const HANDLE_WIDTH = 8;
 const LABEL_WIDTH = 44;
+const LABEL_MARGIN = 2;
 
 const SCALES = { linear: '', logarithmic: ' · logarithmic axis', even: ' · keys evenly spaced' };
 
@@ -33,6 +34,8 @@ interface Props {
   onChange?: (boundaries: readonly PlacedKey[]) => void;
 }
 
+type Room = [before: number, after: number];
+
 const percent = (fraction: number): string => `${100 * fraction}%`;
 
 /** Records by key, with each boundary as a slider. */
@@ -46,7 +49,7 @@ export function Chart(props: Props): VNode {
   // Decided by the boundaries as they ran, so that the chart does not jump under a drag.
   const asRun = distribution.chart.boundaries;
   const isTight = asRun.some(
-    ({ key }, i) => width * roomFor(asRun, i, 1) < LABEL_WIDTH / 2 + CHARACTER_WIDTH * formatKey(key).length,
+    ({ key }, i) => sum(roomFor(asRun, i, 1, width)) < LABEL_WIDTH / 2 + CHARACTER_WIDTH * formatKey(key).length,
   );
   const rows = hasHandles && (isTight || boundaries.length > asRun.length + 2) ? 2 : 1;
   const hint = !onChange ? '' : hasHandles ? ' · drag a boundary to move it' : ' · type boundaries in the table';
@@ -80,7 +83,8 @@ export function Chart(props: Props): VNode {
             <Handle
               {...props}
               index={index}
-              room={width * roomFor(boundaries, index, rows)}
+              room={roomFor(boundaries, index, rows, width)}
+              width={width}
               row={index % rows}
               rankAt={rankAt}
             />
@@ -97,22 +101,16 @@ export function Chart(props: Props): VNode {
   );
 }
 
-/** How wide a boundary's label may be, as a fraction of the chart: up to its neighbours in its row of labels. */
-function roomFor(boundaries: readonly PlacedKey[], index: number, rows: number): number {
+/** The pixels that a boundary's label may take on each side: halfway to its neighbour in its row, or to the chart's end. */
+function roomFor(boundaries: readonly PlacedKey[], index: number, rows: number, width: number): Room {
   const { position } = boundaries[index];
-  const before = position - (boundaries[index - rows]?.position ?? -1);
-  const after = (boundaries[index + rows]?.position ?? 2) - position;
-  const share = shareBefore(position);
-  return Math.min(before / Math.max(0.5, share), after / Math.max(0.5, 1 - share)) / 2;
-}
-
-/** How much of a label lies left of its position. It is centred, except at the chart's ends, which it must not overhang. */
-function shareBefore(position: number): number {
-  return Math.max(5 * position - 4, Math.min(0.5, 5 * position));
+  const before = index >= rows ? (position - boundaries[index - rows].position) / 2 : position;
+  const after = index + rows < boundaries.length ? (boundaries[index + rows].position - position) / 2 : 1 - position;
+  return [width * before, width * after];
 }
 
 function Handle(
-  props: Props & { index: number; room: number; row: number; rankAt: (event: MouseEvent) => number },
+  props: Props & { index: number; room: Room; width: number; row: number; rankAt: (event: MouseEvent) => number },
 ): VNode {
   const { distribution, boundaries, sizes, index, room, onChange } = props;
   const { key, rank, position } = boundaries[index];
@@ -139,11 +137,14 @@ function Handle(
 
   return (
     <div
-      class={room < Math.min(LABEL_WIDTH, 20 + CHARACTER_WIDTH * formatKey(key).length) ? 'handle crowded' : 'handle'}
+      class={
+        sum(room) < Math.min(LABEL_WIDTH, 20 + CHARACTER_WIDTH * formatKey(key).length) ? 'handle crowded' : 'handle'
+      }
       style={{
         left: percent(position),
-        '--room': `${room - 4}px`,
-        '--before': shareBefore(position),
+        '--left': `${position * props.width}px`,
+        '--before': `${room[0] - LABEL_MARGIN}px`,
+        '--after': `${room[1] - LABEL_MARGIN}px`,
         '--row': props.row,
       }}
       role="slider"
