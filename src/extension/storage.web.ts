@@ -3,6 +3,7 @@ import path from 'node:path';
 import * as vscode from 'vscode';
 import { type Output, SortError } from '../engine';
 import { memoryFiles } from './platform.web';
+import { writeFiles } from './write-files.web';
 
 export type StoredFile = [path: string, content: Uint8Array];
 
@@ -93,7 +94,7 @@ export async function readAll(name: string): Promise<StoredFile[]> {
 
 export async function writeAll(files: StoredFile[]): Promise<void> {
   try {
-    for (const [file, content] of files) await fs.writeFile(locationOf(file), content);
+    await writeFiles(files.map(([file, content]) => [locationOf(file), content]));
   } catch (error) {
     const remedy = 'If its storage is full, run Total Sort: Clear History.';
     throw new SortError('disk', `The browser could not store the job (${String(error)}). ${remedy}`);

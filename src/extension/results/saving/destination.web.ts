@@ -4,6 +4,7 @@ import { type Output, SortError, SUCCESS_FILE } from '../../../engine';
 import { COMPRESSED } from '../../inputs';
 import { folderOf } from '../../settings';
 import { needsDesktop } from '../../web-limits';
+import { writeFiles } from '../../write-files.web';
 import { readStart } from '../history/open-job';
 
 export type Chunks = AsyncIterable<Uint8Array> | Iterable<Uint8Array>;
@@ -45,9 +46,9 @@ export const writeOutput: (
   for (const [name, chunks] of files) {
     contents.push([output.kind === 'file' ? target : vscode.Uri.joinPath(target, name), await readStart(chunks)]);
   }
-  if (output.kind === 'parts') contents.push([vscode.Uri.joinPath(target, SUCCESS_FILE), new Uint8Array()]);
   try {
-    for (const [uri, content] of contents) await fs.writeFile(uri, content);
+    await writeFiles(contents);
+    if (output.kind === 'parts') await fs.writeFile(vscode.Uri.joinPath(target, SUCCESS_FILE), new Uint8Array());
   } catch (error) {
     throw new SortError('disk', `Cannot write ${nameOf(place)} (${String(error)}). Choose another place.`);
   }
