@@ -1,6 +1,8 @@
 import assert from 'node:assert/strict';
 import fs from 'node:fs';
 import { test } from 'node:test';
+import zlib from 'node:zlib';
+import { Panel } from './panel-steps.mjs';
 import { withVSCode } from './rig/with-vscode.mjs';
 import { eventually } from './rig/workbench.mjs';
 
@@ -13,6 +15,7 @@ const files = {
   'fruit.txt': 'pear\nfig\nlime\n',
   '[run](command:x).txt': '02/01/2026\n01/02/2026\n',
   'numbers.txt': '30 4 100 7\n',
+  'packed.csv.gz': zlib.gzipSync('fruit,n\nfig,1\npear,2\nfig,3\nlime,4\npear,5\nfig,6\nplum,7\n'),
   'pairs.csv': 'z,0\nb,1\na,2\nb,3\n',
   'tickets.txt': 'a is low\nc is high\nb is medium\n',
   'people.json': '[{ "age": 30 }, { "age": 4 }]\n',
@@ -176,10 +179,27 @@ test('the commands as a user finds them', (t) =>
       await vs.open('people.json');
       await vs.run('Total Sort: Sort By…');
       await page.getByText('Sort 2 elements by').waitFor();
+      await vs.row('age').first().waitFor();
+      assert.equal(await vs.row('Name').count(), 0);
       for (const choice of ['age', 'Ascending', 'Sort into parts']) await vs.pick(choice);
       await vs.tab('part-r-00000').waitFor();
       await eventually(async () => assert.match((await vs.lines()).join(''), /^[^3]*"age": 4[^3]*$/));
     });
+
+    await step(
+      'Sort By offers no edit of a compressed file, and gives its most frequent keys as one list',
+      async () => {
+        await vs.runFromMenu(vs.explorerItem('packed.csv.gz'), 'Sort By…');
+        for (const choice of ['fruit', 'Ascending']) await vs.pick(choice);
+        await vs.row('Sort into parts').waitFor();
+        assert.equal(await vs.row('Sort in place').count(), 0);
+        for (const choice of ['Keep fewer', 'most frequent']) await vs.pick(choice);
+        await page.getByText('How many?').waitFor();
+        await vs.input.press('Enter');
+        await shows(['fruit,count', 'fig,3', 'pear,2', 'lime,1', 'plum,1', '']);
+        await eventually(async () => assert.deepEqual(await new Panel(vs).counts(), ['4']));
+      },
+    );
 
     await step('an ambiguous date offers its readings, and the choice sorts', async () => {
       await vs.open('dates.txt');

@@ -7,7 +7,7 @@ import { Refusal } from '../in-place/list';
 import type { Action, RearrangeRequest, Refused } from '../in-place/request';
 import { columnsOf, firstResults, type Survey } from '../in-place/survey';
 import { LANGUAGES } from '../in-place/syntax/languages';
-import { baseName, documentOf } from '../inputs';
+import { baseName, COMPRESSED, documentOf } from '../inputs';
 import type { Invocation } from '../invocation';
 import { runTask } from '../job/run';
 import { sampleOf } from '../sample';
@@ -47,7 +47,8 @@ export function subjectOf(
 }
 
 async function read(uri: vscode.Uri, { uris, argument }: Invocation): Promise<Unsettled | undefined> {
-  const isWritable = uris.length <= 1 && vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== false;
+  const isWritable =
+    uris.length <= 1 && !COMPRESSED.test(uri.path) && vscode.workspace.fs.isWritableFileSystem(uri.scheme) !== false;
   const stat = isWritable && !documentOf(uri) ? await vscode.workspace.fs.stat(uri) : undefined;
   const isFile = isWritable && (!stat || Boolean(stat.type & vscode.FileType.File));
   const isSmall = isFile && (stat?.size ?? 0) <= SMALL_BYTES;

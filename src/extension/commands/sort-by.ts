@@ -37,6 +37,9 @@ const REDUCTIONS: Choice<JobOptions>[] = [
   { label: 'The most frequent keys…', value: { count: true, top: 10 } },
 ];
 
+/** The first few records are one list, with nothing to share out. */
+const ONE_PART: JobOptions = { partitioner: 'balanced', partitions: 1 };
+
 /** Only a job can count, or stop early. */
 const needsJob = ({ count, top }: JobOptions): boolean => count === true || top !== undefined;
 
@@ -72,6 +75,7 @@ export async function sortBy(results: Results, state: vscode.Memento, invocation
     ...subject.settled,
     ...options,
     ...ending.reduction,
+    ...(ending.reduction.top !== undefined && ONE_PART),
   };
   const withKeys = { ...invocation, uris, argument };
   if (ending.output === 'place') return sortInPlace(withKeys, { ...subject.action, ...action });

@@ -74,7 +74,7 @@ export function spanOf({ items }: List): Span {
 }
 
 export function plural(noun: string): string {
-  return noun.replace(/y$/, 'ie').replace(/s$/, 'se') + 's';
+  return noun.replace(/(?<![aeiou])y$/, 'ie').replace(/s$/, 'se') + 's';
 }
 
 export function howMany(count: number, noun: string): string {

@@ -63,8 +63,9 @@ async function surveyList(list: List, request: RearrangeRequest): Promise<Survey
   const fields = named.length > 0 || words < 2 ? named : Array.from({ length: words }, (_, at) => `${at + 1}`);
 
   const columns: ColumnPreview[] = [];
-  // A row has no name apart from its cells.
-  for (const field of list.noun === 'row' && fields.length > 0 ? fields : ['0', ...fields]) {
+  // A row has no name apart from its cells, nor an object apart from its fields.
+  const areObjects = named.length > 0 && sample.items.every(({ start }) => request.text[start] === '{');
+  for (const field of areObjects || (list.noun === 'row' && fields.length > 0) ? fields : ['0', ...fields]) {
     const values = columnOf(sample, field);
     // Of the types that are guessed, only numbers and dates can read two ways. The sort itself will ask.
     const type = await orderItems(

@@ -1,6 +1,7 @@
 import fs from 'node:fs';
 import { describe, expect, test } from 'vitest';
-import { unmark } from '../../editor/suite/marked';
+import { survey } from '../../../src/extension/in-place/survey';
+import { requestOf, unmark } from '../../editor/suite/marked';
 import { cases, sort } from './marked';
 
 describe('the recorded selections', () => {
@@ -191,4 +192,17 @@ test('a seed makes a shuffle repeatable', async () => {
   const orders = await Promise.all(Array.from({ length: 60 }, (_, seed) => shuffle(seed)));
   expect(new Set(orders).size).toBe(6);
   for (const [seed, order] of orders.entries()) expect(await shuffle(seed)).toBe(order);
+});
+
+test.each([
+  ['{"b": 1, "a": 2}', 'a.json', '2 keys'],
+  ['x = { b: 1, ‸a: 2 };', 'a.js', '2 properties'],
+])('the items of %s are named in the plural', async (marked, name, what) => {
+  expect(await survey(requestOf(marked, {}, name))).toMatchObject({ what });
+});
+
+test('Sort By offers the fields of objects, and the name of anything else', async () => {
+  const fieldsOf = async (marked) => (await survey(requestOf(marked, {}, 'a.json'))).columns.map(({ field }) => field);
+  expect(await fieldsOf('[{"Name": "b"}, {"Name": "a"}]')).toEqual(['Name']);
+  expect(await fieldsOf('{"b": {"n": 1}, "a": {"n": 2}}')).toEqual(['0', 'n']);
 });

@@ -63,7 +63,10 @@ export class Editors {
 
   /** Opens the result of the job that has just come into the panel: of a large one, only the start. */
   async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
-    const name = which === 'whole' ? WHOLE : job.partName(firstFilledPart(job.view));
+    // A part of a top ten would pass for all of it.
+    const isShortList =
+      job.report?.options.top !== undefined && isOneTextAlready(job) && sizeOf(job, WHOLE) <= MAX_UNASKED_PART_BYTES;
+    const name = which === 'whole' || isShortList ? WHOLE : job.partName(firstFilledPart(job.view));
     const earlier = this.shownUnasked?.toString();
     const onlyStart = sizeOf(job, name) > (name === WHOLE ? MAX_SERVED_WHOLE_BYTES : MAX_UNASKED_PART_BYTES);
     this.shownUnasked = resultUri(job, name, onlyStart);

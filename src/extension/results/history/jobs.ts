@@ -15,7 +15,7 @@ import { platform } from '../../platform';
 import { jobOptions } from '../../settings';
 import { hold, release, sizeOfFile } from '../../storage';
 import { guardedSetting } from '../../trust';
-import type { Entry, History } from './history';
+import type { Entry, History, JobRequest } from './history';
 import { OpenJob } from './open-job';
 
 /** An open job holds its report and its parts' indexes. */
@@ -55,13 +55,22 @@ export class Jobs {
     return this.keep(this.recent.get(id) ?? (await this.open(entry, watch)));
   }
 
-  /** Reads the job's folder afresh. */
-  async open(entry: Entry, watch?: Omit<OpenFolderOptions, 'options'>, report?: Report): Promise<OpenJob> {
+  /** Reads the job's folder afresh. What is `known` of a job that has just run is not read back. */
+  async open(
+    entry: Entry,
+    watch?: Omit<OpenFolderOptions, 'options'>,
+    known?: { report: Report; request: JobRequest },
+  ): Promise<OpenJob> {
     const survey = { ...watch, options: readingSettings };
     const dir = this.history.outputOf(entry);
-    const request = entry.folder ? undefined : await this.history.request(entry.id);
+    const request = known?.request ?? (entry.folder ? undefined : await this.history.request(entry.id));
     await hold(dir);
-    const folder = await openFolder(dir, platform, survey, report ?? (await readLargeReport(dir, watch?.signal)));
+    const folder = await openFolder(
+      dir,
+      platform,
+      survey,
+      known?.report ?? (await readLargeReport(dir, watch?.signal)),
+    );
     return this.keep(new OpenJob(entry, folder, request));
   }
 

@@ -78,7 +78,7 @@ export class Runner {
   }
 
   async runAgain(job: OpenJob, changes: Changes | JobOptions): Promise<void> {
-    const before = job.entry.folder ? await confirmForeignJob(job) : await this.history.request(job.entry.id);
+    const before = job.request ?? (await confirmForeignJob(job));
     const request = before && changed(before, changes);
     const options = request && (await withScript(request.options));
     if (!options) return;
@@ -91,8 +91,8 @@ export class Runner {
   /** Shows a job of the history, and its result in place of the one that was beside the panel. */
   async reopen(entry: Entry): Promise<OpenJob | undefined> {
     const job = await this.show(entry);
-    if (!job || entry.folder) await this.editors.closeResult();
-    else await this.editors.showResult(job, (await this.history.request(entry.id)).open, { focus: false });
+    if (job?.request) await this.editors.showResult(job, job.request.open, { focus: false });
+    else await this.editors.closeResult();
     return job;
   }
 
@@ -152,11 +152,11 @@ export class Runner {
       const job = { inputs, options, output: { kind: 'parts', dir: this.history.outputOf({ id }) } } as const;
       const settings = { title: `Sorting ${title}`, signal: attempt.controller.signal, onEvent };
       const stamped = { ...request, versions: await versionsOf(inputs) };
-      const isSame = earlier && areUnchanged(stamped, await this.history.request(earlier.entry.id));
+      const isSame = earlier?.request && areUnchanged(stamped, earlier.request);
       const copied = isSame ? await runTask('recut', onPartsOf(earlier, job), settings) : undefined;
       const report = copied ?? (await runWithProgress(job, settings));
       const entry = await this.history.finish(id, { title, detail: describe(report, options) }, stamped);
-      return await this.jobs.open(entry, undefined, report);
+      return await this.jobs.open(entry, undefined, { report, request: stamped });
     } catch (error) {
       await this.history.remove(id);
       throw error;

@@ -7,7 +7,7 @@ import { isOnDisk } from '../../environment';
 import { COMPRESSED } from '../../inputs';
 import { withoutLinks } from '../../plain-text';
 import { chunksOf, remove } from '../../storage';
-import type { History, JobRequest } from '../history/history';
+import type { History } from '../history/history';
 import type { OpenJob } from '../history/open-job';
 import { type Chunks, folderFor, nameOf, placeOf, suggest, writeOutput } from './destination';
 import { isOneTextAlready, sortToOneText } from './one-text';
@@ -23,10 +23,16 @@ const BOUNDARY_FILES: (vscode.QuickPickItem & { format: BoundaryFileKind; file: 
   { label: 'Hadoop partition file, LongWritable keys', format: 'hadoop-long', file: '_partition.lst' },
 ];
 
-/** `prices.csv` gives `sorted-prices.csv`, whose ending gives the editor its language. */
+/** `prices.csv` gives `sorted-prices.csv`, whose ending gives the editor its language. Several files give `sorted-api-and-2-more.log`. */
 export function sortedName({ report, entry }: OpenJob): string {
-  const name = path.win32.basename(report?.inputs[0]?.name ?? entry.title).replace(COMPRESSED, '');
-  return `sorted-${name.replace(/[:*?"<>|]/g, '_')}`;
+  const [first = entry.title, ...others] = new Set(report?.inputs.map(({ name }) => name));
+  const { name, ext } = path.parse(
+    path.win32
+      .basename(first)
+      .replace(COMPRESSED, '')
+      .replace(/[:*?"<>|]/g, '_'),
+  );
+  return `sorted-${name}${others.length > 0 ? `-and-${others.length}-more` : ''}${ext}`;
 }
 
 /** The Save commands. */
@@ -47,7 +53,7 @@ export class Saver {
   async withOneText(job: OpenJob, use: (file: string) => Promise<void>): Promise<void> {
     const file = this.history.pathOf(job.entry.id, `one-text-${crypto.randomUUID()}`);
     try {
-      await sortToOneText(job, await this.requestOf(job), file);
+      await sortToOneText(job, job.request, file);
       await use(file);
     } finally {
       await remove(file);
@@ -96,7 +102,7 @@ export class Saver {
   ): Promise<void> {
     const totalBytes = job.view.parts.reduce((sum, { bytes }) => sum + bytes, 1);
     const options = { location: vscode.ProgressLocation.Notification, title: 'Saving the result', cancellable: true };
-    const sources = (await this.requestOf(job))?.sources.map((source) => vscode.Uri.parse(source)) ?? [];
+    const sources = job.request?.sources.map((source) => vscode.Uri.parse(source)) ?? [];
     await vscode.window.withProgress(options, (progress, token) => {
       async function* watched(chunks: Chunks): AsyncGenerator<Uint8Array> {
         for await (const chunk of chunks) {
@@ -108,10 +114,6 @@ export class Saver {
       const contents = files.map(([name, chunks]): [string, Chunks] => [name, watched(chunks)]);
       return writeOutput(output, contents, { dir: job.folder.dir, sources });
     });
-  }
-
-  private async requestOf({ entry }: OpenJob): Promise<JobRequest | undefined> {
-    return entry.folder ? undefined : this.history.request(entry.id);
   }
 }
 
