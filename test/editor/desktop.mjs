@@ -20,7 +20,7 @@ await main(async () => {
     await runTests({
       version: process.env.VSCODE_VERSION ?? '1.100.3',
       extensionDevelopmentPath: root,
-      extensionTestsPath: bundleForHost('suite/index.ts', path.join(root, '.cache', 'desktop')),
+      extensionTestsPath: await bundleForHost('suite/index.ts', path.join(root, '.cache', 'desktop')),
       launchArgs: [workspace, '--disable-extensions'],
     });
     const outcomes = readOutcomes(workspace);

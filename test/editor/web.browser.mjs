@@ -4,6 +4,7 @@ import fs from 'node:fs';
 import { test } from 'node:test';
 import zlib from 'node:zlib';
 import { becomes, Panel } from './panel-steps.mjs';
+import { IN_WEB_HOST } from './rig/suite.mjs';
 import { withVSCode } from './rig/with-vscode.mjs';
 import { eventually } from './rig/workbench.mjs';
 
@@ -21,7 +22,7 @@ const KEYS = {
 };
 
 const setup = {
-  settings: { 'remote.extensionKind': { 'total-sort.total-sort': ['web'] } },
+  settings: IN_WEB_HOST,
   keybindings: Object.entries(KEYS).map(([key, [name, args]]) => ({ key, command: `totalSort.${name}`, args })),
   files: {
     'fruit.txt': 'pear\napple\nfig\n',

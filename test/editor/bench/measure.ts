@@ -7,7 +7,7 @@ import { monitorEventLoopDelay } from 'node:perf_hooks';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { promisify } from 'node:util';
 import * as vscode from 'vscode';
-import { execute, open, resultText, set, workspace, write } from '../suite/harness';
+import { execute, open, resultText, set, uriOf, write } from '../suite/harness';
 
 /** Lets the window finish painting, so that one measurement does not pay for the last. */
 const SETTLE_MS = 700;
@@ -121,14 +121,14 @@ async function forgetJobs() {
 }
 
 async function file(millions) {
-  const uri = write('integers.txt', '');
+  const uri = await write('integers.txt', '');
   for (let chunk = 0; chunk < 10 * millions; chunk++) {
     await fs.promises.appendFile(
       uri.fsPath,
       linesOf(100_000, () => random(2 ** 31)),
     );
   }
-  const parts = path.join(workspace, 'parts');
+  const parts = uriOf('parts').fsPath;
   const args = [path.join(extension.extensionPath, 'dist', 'cli.js'), uri.fsPath, '--parts', parts];
   const tidy = async () => {
     await forgetJobs();
@@ -144,17 +144,17 @@ async function file(millions) {
 
 /** Jobs that hand the extension host long lists. */
 async function longLists() {
-  const uri = write(
+  const uri = await write(
     'spilled.txt',
     linesOf(200_000, () => 100_000 + random(900_000)),
   );
   const options = { partitions: 1000, splitSize: '14k', memory: '1b', mergeFactor: 2 };
   await measure({ '1,000 parts, 100,000 log lines': () => execute('sortFile', uri, options) }, 3, forgetJobs);
-  const saved = vscode.Uri.file(path.join(workspace, 'saved'));
+  const saved = uriOf('saved');
   await execute('saveParts', saved);
   await measure({ 'Open that output folder': () => execute('openOutputFolder', saved) }, 3, forgetJobs);
 
-  for (let number = 0; number < 10_000; number++) write(`many/${number}.lst`, linesOf(10, word));
+  for (let number = 0; number < 10_000; number++) await write(`many/${number}.lst`, linesOf(10, word));
   await sleep(5 * SETTLE_MS);
   await measure({ '10,000 workspace files': () => execute('sortWorkspace', { glob: 'many/*.lst' }) }, 3, forgetJobs);
   await forgetJobs();
@@ -178,5 +178,5 @@ export async function run() {
   } catch (error) {
     failure = error.stack;
   }
-  write('figures.json', JSON.stringify({ version: vscode.version, rows, failure }));
+  await write('figures.json', JSON.stringify({ version: vscode.version, rows, failure }));
 }

@@ -5,25 +5,43 @@ import { pathToFileURL } from 'node:url';
 import esbuild from 'esbuild';
 import { root } from '../../../scripts/tools.mjs';
 
-/** Bundles a module of test/editor that exports `run`, and returns the bundle's path. */
-export function bundleForHost(entry, folder) {
+/** The user setting that makes code-server run the extension in the browser's own extension host. */
+export const IN_WEB_HOST = { 'remote.extensionKind': { 'total-sort.total-sort': ['web'] } };
+
+/** In a browser, Node's modules are empty, since only a `testOnNode` calls them. Assertions have a stand-in. */
+const WITHOUT_NODE = {
+  name: 'without-node',
+  setup(bundler) {
+    const standIn = path.join(root, 'test', 'editor', 'suite', 'assert.web.ts');
+    bundler.onResolve({ filter: /^node:assert/ }, () => ({ path: standIn }));
+    bundler.onResolve({ filter: /^node:/ }, ({ path }) => ({ path, namespace: 'empty' }));
+    bundler.onLoad({ filter: /./, namespace: 'empty' }, () => ({ contents: 'module.exports = {};' }));
+  },
+};
+
+/** Bundles a module of test/editor that exports `run`, and resolves to the bundle's path. */
+export async function bundleForHost(entry, folder, host = 'node') {
   const outfile = path.join(folder, 'suite.js');
-  esbuild.buildSync({
+  await esbuild.build({
     entryPoints: [path.join(root, 'test', 'editor', entry)],
     outfile,
     bundle: true,
-    platform: 'node',
+    format: 'cjs',
     external: ['vscode'],
-    define: { FIXTURES: JSON.stringify(path.join(root, 'test', 'fixtures')) },
+    define: { IS_WEB: String(host === 'web') },
+    ...(host === 'web' ? { platform: 'browser', plugins: [WITHOUT_NODE] } : { platform: 'node' }),
   });
   return outfile;
 }
 
-/** Loads the window with `entry` as its extension tests, and waits until they have ended. */
-export async function runInHost(workbench, entry) {
+/** Loads the window with `entry` as its extension tests, and waits until they have ended. A `host` of `web` needs `IN_WEB_HOST`. */
+export async function runInHost(workbench, entry, host = 'node') {
   const { page, origin, home } = workbench;
   const extensions = process.env.TOTAL_SORT_EXTENSIONS;
   const installed = fs.readdirSync(extensions).find((name) => name.startsWith('total-sort.'));
+  // Tests run in the host of the extension whose folder they lie in.
+  const copy = path.join(home, 'extension');
+  fs.cpSync(path.join(extensions, installed), copy, { recursive: true });
   const remote = (file) => `vscode-remote://${new URL(origin).host}${pathToFileURL(file).pathname}`;
   let ended;
   const exit = new Promise((resolve) => (ended = resolve));
@@ -32,8 +50,8 @@ export async function runInHost(workbench, entry) {
   await page.exposeFunction('codeAutomationExit', ended);
   page.on('crash', ended);
   await workbench.load({
-    extensionDevelopmentPath: remote(path.join(extensions, installed)),
-    extensionTestsPath: remote(bundleForHost(entry, home)),
+    extensionDevelopmentPath: remote(copy),
+    extensionTestsPath: remote(await bundleForHost(entry, copy, host)),
   });
   await exit;
 }

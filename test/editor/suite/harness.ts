@@ -1,32 +1,43 @@
 // The suite runs inside the extension host, against the real API. This is the little that it needs of a test runner.
-import fs from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
 
 export { eventually } from '../rig/eventually.mjs';
 
+declare const IS_WEB: boolean;
+
 const TIMEOUT_MS = 120_000;
 const tests = [];
 const changedSettings = new Set();
+const { fs } = vscode.workspace;
 
-export const workspace = vscode.workspace.workspaceFolders[0].uri.fsPath;
+export const isWeb = IS_WEB;
+export const uriOf = (name) => vscode.Uri.joinPath(vscode.workspace.workspaceFolders[0].uri, name);
 export const execute = (name, ...args) => vscode.commands.executeCommand(`totalSort.${name}`, ...args);
 
 export function test(name, body) {
   tests.push({ name, body });
 }
 
-/** Writes a file of the workspace. */
-export function write(name, content) {
-  const file = path.join(workspace, name);
-  fs.mkdirSync(path.dirname(file), { recursive: true });
-  fs.writeFileSync(file, content);
-  return vscode.Uri.file(file);
+/** A test that a browser skips. `need` is what it lacks for it. */
+export function testOnNode(need, name, body) {
+  tests.push({ name, body, skip: isWeb && `needs ${need}` });
 }
+
+/** Writes a file of the workspace, and its folders. */
+export async function write(name, content) {
+  await fs.writeFile(uriOf(name), typeof content === 'string' ? new TextEncoder().encode(content) : content);
+  return uriOf(name);
+}
+
+export const read = async (name) => new TextDecoder().decode(await fs.readFile(uriOf(name)));
+export const exists = (name) => fs.stat(uriOf(name)).then(Boolean, () => false);
+
+/** A byte for each character. */
+export const latin1 = (text) => Uint8Array.from(text, (character) => character.charCodeAt(0));
 
 /** Shows a new file. A selection is `[line, character, line, character]`. */
 export async function open(name, content, ...selections) {
-  const editor = await vscode.window.showTextDocument(write(name, content));
+  const editor = await vscode.window.showTextDocument(await write(name, content));
   if (selections.length > 0) editor.selections = selections.map((ends) => new vscode.Selection(...ends));
   return editor;
 }
@@ -58,7 +69,11 @@ async function tidy() {
 /** VS Code's entry point. The outcome goes to a file, since a host that is killed reports success. */
 export async function run() {
   const outcomes = [];
-  for (const { name, body } of tests) {
+  for (const { name, body, skip } of tests) {
+    if (skip) {
+      outcomes.push({ name, skip });
+      continue;
+    }
     let timer;
     const timeout = new Promise((_, reject) => (timer = setTimeout(() => reject(new Error('Timed out.')), TIMEOUT_MS)));
     try {
@@ -70,5 +85,5 @@ export async function run() {
     clearTimeout(timer);
     await tidy();
   }
-  write('outcomes.json', JSON.stringify(outcomes));
+  await write('outcomes.json', JSON.stringify(outcomes));
 }

@@ -1,14 +1,16 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
+import selectionCases from '../../fixtures/selections.jsonl' with { type: 'text' };
+import userCaseLines from '../../fixtures/user-cases.jsonl' with { type: 'text' };
 import { eventually, execute, open, set, test, write } from './harness';
 import { unmark } from './marked';
 
-declare const FIXTURES: string;
-
-const lines = fs.readFileSync(path.join(FIXTURES, 'user-cases.jsonl'), 'utf8').trim().split('\n');
-const userCases = lines.map((line) => JSON.parse(line));
+const parseLines = (text) =>
+  text
+    .trim()
+    .split('\n')
+    .map((line) => JSON.parse(line));
+const userCases = parseLines(userCaseLines);
 
 // prettier-ignore
 const OPERATIONS = {
@@ -45,8 +47,7 @@ async function openMarked(name, marked) {
   return editor.document;
 }
 
-for (const line of fs.readFileSync(path.join(FIXTURES, 'selections.jsonl'), 'utf8').trim().split('\n')) {
-  const { id, name, text, options = {}, expected, unchanged, keepsOrder } = JSON.parse(line);
+for (const { id, name, text, options = {}, expected, unchanged, keepsOrder } of parseLines(selectionCases)) {
   test(`in place: ${id}`, async () => {
     const document = await openMarked(`${id}/${name}`, text);
     const sorting = execute('sortInPlace', options);
@@ -77,7 +78,7 @@ for (const [command, [before, after]] of Object.entries(COMMANDS)) {
   });
 }
 
-test('in place: a large JSON file is shuffled and sorted by the job process', async () => {
+test('in place: a large JSON file is shuffled and sorted outside the extension host', async () => {
   const numbers = Array.from({ length: 100_000 }, (_, index) => index);
   const { document } = await open('large.json', JSON.stringify(numbers, null, 1));
   await execute('shuffle');
@@ -128,15 +129,15 @@ test('in place: source code is never taken for a table', async () => {
 });
 
 test('in place: a binary file is refused', async () => {
-  const content = Buffer.from([0x89, 10, 0, 0, 0, 13, 10, 0, 1, 10]);
-  const uri = write('binary.dat', content);
+  const content = [0x89, 10, 0, 0, 0, 13, 10, 0, 1, 10];
+  const uri = await write('binary.dat', Uint8Array.from(content));
   await assert.rejects(execute('sortInPlace', uri, {}), /not a text file/);
-  assert.deepEqual(fs.readFileSync(uri.fsPath), content);
+  assert.deepEqual([...(await vscode.workspace.fs.readFile(uri))], content);
 });
 
 const countdown = (from) => Array.from({ length: from }, (_, index) => `${from - index}\n`);
 
-test('in place: a large text is sorted by the job process', async () => {
+test('in place: a large text is sorted outside the extension host', async () => {
   const { document } = await open('large.txt', countdown(100_000).join(''));
   await execute('sortInPlace', {});
   assert.ok(document.getText() === countdown(100_000).reverse().join(''));

@@ -1,13 +1,30 @@
 import assert from 'node:assert/strict';
-import fs from 'node:fs';
-import path from 'node:path';
 import * as vscode from 'vscode';
-import { eventually, execute, open, resultText, set, test, workspace, write } from './harness';
-
-declare const FIXTURES: string;
+import part0 from '../../fixtures/hadoop/range-job/sample/output/part-r-00000' with { type: 'text' };
+import part1 from '../../fixtures/hadoop/range-job/sample/output/part-r-00001' with { type: 'text' };
+import part2 from '../../fixtures/hadoop/range-job/sample/output/part-r-00002' with { type: 'text' };
+import part3 from '../../fixtures/hadoop/range-job/sample/output/part-r-00003' with { type: 'text' };
+import {
+  eventually,
+  execute,
+  isWeb,
+  latin1,
+  open,
+  read,
+  resultText,
+  set,
+  test,
+  testOnNode,
+  uriOf,
+  write,
+} from './harness';
 
 const counts = (report) => report.parts.map(({ records }) => records);
 const showsResult = (text) => eventually(() => assert.equal(resultText(), text), 15_000);
+
+test('the suite runs in the host that it was built for', () => {
+  assert.equal(typeof process === 'undefined', isWeb);
+});
 
 test('every command of the manifest is registered', async () => {
   const extension = vscode.extensions.getExtension('total-sort.total-sort');
@@ -22,13 +39,11 @@ test("the sample gives Hadoop's parts, through spills, a keep and passes, whatev
   const report = await execute('runSample', {});
   assert.deepEqual(counts(report), [36, 58, 54, 52]);
 
-  const saved = path.join(workspace, 'sample-parts');
-  await execute('saveParts', vscode.Uri.file(saved));
-  for (const { name } of report.parts) {
-    const hadoop = fs.readFileSync(path.join(FIXTURES, 'hadoop/range-job/sample/output', name), 'utf8');
-    assert.equal(fs.readFileSync(path.join(saved, name), 'utf8'), hadoop.replaceAll('\t', ''));
+  await execute('saveParts', uriOf('sample-parts'));
+  for (const [part, hadoop] of [part0, part1, part2, part3].entries()) {
+    assert.equal(await read(`sample-parts/part-r-0000${part}`), hadoop.replaceAll('\t', ''));
   }
-  const log = fs.readFileSync(path.join(saved, '_merge.log'), 'utf8');
+  const log = await read('sample-parts/_merge.log');
   for (const line of [/Finished spill/, /Keeping \d+ segments/, /Merging 2 intermediate segments/])
     assert.match(log, line);
 });
@@ -69,11 +84,11 @@ test('rows selected below a header are sorted by its columns', async () => {
 
 test('unsaved and untitled text is sorted as the user sees it', async () => {
   const editor = await open('unsaved/a.txt', '3\n');
-  write('unsaved/b.txt', '2\n');
-  for (const name of ['_ignored', 'desktop.ini']) write(`unsaved/${name}`, '0\n');
+  await write('unsaved/b.txt', '2\n');
+  for (const name of ['_ignored', 'desktop.ini']) await write(`unsaved/${name}`, '0\n');
   await editor.edit((builder) => builder.insert(new vscode.Position(0, 0), '1\n'));
   assert.equal((await execute('sortFile', {})).records.written, 2);
-  await execute('sortFile', vscode.Uri.file(path.join(workspace, 'unsaved')), { partitions: 1 });
+  await execute('sortFile', uriOf('unsaved'), { partitions: 1 });
   await showsResult('1\n2\n3\n');
 
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument({ content: 'pear\nfig\n' }));
@@ -82,7 +97,7 @@ test('unsaved and untitled text is sorted as the user sees it', async () => {
 });
 
 test("a file is read in the editor's encoding", async () => {
-  const uri = write('latin.txt', Buffer.from('zebra\n\xe9clair\napple\n', 'latin1'));
+  const uri = await write('latin.txt', latin1('zebra\n\xe9clair\napple\n'));
   await vscode.window.showTextDocument(await vscode.workspace.openTextDocument(uri, { encoding: 'windows1252' }));
   await execute('sortFile', { keys: ['0:locale'], partitions: 1 });
   await showsResult('apple\néclair\nzebra\n');
@@ -90,13 +105,26 @@ test("a file is read in the editor's encoding", async () => {
 
 test('a file that is not open is read in the encoding that the editor would take', async () => {
   await set('files.encoding', 'windows1252');
-  const uri = write('closed.txt', Buffer.from('zebra\n\xe9clair\n', 'latin1'));
+  const uri = await write('closed.txt', latin1('zebra\n\xe9clair\n'));
   const { parts } = await execute('sortFile', uri, { keys: ['0:locale'], partitions: 1 });
   assert.equal(parts[0].firstKey, 'éclair');
 });
 
+test('the first few records open whole, whatever their parts', async () => {
+  const report = await execute('sortFile', await write('few.txt', '6\n2\n5\n1\n4\n3\n'), { top: 4 });
+  assert.deepEqual(counts(report), [1, 1, 1, 1]);
+  await showsResult('1\n2\n3\n4\n');
+});
+
+test('the result of several files is not named as if it were of the first', async () => {
+  const uris = await Promise.all(['api', 'db', 'web'].map((name) => write(`several/${name}.txt`, `${name}\n`)));
+  await execute('sortFile', uris, {});
+  await execute('saveParts', uriOf('several'));
+  assert.equal(await read('several/sorted-api-and-2-more/part-r-00000'), 'api\n');
+});
+
 test('settings move the parts, and an argument overrules them', async () => {
-  const uri = write('settings.txt', '1\n2\n3\n4\n');
+  const uri = await write('settings.txt', '1\n2\n3\n4\n');
   await set('totalSort.boundaries', [2]);
   assert.deepEqual(counts(await execute('sortFile', uri, {})), [1, 3]);
   await set('totalSort.boundaries', [4]);
@@ -108,14 +136,14 @@ test('settings move the parts, and an argument overrules them', async () => {
 });
 
 test('a setting that is not set leaves the guess alone', async () => {
-  const uri = write('header.csv', 'town,km\nBex,320\n');
+  const uri = await write('header.csv', 'town,km\nBex,320\n');
   assert.equal((await execute('sortFile', uri, {})).reading.header, true);
   await set('totalSort.header', false);
   assert.equal((await execute('sortFile', uri, {})).reading.header, false);
 });
 
 test('a bad value is refused with the name of its setting', async () => {
-  const uri = write('bad.txt', '1\n');
+  const uri = await write('bad.txt', '1\n');
   await assert.rejects(execute('sortFile', uri, { boundaries: [9, 1] }), /totalSort\.boundaries/);
   await assert.rejects(execute('sortFile', uri, { partition: 2 }), /There is no option "partition"/);
   await set('totalSort.memory', 'plenty');
@@ -124,7 +152,7 @@ test('a bad value is refused with the name of its setting', async () => {
 
 test('workspace files honour the exclude settings', async () => {
   for (const name of ['b', 'a', 'deep/c', 'node_modules/x', 'hidden/y', 'built/z'])
-    write(`glob/${name}.dat`, `${name}\n`);
+    await write(`glob/${name}.dat`, `${name}\n`);
   await set('files.exclude', { '**/{hidden,other}': true });
   await set('search.exclude', { '**/built': true });
   await execute('sortWorkspace', { glob: 'glob/**/*.dat', partitions: 1 });
@@ -139,7 +167,7 @@ test('files that are not on disk are read through the editor', async () => {
     watch: () => new vscode.Disposable(() => {}),
     stat: ({ path }) => ({ type: vscode.FileType[path in files ? 'File' : 'Directory'], ctime: 0, mtime: 0, size: 5 }),
     readDirectory: () => ['b.csv', 'a.csv'].map((name) => [name, vscode.FileType.File]),
-    readFile: ({ path }) => Buffer.from(files[path]),
+    readFile: ({ path }) => latin1(files[path]),
     ...Object.fromEntries(['createDirectory', 'writeFile', 'delete', 'rename'].map((name) => [name, assert.fail])),
   };
   const registration = vscode.workspace.registerFileSystemProvider('virtual', provider, { isReadonly: true });
@@ -152,8 +180,8 @@ test('files that are not on disk are read through the editor', async () => {
   }
 });
 
-test('Run on Spark takes the saved job of its input', async () => {
-  write('for-spark.txt', '2\n1\n');
+testOnNode('Spark', 'Run on Spark takes the saved job of its input', async () => {
+  await write('for-spark.txt', '2\n1\n');
   const settings = vscode.workspace.getConfiguration('totalSort');
   await settings.update('jobs', [{ files: 'for-spark.*', partitions: 0 }]);
   try {
