@@ -5,8 +5,8 @@ import path from 'node:path';
 import { sum } from 'd3-array';
 import { contendersOf } from './contenders.mjs';
 
-/** The method of `TaskRunner` under which all work runs that any thread could take. */
-const TASK_FRAME = 'answer';
+/** The methods under which all work runs that any thread could take. After an `await`, each is the root of its stack. */
+const TASK_FRAMES = ['answer', 'mapSplit', 'writeInTurn'];
 
 /** Seconds inside and outside of tasks, from a profile of the job on one thread. */
 function profile(workload, input, output) {
@@ -19,7 +19,9 @@ function profile(workload, input, output) {
   fs.rmSync(file);
 
   const byId = new Map(nodes.map((each) => [each.id, each]));
-  const inTasks = new Set(nodes.filter(({ callFrame }) => callFrame.functionName === TASK_FRAME).map(({ id }) => id));
+  const inTasks = new Set(
+    nodes.filter(({ callFrame }) => TASK_FRAMES.includes(callFrame.functionName)).map(({ id }) => id),
+  );
   for (const id of inTasks) byId.get(id).children?.forEach((child) => inTasks.add(child));
   const seconds = (isTask) => sum(samples, (id, i) => (inTasks.has(id) === isTask ? timeDeltas[i] / 1e6 : 0));
   return { tasks: seconds(true), serial: seconds(false) };
@@ -29,6 +31,6 @@ function profile(workload, input, output) {
 export function serialShare(workload, input, output, tiny) {
   const startUp = profile({}, tiny, output).serial;
   const { tasks, serial } = profile(workload, input, output);
-  if (tasks === 0) throw new Error(`The profile has no frame called ${TASK_FRAME}.`);
+  if (tasks === 0) throw new Error(`The profile has no frame called ${TASK_FRAMES[0]}.`);
   return (serial - startUp) / (tasks + serial - startUp);
 }

@@ -22,7 +22,7 @@ export class BatchReader {
   readonly batch = new Batch();
   private ranges: readonly InputRange[] = [];
 
-  constructor(private readonly format: Format) {}
+  constructor(readonly format: Format) {}
 
   /** Finds the records in the ranges, or in `only` some parts of them. Returns the line ends in the last that it scanned. */
   scan(ranges: readonly InputRange[], only: readonly ByteRange[] = ranges): number {

@@ -61,10 +61,16 @@ export class LogFollower {
     return this.context.layouts;
   }
 
+  /** The context of all its entries, unless that depends on the entries above them. */
+  get steadyContext(): LogContext | undefined {
+    const { context } = this;
+    return context.direction === 0 && !context.watchesHours ? context : undefined;
+  }
+
   /** Returns the context of the log's next entries. */
   pass(bytes: Bytes, range: ByteRange): LogContext {
     const { context } = this;
-    if (context.direction === 0 && !context.watchesHours) return context;
+    if (this.steadyContext) return context;
     const { from, to, newline } = range;
     // Of stamps that have a year the last tells all, unless its hour may be a repeated one.
     const tail = context.direction === 0 ? new Log(context.layouts).cut(bytes, from, to, newline) : from;

@@ -1,9 +1,11 @@
+import { LF } from '../base/ascii';
 import { Bytes, Column, decodeLatin1 } from '../base/bytes';
 import type { Place } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import { MAX_RECORD_BYTES } from '../base/limits';
+import type { OpenFile } from '../platform/files';
 import { createFormat } from '../records/formats/create-format';
-import type { Format } from '../records/formats/format';
+import type { ByteRange, Format } from '../records/formats/format';
 import { filledLines } from '../records/formats/lines';
 import { type InputRange, placeIn } from './batch-reader';
 import { JsonWrapper } from './json-wrapper';
@@ -20,6 +22,11 @@ const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
 const LONG_RECORD_BYTES = 2 ** 21;
 
 const NO_PREAMBLE = new Uint8Array(0);
+
+/** The rest of a file, from the start of a record on, which can be read as it is stored. */
+export interface FileStretch extends ByteRange {
+  file: OpenFile;
+}
 
 /** A job's inputs, opened and guessed. It cuts files, gzip, standard input and decoded text into splits of whole records. */
 export class SplitReader {
@@ -62,6 +69,22 @@ export class SplitReader {
   /** Some of the bytes that the next split starts with. */
   get head(): Uint8Array {
     return this.current?.text.ahead ?? new Uint8Array(0);
+  }
+
+  /** What is left of the current input, if other threads may read that for themselves. They report back through `skip`. */
+  get stretch(): FileStretch | undefined {
+    const { current, log } = this;
+    if (!current || this.start || (log && !log.steadyContext)) return undefined;
+    const { text, stored, listed, newline } = current;
+    if (text !== stored || !stored.cursor || listed.kind !== 'file' || newline !== LF) return undefined;
+    const from = stored.taken - stored.ahead.length;
+    return { file: stored.cursor.file, from, to: listed.bytes, newline, log: log?.steadyContext };
+  }
+
+  /** Passes the whole records at the start of the `stretch`. */
+  skip(bytes: number): void {
+    this.current?.stored.skip(bytes);
+    this.bytesRead += bytes;
   }
 
   /**

@@ -4,10 +4,11 @@ import { type Place, SortError } from '../base/errors';
 import { MAX_BAD_RECORDS, resolvePlace } from '../input/batch-reader';
 import type { SplitReader } from '../input/split-reader';
 import type { MapCounts, SplitOptions } from '../runs/sorter';
+import { BlockDealer } from './blocks';
 import type { Engine } from './engine';
 import { mergeIntoOneRun } from './final-merge';
 import { CACHE_SIZED_BYTES, MAX_DEFAULT_SPLIT_BYTES } from './settings';
-import type { Mapped } from './tasks';
+import type { Mapped, Split } from './tasks';
 import { Pipeline } from './thread-pool';
 
 /** About what one thread sorts in the time that a worker takes to start. */
@@ -18,7 +19,7 @@ const FIRST_SPLIT_BYTES = 2 ** 17;
 /** Under `top`, the pool holds twice that many records and these, before it is narrowed again. */
 const SPARE_TOP_RECORDS = 4096;
 
-export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'>;
+export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'> & Partial<Pick<SplitReader, 'stretch' | 'skip'>>;
 
 /** What the phases of a job need of its input. */
 export type JobInput = SplitInput &
@@ -28,75 +29,115 @@ export type JobInput = SplitInput &
 
 /** Cuts the input into splits, and leaves each as a sorted run in the engine's pool. */
 export async function mapInputs(engine: Engine, inputs: SplitInput, inputBytes?: number): Promise<MapCounts> {
-  const { threads, pool, merger, journal, settings } = engine;
-  const { top } = engine.setup.reduction;
-  const pipeline = new Pipeline(threads);
-  const idleSlots: ArrayBufferLike[] = [];
-  const counts: MapCounts = { records: 0, unreadable: 0, badRecords: [], valued: [] };
-  let limit: SplitOptions['limit'];
-  let fittingBytes = FIRST_SPLIT_BYTES;
-  /** Where the next split whose result is handled starts. */
-  let start: Place = { input: '', line: 1 };
-
-  async function take(number: number, length: number, mapped: Mapped): Promise<void> {
-    for (const { text, place } of mapped.badRecords.slice(0, MAX_BAD_RECORDS - counts.badRecords.length)) {
-      counts.badRecords.push({ text, place: resolvePlace(place, start) });
-    }
-    start = resolvePlace(mapped.end, start);
-    counts.unreadable += mapped.unreadable;
-    counts.records += mapped.records;
-    counts.valued = mapped.valued.map((isValued, key) => isValued || counts.valued[key]);
-    const kept = sum(mapped.pages, ({ shape }) => shape.count);
-    merger.combined += mapped.records - kept;
-    fittingBytes = Math.floor((mapped.fittingRecords * length) / Math.max(mapped.records, 1));
-    journal.log(`Map ${number} sorted ${mapped.records} records from ${length} bytes of input`);
-    if (kept < mapped.records) journal.log(`The combiner left ${kept} of them`);
-    for (const page of mapped.pages) await pool.add(page, mapped.slot);
-    idleSlots.push(mapped.slot);
-    if (top && sum(pool.runs, ({ count }) => count) >= (limit ? 2 * top + SPARE_TOP_RECORDS : top))
-      limit = await narrow(engine, top);
-  }
-
+  const phase = new MapPhase(engine, inputs, inputBytes);
   try {
-    for (let number = 0, mappedBytes = 0; ; number++) {
-      await pipeline.room();
-      const usual = Math.min(settings.splitSize, MAX_DEFAULT_SPLIT_BYTES);
-      const split = new Bytes(idleSlots.pop() ?? threads.newMemory(2 * usual));
-      // A split of very short records is cut shorter, unless the user has asked for large ones.
-      const size = settings.splitSize > usual ? settings.splitSize : Math.min(usual, fittingBytes);
-      const ranges = await threads.unlessStopped(inputs.nextSplit(split, size));
-      if (ranges.length === 0) break;
-      const { length } = split;
-      const { bytesRead } = inputs;
-      if ((mappedBytes += length) > WORTH_WORKERS_BYTES || number > WORTH_WORKERS_SPLITS) threads.startWorkers();
-
-      // Narrowing empties the pool's chunks, which no thread may then be writing to.
-      const offer = pool.expect(top ? 0 : length);
-      const badRecords = MAX_BAD_RECORDS - counts.badRecords.length;
-      pipeline.add(
-        'map',
-        {
-          slot: split.buffer.buffer,
-          length,
-          ranges,
-          offset: mappedBytes - length,
-          limit,
-          chunk: offer.chunk,
-          badRecords,
-        },
-        async (mapped) => {
-          await take(number, length, mapped);
-          offer.end();
-          journal.bytesRead = bytesRead;
-          journal.progress('map', inputBytes ? bytesRead / inputBytes : undefined);
-        },
-      );
-    }
-    await pipeline.drain();
-    return counts;
+    return await phase.run();
   } catch (error) {
     if (!(error instanceof SortError) || !error.failure.place) throw error;
-    throw SortError.from({ ...error.failure, place: resolvePlace(error.failure.place, start) });
+    throw SortError.from({ ...error.failure, place: resolvePlace(error.failure.place, phase.start) });
+  }
+}
+
+class MapPhase {
+  /** Where the next split whose result is handled starts. */
+  start: Place = { input: '', line: 1 };
+  private readonly counts: MapCounts = { records: 0, unreadable: 0, badRecords: [], valued: [] };
+  private readonly pipeline: Pipeline;
+  private readonly idleSlots: ArrayBufferLike[] = [];
+  private readonly usualBytes: number;
+  private fittingBytes = FIRST_SPLIT_BYTES;
+  private limit: SplitOptions['limit'];
+  /** The splits that were handed out and those that are sorted, and the bytes of records before the next. */
+  private handedOut = 0;
+  private sorted = 0;
+  private offset = 0;
+  /** Once a block has held no record's end, blocks do not suit the input. */
+  private metLongRecord = false;
+
+  constructor(
+    private readonly engine: Engine,
+    private readonly inputs: SplitInput,
+    private readonly inputBytes?: number,
+  ) {
+    this.pipeline = new Pipeline(engine.threads);
+    this.usualBytes = Math.min(engine.settings.splitSize, MAX_DEFAULT_SPLIT_BYTES);
+  }
+
+  async run(): Promise<MapCounts> {
+    const { inputs, pipeline } = this;
+    for (;;) {
+      await pipeline.room();
+      await this.mapBlocks();
+      const slot = new Bytes(this.takeSlot());
+      const ranges = await this.engine.threads.unlessStopped(inputs.nextSplit(slot, this.splitBytes));
+      if (ranges.length === 0) break;
+      this.handOut({ ranges, offset: this.offset, length: slot.length }, slot.buffer.buffer, inputs.bytesRead);
+      this.offset += slot.length;
+    }
+    await pipeline.drain();
+    return this.counts;
+  }
+
+  /** A split of very short records is cut shorter, unless the user has asked for large ones. */
+  private get splitBytes(): number {
+    const { splitSize } = this.engine.settings;
+    return splitSize > this.usualBytes ? splitSize : Math.min(splitSize, this.fittingBytes);
+  }
+
+  /** Lets the threads read most of the current input, if they can. */
+  private async mapBlocks(): Promise<void> {
+    const { inputs, pipeline } = this;
+    const { stretch, bytesRead } = inputs;
+    if (!stretch || this.metLongRecord || !BlockDealer.suits(stretch, this.splitBytes)) return;
+    const dealer = new BlockDealer(stretch, this.offset, this.engine.threads);
+    for (let block; !this.metLongRecord && (block = dealer.next(this.splitBytes)); await pipeline.room())
+      this.handOut(block, this.takeSlot(), bytesRead + block.to - stretch.from);
+    await pipeline.drain();
+    inputs.skip?.(dealer.taken);
+    this.offset += dealer.taken;
+  }
+
+  private takeSlot(): ArrayBufferLike {
+    return this.idleSlots.pop() ?? this.engine.threads.newMemory(2 * this.usualBytes);
+  }
+
+  private handOut(split: Split, slot: ArrayBufferLike, bytesRead: number): void {
+    const { threads, pool, journal, setup } = this.engine;
+    const length = 'length' in split ? split.length : split.to - split.from;
+    if (split.offset + length > WORTH_WORKERS_BYTES || this.handedOut++ > WORTH_WORKERS_SPLITS) threads.startWorkers();
+    // Narrowing empties the pool's chunks, which no thread may then be writing to.
+    const offer = pool.expect(setup.reduction.top ? 0 : length);
+    const badRecords = MAX_BAD_RECORDS - this.counts.badRecords.length;
+    this.pipeline.add('map', { split, slot, limit: this.limit, chunk: offer.chunk, badRecords }, async (mapped) => {
+      if (mapped.bytes === 0) this.metLongRecord = true;
+      else await this.take(mapped);
+      this.idleSlots.push(mapped.slot);
+      offer.end();
+      journal.bytesRead = Math.max(journal.bytesRead, bytesRead);
+      journal.progress('map', this.inputBytes ? journal.bytesRead / this.inputBytes : undefined);
+    });
+  }
+
+  private async take(mapped: Mapped): Promise<void> {
+    const { engine, counts } = this;
+    const { pool, merger, journal } = engine;
+    const { records, bytes } = mapped;
+    for (const { text, place } of mapped.badRecords.slice(0, MAX_BAD_RECORDS - counts.badRecords.length)) {
+      counts.badRecords.push({ text, place: resolvePlace(place, this.start) });
+    }
+    this.start = resolvePlace(mapped.end, this.start);
+    counts.unreadable += mapped.unreadable;
+    counts.records += records;
+    counts.valued = mapped.valued.map((isValued, key) => isValued || counts.valued[key]);
+    const kept = sum(mapped.pages, ({ shape }) => shape.count);
+    merger.combined += records - kept;
+    this.fittingBytes = Math.floor((mapped.fittingRecords * bytes) / Math.max(records, 1));
+    journal.log(`Map ${this.sorted++} sorted ${records} records from ${bytes} bytes of input`);
+    if (kept < records) journal.log(`The combiner left ${kept} of them`);
+    for (const page of mapped.pages) await pool.add(page, mapped.slot);
+    const { top } = engine.setup.reduction;
+    if (top && sum(pool.runs, ({ count }) => count) >= (this.limit ? 2 * top + SPARE_TOP_RECORDS : top))
+      this.limit = await narrow(engine, top);
   }
 }
 

@@ -5,10 +5,10 @@ import { locate, type Page } from '../runs/page';
 import { MergeQueue, type QueueOptions } from '../runs/queue';
 import { Run, type Segment } from '../runs/run';
 import type { RunReader } from '../runs/run-reader';
-import { startTickets } from './ordered-write';
 import { CACHE_SIZED_BYTES } from './settings';
 import type { TaskOf } from './tasks';
 import { Pipeline, type ThreadPool } from './thread-pool';
+import { startTickets } from './turns';
 
 /** Each segment costs a search and a copy in every slice, so past this many the slices grow, up to fourfold. */
 const SEGMENTS_PER_SLICE = 128;
@@ -101,13 +101,13 @@ export class Merger {
   private async *slices(
     segments: readonly Segment[],
     { tagged, onPop }: MergeOptions,
-    { file, length, checksum }: Pick<TextFile, 'file' | 'length' | 'checksum'>,
+    { file, length }: Pick<TextFile, 'file' | 'length'>,
   ): AsyncGenerator<[TaskOf<'spill'>, number]> {
     const { reducing } = this;
     const growth = Math.min(Math.max(segments.length / SEGMENTS_PER_SLICE, 1), 4);
     const sliceBytes = Math.max(Math.min(this.splitSize, CACHE_SIZED_BYTES) * growth, 16 * segments.length);
     const queue = new MergeQueue(segments, this.reader, { sliceBytes, onPop, wholeKeys: reducing });
-    const state = startTickets(this.threads, length, checksum);
+    const state = startTickets(this.threads, length);
     for (let number = 0, next; (next = queue.next()); number++) {
       await this.pipeline.room();
       const { slice, ordered, records } = next;

@@ -1,18 +1,19 @@
 import { Bytes, encodeUtf8, useByteRoutines } from '../base/bytes';
 import { toFailure } from '../base/errors';
+import type { InputSchema } from '../base/input-schema';
 import { BatchReader, placeIn } from '../input/batch-reader';
 import { loadEncoder } from '../input/sources/encoding';
-import type { Written, WrittenRecords } from '../output/text-file';
+import type { WrittenRecords } from '../output/text-file';
 import { loadAssigner } from '../partition/assign';
 import type { Platform } from '../platform/platform';
 import { createFormat, separatorOf } from '../records/formats/create-format';
 import { PackedSorter } from '../runs/packed-sorter';
 import { addToChunk, type LoosePage } from '../runs/run-pool';
 import { rangesOf } from '../runs/slice';
-import type { Sorter } from '../runs/sorter';
+import type { Sorter, SplitOptions } from '../runs/sorter';
 import { Stores } from '../runs/stores';
 import { TextSorter } from '../runs/text-sorter';
-import { NEXT_TASK, STOPPED, writeInOrder, type WriteTicket } from './ordered-write';
+import { readBlock } from './blocks';
 import { CACHE_SIZED_BYTES } from './settings';
 import {
   type Answer,
@@ -21,9 +22,11 @@ import {
   type NumberedTask,
   type ResultOf,
   type Setup,
+  type Split,
   type TaskOf,
   type ToThread,
 } from './tasks';
+import { NEXT_TASK, STOPPED, Turns } from './turns';
 
 /** More than a default split or slice takes. What is not touched costs nothing. */
 const USUAL_BYTES = 8 * CACHE_SIZED_BYTES;
@@ -59,7 +62,11 @@ export class TaskRunner {
       const worker = (this.worker ??= await this.createWorker(this.setup!));
       return {
         id,
-        result: await (kind === 'map' ? worker.map(task) : kind === 'spill' ? worker.spill(task) : worker.write(task)),
+        result: await (kind === 'map'
+          ? worker.mapSplit(task)
+          : kind === 'spill'
+            ? worker.spillSlice(task)
+            : worker.writeSlice(task)),
       };
     } catch (error) {
       return { id, failure: toFailure(error) };
@@ -74,9 +81,8 @@ export class TaskRunner {
     const assign = await loadAssigner(encoder, partitioning, platform);
     const text = new TextSorter(stores, reader, encoder, reduction, assign);
     const sorter = packing ? new PackedSorter(stores, text, packing) : text;
-    const write: OrderedWrite = (ticket, bytes, checksum) =>
-      writeInOrder(ticket, bytes, { platform, control, checksum });
-    return new TaskWorker(setup, { stores, reader, sorter, write, encode: await loadEncoder(reading, platform) });
+    const encode = await loadEncoder(reading, platform);
+    return new TaskWorker(setup, { platform, stores, reader, sorter, turns: new Turns(platform, control), encode });
   }
 }
 
@@ -94,13 +100,12 @@ export function serveTasks(
   };
 }
 
-type OrderedWrite = (ticket: WriteTicket, bytes: Uint8Array, checksum: boolean) => Promise<Written>;
-
 interface Tools {
+  platform: Platform;
   stores: Stores;
   reader: BatchReader;
   sorter: Sorter;
-  write: OrderedWrite;
+  turns: Turns;
   encode?: (utf8: Uint8Array) => Uint8Array;
 }
 
@@ -110,11 +115,13 @@ class TaskWorker {
   private readonly out = new Bytes();
   /** What some formats put between records, such as a blank line. */
   private readonly separator: Uint8Array;
+  private readonly reading: InputSchema;
 
   constructor(
     { reading, reduction, isLarge }: Setup,
     private readonly tools: Tools,
   ) {
+    this.reading = reading;
     this.separator = encodeUtf8(reduction.repeats === 'count' ? '' : separatorOf(reading));
     if (!isLarge) return;
     // Loops that are bound to a buffer are fastest if it never has to grow.
@@ -125,42 +132,61 @@ class TaskWorker {
     }
   }
 
-  map(task: TaskOf<'map'>): Mapped {
-    const { slot, length, ranges, chunk } = task;
-    const { sorter, stores } = this.tools;
-    const split = Object.assign(new Bytes(slot), { length });
-    const { batches, lineEnds, ...counts } = sorter.sortSplit(split, task);
+  async mapSplit({ split, slot: memory, chunk, ...options }: TaskOf<'map'>): Promise<Mapped> {
+    const { sorter, stores, reader } = this.tools;
+    const slot = new Bytes(memory);
+    const { ranges, offset } = await this.load(split, slot);
+    const { batches, lineEnds, ...counts } = sorter.sortSplit({ ...options, ranges, offset });
     const last = ranges[ranges.length - 1];
-    const end = placeIn(split.buffer, last, last.to, lineEnds);
-    split.length = 0;
+    const bytes = last.to - ranges[0].from;
+    const end = placeIn(reader.batch.records.bytes.buffer, last, last.to, lineEnds);
     const pages = batches.map((batch): LoosePage => {
       // A huge record has grown its slot already, and need not grow `out` as well.
-      if (length > USUAL_BYTES && split.length === 0) return { shape: batch.toPage(split), position: 0 };
+      if (bytes > USUAL_BYTES && slot.length === 0) return { shape: batch.toPage(slot), position: 0 };
       const shape = batch.toPage(this.out);
       const position = chunk === undefined ? undefined : addToChunk(stores.memory[chunk]!, this.out.content());
       if (position !== undefined) return { shape, chunk, position };
-      split.append(this.out.content());
-      return { shape, position: split.length - shape.size };
+      slot.append(this.out.content());
+      return { shape, position: slot.length - shape.size };
     });
-    return { ...counts, pages, slot: split.buffer.buffer, end };
+    return { ...counts, pages, slot: slot.buffer.buffer, bytes, end };
   }
 
-  async spill(task: TaskOf<'spill'>): Promise<ResultOf<'spill'>> {
+  /** Puts a split into the batch's bytes. */
+  private async load(split: Split, slot: Bytes): Promise<Pick<SplitOptions, 'ranges' | 'offset'>> {
+    const { reader, turns, platform } = this.tools;
+    const { bytes } = reader.batch.records;
+    if ('ranges' in split) {
+      bytes.length = 0;
+      bytes.append(slot.buffer, 0, split.length);
+      return split;
+    }
+    const format = split.log ? createFormat({ ...this.reading, stamps: split.log.layouts }) : reader.format;
+    const { range, offset } = await readBlock(split, bytes, { files: platform.files, turns, format });
+    return { ranges: [range], offset };
+  }
+
+  async spillSlice(task: TaskOf<'spill'>): Promise<ResultOf<'spill'>> {
     const page = this.tools.sorter.sortSlice(rangesOf(task.slice), task).toPage(this.out);
-    return { ...(await this.tools.write(task.ticket, this.out.content(), false)), page };
+    return { position: await this.tools.turns.writeInTurn(task.ticket, this.out.content()), page };
   }
 
-  async write(task: TaskOf<'write'>): Promise<WrittenRecords> {
+  async writeSlice(task: TaskOf<'write'>): Promise<WrittenRecords> {
     const { out, separator } = this;
-    const { sorter, write, encode } = this.tools;
+    const { sorter, turns, platform, encode } = this.tools;
     const batch = sorter.sortSlice(rangesOf(task.slice), task);
     out.length = 0;
     if (task.ticket.number > 0) out.append(separator);
     const [first, last] = batch.toText(out);
     out.length -= separator.length;
     const text = encode && !task.isScratch ? encode(out.content()) : out.content();
-    const written = await write(task.ticket, text, task.measured);
     // Copies, because a view would take its whole buffer along to the other thread.
-    return { ...written, records: batch.count, ...(task.measured && { first: first.slice(), last: last.slice() }) };
+    const measures = task.measured && { checksum: platform.crc32(text, 0), first: first.slice(), last: last.slice() };
+    return {
+      position: await turns.writeInTurn(task.ticket, text),
+      bytes: text.length,
+      records: batch.count,
+      ...measures,
+    };
   }
 }

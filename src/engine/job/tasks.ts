@@ -2,7 +2,7 @@ import type { Failure, Place } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { Partitioning } from '../base/partitioning';
 import type { Reduction } from '../base/reduction';
-import type { Written, WrittenRecords } from '../output/text-file';
+import type { WrittenRecords } from '../output/text-file';
 import { assignsByRecord } from '../partition/assign';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import type { Packing } from '../records/packed/packing';
@@ -11,7 +11,8 @@ import type { LoosePage } from '../runs/run-pool';
 import type { Slice } from '../runs/slice';
 import type { MapCounts, SliceOptions, SortedSplit, SplitOptions } from '../runs/sorter';
 import type { Store } from '../runs/stores';
-import type { WriteTicket } from './ordered-write';
+import type { Block } from './blocks';
+import type { Ticket } from './turns';
 
 /** What every thread needs to know of the job. */
 export interface Setup {
@@ -33,25 +34,30 @@ export function encoderFor({ reading, partitioning, reduction: { repeats, seed }
 /** A sorted split. Its places may be relative: see `resolvePlace`. */
 export interface Mapped extends MapCounts, Pick<SortedSplit, 'fittingRecords'> {
   pages: LoosePage[];
-  /** The memory that held the split, or a larger one in its place. It is free once the pages are in the pool. */
+  /** The task's slot, or a larger one in its place. It is free once the pages are in the pool. */
   slot: ArrayBufferLike;
-  /** Just past the split. */
+  /** The size of the split. */
+  bytes: number;
+  /** Just past it. */
   end: Place;
 }
 
 interface SliceTask extends SliceOptions {
   slice: Slice;
-  ticket: WriteTicket;
+  ticket: Ticket;
 }
 
+/** Whole records at the start of a slot, or a block of a file that is still to be read. */
+export type Split = (Pick<SplitOptions, 'ranges' | 'offset'> & { length: number }) | Block;
+
 export interface Tasks {
-  /** Sorts the split in `slot`, and leaves its pages in the pool's `chunk` if it is given one that has room. */
+  /** Sorts a split. It leaves the pages in the pool's `chunk` if it is given one that has room, and else in `slot`. */
   map: {
-    task: SplitOptions & { slot: ArrayBufferLike; length: number; chunk?: number };
+    task: Pick<SplitOptions, 'badRecords' | 'limit'> & { split: Split; slot: ArrayBufferLike; chunk?: number };
     result: Mapped;
   };
   /** Merges a slice into a page of a scratch file. */
-  spill: { task: SliceTask; result: Written & { page: PageShape } };
+  spill: { task: SliceTask; result: { position: number; page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. Scratch stays UTF-8. */
   write: { task: SliceTask & { measured: boolean; isScratch: boolean }; result: WrittenRecords };
 }

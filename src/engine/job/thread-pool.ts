@@ -1,9 +1,9 @@
 import { SortError } from '../base/errors';
 import type { Platform, Thread } from '../platform/platform';
 import type { Store, Stores } from '../runs/stores';
-import { STOPPED } from './ordered-write';
 import { TaskRunner } from './task-runner';
 import type { Answer, NumberedTask, ResultOf, TaskKind, TaskOf, ToThread } from './tasks';
+import { STOPPED } from './turns';
 
 /** Enough that a worker finds its next task waiting while the main thread is busy with one of its own. */
 const TASKS_PER_THREAD = 3;

@@ -1,15 +1,17 @@
+import { joinChecksums } from '../base/checksum';
 import type { OpenFile } from '../platform/files';
 import type { Platform } from '../platform/platform';
 
-/** Bytes that were written at `position` in a file. `checksum` is of the file up to their end, if it was asked for. */
+/** Bytes that were written at `position` in a file. */
 export interface Written {
   position: number;
   bytes: number;
-  checksum: number;
 }
 
 export interface WrittenRecords extends Written {
   records: number;
+  /** These three only if they were asked for. */
+  checksum?: number;
   first?: Uint8Array;
   last?: Uint8Array;
 }
@@ -41,9 +43,9 @@ export class TextFile {
 
   /** Takes note of a merged slice. */
   add(slice: WrittenRecords): void {
-    const { position, bytes, checksum, records, first, last } = slice;
+    const { position, bytes, checksum = 0, records, first, last } = slice;
     this.length = position + bytes;
-    if (this.checksum !== undefined) this.checksum = checksum;
+    if (this.checksum !== undefined) this.checksum = joinChecksums(this.checksum, checksum, bytes);
     this.records += records;
     this.first ??= first;
     this.last = last;

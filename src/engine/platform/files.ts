@@ -23,6 +23,8 @@ export interface FileStatus {
 export interface Source {
   /** Returns how many bytes it read: fewer than `length` only at the end. */
   read(into: Uint8Array, at: number, length: number): number | Promise<number>;
+  /** Of a file that any thread may read, with the position of its next byte. Reading goes on from wherever that is set. */
+  readonly cursor?: { file: OpenFile; position: number };
   /** Gives up before the end. Never throws. */
   close(): void;
 }

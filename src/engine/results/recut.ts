@@ -1,6 +1,7 @@
 // New range boundaries on a totally ordered output need no sort: its parts are one sorted text, to be cut elsewhere.
 import { sum } from 'd3-array';
 import { Bytes } from '../base/bytes';
+import { joinChecksums } from '../base/checksum';
 import { SortError } from '../base/errors';
 import { isPassedOver, partName, SKIPPED_FILE } from '../base/file-names';
 import type { KeyText } from '../base/key';
@@ -257,19 +258,4 @@ class Copier {
       return found === parseInt(checksum, 16);
     });
   }
-}
-
-/** The CRC-32 of two texts, one after the other: the first's times x^(8 × length), plus the second's. */
-function joinChecksums(first: number, second: number, secondLength: number): number {
-  for (let power = 1 << 23, left = secondLength; left > 0; left = Math.floor(left / 2), power = times(power, power)) {
-    if (left % 2 === 1) first = times(first, power);
-  }
-  return (first ^ second) >>> 0;
-}
-
-/** Multiplies polynomials modulo that of CRC-32. The top bit stands for x^0. */
-function times(a: number, b: number): number {
-  let product = 0;
-  for (; a !== 0; a <<= 1, b = b & 1 ? (b >>> 1) ^ 0xedb88320 : b >>> 1) if (a & 0x80000000) product ^= b;
-  return product;
 }

@@ -38,19 +38,20 @@ export class PackedSorter implements Sorter {
     this.pages = new PackedPages(stores, text.encoder, packing);
   }
 
-  sortSplit(split: Bytes, options: SplitOptions): SortedSplit {
+  sortSplit(options: SplitOptions): SortedSplit {
     const { packed, text } = this;
+    const { split } = text;
     const others: ByteRange[] = [];
     const lineEnds = packed.scan(split, options.ranges, split.length >= TWO_BATCH_BYTES ? others : undefined);
     // The lines after a quote may lie within a cell, and so be no records.
     const isQuoted = ({ from, to }: ByteRange): boolean => findByte(split.view, from, to, QUOTE) < to;
-    if (lineEnds === undefined || others.some(isQuoted)) return text.sortSplit(split, options);
+    if (lineEnds === undefined || others.some(isQuoted)) return text.sortSplit(options);
     const { count } = packed;
     if (options.limit) packed.dropAfter(options.limit.record);
     packed.sort();
-    const rest = others.length > 0 ? text.sortSplit(split, options, others) : NO_RECORDS;
+    const rest = others.length > 0 ? text.sortSplit(options, others) : NO_RECORDS;
     // A readable one may equal a packed one, as `007` does `7`, and two batches could not tell which came first.
-    if (rest.records > rest.unreadable) return text.sortSplit(split, options);
+    if (rest.records > rest.unreadable) return text.sortSplit(options);
     return {
       ...rest,
       records: count + rest.records,

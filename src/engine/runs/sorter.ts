@@ -54,6 +54,7 @@ export interface SliceOptions {
 
 /** Sorts one batch at a time, in buffers of its own. It hides whether the records are held as text or packed. */
 export interface Sorter {
-  sortSplit(split: Bytes, options: SplitOptions): SortedSplit;
+  /** Sorts the records in the bytes of its reader's batch. */
+  sortSplit(options: SplitOptions): SortedSplit;
   sortSlice(ranges: readonly PageRange[], options: SliceOptions): SortedBatch;
 }

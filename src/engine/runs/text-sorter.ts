@@ -43,17 +43,17 @@ export class TextSorter implements Sorter {
     this.valued = reading.keys.map(() => false);
   }
 
+  get split(): Bytes {
+    return this.reader.batch.records.bytes;
+  }
+
   /** With `only`, it reads just those parts of the ranges. */
-  sortSplit(
-    split: Bytes,
-    { ranges, offset, badRecords, limit }: SplitOptions,
-    only?: readonly ByteRange[],
-  ): SortedSplit {
+  sortSplit({ ranges, offset, badRecords, limit }: SplitOptions, only?: readonly ByteRange[]): SortedSplit {
     const { reader, encoder } = this;
     const { batch } = reader;
     batch.clear();
     batch.offset = offset;
-    batch.records.bytes.append(split.buffer, 0, split.length);
+    this.split.length = ranges[ranges.length - 1].to;
     const lineEnds = reader.scan(ranges, only);
     reader.placing(() => {
       encoder.encode(batch);

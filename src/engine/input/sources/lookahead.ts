@@ -32,9 +32,16 @@ export class Lookahead implements Source {
     return (this.held = grown.subarray(0, ahead.length + count));
   }
 
-  /** Drops bytes that `peek` showed. */
+  get cursor(): Source['cursor'] {
+    return this.source.cursor;
+  }
+
+  /** Drops bytes that `peek` showed. With a `cursor`, any number. */
   skip(length: number): void {
-    this.used += length;
+    const unseen = Math.max(length - this.ahead.length, 0);
+    this.used += length - unseen;
+    this.taken += unseen;
+    if (this.cursor) this.cursor.position += unseen;
   }
 
   async read(into: Uint8Array, at: number, length: number): Promise<number> {

@@ -1,6 +1,6 @@
 import { Bytes, copyBytes } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import type { Files, OpenFile, Source } from '../../platform/files';
+import type { Files, Source } from '../../platform/files';
 import type { Listed } from './list';
 
 export const CHUNK_BYTES = 256 * 1024;
@@ -14,30 +14,29 @@ export function openSource(input: Listed, files: Files, signal?: AbortSignal): S
 
 /** Holds a file open until its end has been read, and makes sure that it did not change meanwhile. */
 class FileSource implements Source {
-  private file?: OpenFile;
-  private position = 0;
+  cursor: Source['cursor'];
 
   constructor(
     private readonly input: Listed & { kind: 'file' },
     private readonly files: Files,
   ) {
-    this.file = files.open(input.name);
+    this.cursor = { file: files.open(input.name), position: 0 };
   }
 
   read(into: Uint8Array, at: number, length: number): number {
-    const { file, files, input } = this;
-    if (!file) return 0;
-    const count = files.read(file, into, at, length, this.position);
-    this.position += count;
-    const isAtEnd = count < length || this.position > input.bytes;
+    const { cursor, files, input } = this;
+    if (!cursor) return 0;
+    const count = files.read(cursor.file, into, at, length, cursor.position);
+    cursor.position += count;
+    const isAtEnd = count < length || cursor.position > input.bytes;
     if (isAtEnd && files.status(input.name).version !== input.version) throw changedWhileRead(input.name);
     if (count < length) this.close();
     return count;
   }
 
   close(): void {
-    if (this.file) this.files.close(this.file);
-    this.file = undefined;
+    if (this.cursor) this.files.close(this.cursor.file);
+    this.cursor = undefined;
   }
 }
 
