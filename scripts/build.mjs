@@ -14,6 +14,8 @@ const node = {
   target: 'node20',
   mainFields: ['module', 'main'],
   external: ['vscode'],
+  // Where there is a `fetch`, zstddec loads its own bytes through it, which starts Node's HTTP client for nothing.
+  define: { fetch: 'undefined' },
 };
 
 /**

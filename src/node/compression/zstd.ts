@@ -1,55 +1,59 @@
-import { Decompress } from 'fzstd';
-import { Lookahead, type Source } from '../../engine/port';
-import { CUT_OFF } from './unpacker';
-import { XxHash64 } from './xxhash';
+import { ZSTDDecoder } from 'zstddec/stream';
+import { CHUNK_BYTES, chunksOf, type Source } from '../../engine/port';
+import { CUT_OFF, UNSUPPORTED } from './unpacker';
 
-// The library checks no checksum, and unpacks all that it is given at once. So it gets a block at a time (RFC 8878).
-
-const FRAME = 0xfd2fb528;
-/** The first of sixteen marks of a frame that holds no content. */
-const SKIPPABLE = 0x184d2a50;
-const SINGLE_SEGMENT = 0x20;
-const HAS_CHECKSUM = 0x04;
-const RUN_BLOCK = 1;
-
-export async function* unzstd(source: Source): AsyncGenerator<Uint8Array> {
-  const stored = new Lookahead(source);
-  do {
-    const magic = await take(stored, 4);
-    if (littleEndian(magic) === FRAME) yield* unpackFrame(stored, magic);
-    else if (littleEndian(magic) >>> 4 !== SKIPPABLE >>> 4) throw new Error('no frame starts here');
-    else
-      for (let left = littleEndian(await take(stored, 4)); left > 0; left -= 2 ** 16)
-        await take(stored, Math.min(left, 2 ** 16));
-  } while ((await stored.peek(1)).length > 0);
+/** The reference decoder, as WebAssembly. */
+interface Zstd {
+  memory: { buffer: ArrayBuffer };
+  malloc(bytes: number): number;
+  free(pointer: number): void;
+  ZSTD_createDCtx(): number;
+  ZSTD_freeDCtx(context: number): void;
+  /** Zero at the end of a frame, and an error's code with a minus sign. */
+  ZSTD_decompressStream(context: number, output: number, input: number): number;
 }
 
-async function* unpackFrame(stored: Lookahead, magic: Uint8Array): AsyncGenerator<Uint8Array> {
-  const unpacked: Uint8Array[] = [];
-  const decoder = new Decompress((block) => unpacked.push(block));
-  const [flags] = await take(stored, 1);
-  const sizeBytes = flags >> 6 ? 1 << (flags >> 6) : flags & SINGLE_SEGMENT ? 1 : 0;
-  const headerBytes = (flags & SINGLE_SEGMENT ? 0 : 1) + [0, 1, 2, 4][flags & 3] + sizeBytes;
-  let pieces = [magic, Uint8Array.of(flags), await take(stored, headerBytes)];
-  const hash = flags & HAS_CHECKSUM ? new XxHash64() : undefined;
-  for (let isLast = false; !isLast; pieces = []) {
-    const head = await take(stored, 3);
-    isLast = (head[0] & 1) === 1;
-    const content = await take(stored, ((head[0] >> 1) & 3) === RUN_BLOCK ? 1 : littleEndian(head) >> 3);
-    const checksum = await take(stored, isLast && hash ? 4 : 0);
-    decoder.push(Buffer.concat([...pieces, head, content, checksum]), isLast);
-    for (const block of unpacked) hash?.update(block);
-    if (isLast && hash && hash.lowHalf() !== littleEndian(checksum)) throw new Error('the checksum differs');
-    yield* unpacked.splice(0);
+/** A frame has a parameter that is unknown, a window of more than 128 MiB, or a dictionary. */
+const UNSUPPORTED_CODES = [-14, -16, -32];
+/** Zstd's descriptors of the output and the input are three words each: where it is, its size, and how much is used. */
+const DESCRIPTOR_BYTES = 12;
+const [OUTPUT_USED, INPUT_USED] = [2, 5];
+
+let zstd: Zstd;
+
+/** The library's own loop cannot wait for input, and never ends at damage. So only its decoder is used. */
+class Library extends ZSTDDecoder {
+  override _init(result: Parameters<ZSTDDecoder['_init']>[0]): void {
+    super._init(result);
+    zstd = (result as unknown as { instance: { exports: Zstd } }).instance.exports;
   }
 }
 
-async function take(stored: Source, length: number): Promise<Uint8Array> {
-  const bytes = new Uint8Array(length);
-  if ((await stored.read(bytes, 0, length)) < length) throw new Error(CUT_OFF);
-  return bytes;
-}
-
-function littleEndian(bytes: Uint8Array): number {
-  return bytes.reduceRight((value, byte) => 256 * value + byte, 0);
+export async function* unzstd(source: Source): AsyncGenerator<Uint8Array> {
+  await new Library().init();
+  const context = zstd.ZSTD_createDCtx();
+  const descriptors = zstd.malloc(2 * DESCRIPTOR_BYTES + 2 * CHUNK_BYTES);
+  const output = descriptors + 2 * DESCRIPTOR_BYTES;
+  const input = output + CHUNK_BYTES;
+  // The memory may grow in any call, which ends the views of it.
+  const words = (): Uint32Array => new Uint32Array(zstd.memory.buffer, descriptors, 6);
+  try {
+    let status = 1;
+    for await (const chunk of chunksOf(source)) {
+      new Uint8Array(zstd.memory.buffer, input, CHUNK_BYTES).set(chunk);
+      for (let used = 0, isPending = false; used < chunk.length || isPending;) {
+        words().set([output, CHUNK_BYTES, 0, input, chunk.length, used]);
+        status = zstd.ZSTD_decompressStream(context, descriptors, descriptors + DESCRIPTOR_BYTES);
+        if (status < 0) throw new Error(UNSUPPORTED_CODES.includes(status) ? UNSUPPORTED : `zstd error ${-status}`);
+        const { [OUTPUT_USED]: written, [INPUT_USED]: read } = words();
+        used = read;
+        isPending = status > 0 && written === CHUNK_BYTES;
+        if (written > 0) yield new Uint8Array(zstd.memory.buffer, output, written).slice();
+      }
+    }
+    if (status > 0) throw new Error(CUT_OFF);
+  } finally {
+    zstd.ZSTD_freeDCtx(context);
+    zstd.free(descriptors);
+  }
 }

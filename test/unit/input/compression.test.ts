@@ -82,6 +82,12 @@ test.runIf(!spawnSync('xz', ['--help']).error)('xz that the library cannot read 
   await expect(readAll(open('xz', stored))).rejects.toThrow(/not supported. Unpack it first/);
 });
 
+test.runIf(!spawnSync('zstd', ['--help']).error)('zstd is read with a window of 128 MiB, and no larger', async () => {
+  const pack = (bits: number) => execFileSync('zstd', [`--long=${bits}`], { input: 'text' });
+  expect(String(await readAll(open('zstd', pack(27))))).toBe('text');
+  await expect(readAll(open('zstd', pack(28)))).rejects.toThrow(/not supported. Unpack it first/);
+});
+
 test('a zstd frame without content is passed over', async () => {
   const skippable = Buffer.from('502a4d1803000000010203', 'hex');
   const raw = Buffer.from('28b52ffd2002110000610a', 'hex');
