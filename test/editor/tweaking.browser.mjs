@@ -39,10 +39,22 @@ test('tweaking a partitioner in the panel', (t) =>
       await page.keyboard.press(key);
     };
 
-    await step('bars and counts are exact, and a dragged boundary lands on a round value', async () => {
+    await step('bars and counts are exact, and ticks and a dragged boundary have round values', async () => {
       await vs.open('even.txt');
       await vs.run('Total Sort File');
       await becomes(() => panel.view.locator('.bars title').allTextContents(), Array(40).fill('5,000 records'));
+      await eventually(async () => {
+        const ticks = await panel.view
+          .locator('.axis span')
+          .evaluateAll((labels) =>
+            labels.map((label) => ({ text: label.textContent, box: label.getBoundingClientRect().toJSON() })),
+          );
+        assert.ok(ticks.length >= 3);
+        for (const [index, { text, box }] of ticks.entries()) {
+          assert.match(text, /^(?:0|\d+0,000)$/);
+          assert.ok(index === 0 || ticks[index - 1].box.right <= box.left, `${text} overlaps the tick before it.`);
+        }
+      });
       await panel.typeBoundary(1, '50580');
       await becomes(drafts, ['50,580', '49,420', '50,000', '50,000']);
       await panel.drag(1, 0.333);

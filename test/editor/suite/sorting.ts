@@ -110,10 +110,15 @@ test('a file that is not open is read in the encoding that the editor would take
   assert.equal(parts[0].firstKey, 'éclair');
 });
 
-test('the first few records open whole, whatever their parts', async () => {
+test('the first few records, and counts, open whole, whatever their parts', async () => {
   const report = await execute('sortFile', await write('few.txt', '6\n2\n5\n1\n4\n3\n'), { top: 4 });
   assert.deepEqual(counts(report), [1, 1, 1, 1]);
   await showsResult('1\n2\n3\n4\n');
+  await execute('sortFile', await write('tally.csv', 'fruit,n\nfig,1\npear,2\nfig,3\n'), {
+    keys: ['fruit'],
+    count: true,
+  });
+  await showsResult('fruit,count\nfig,2\npear,1\n');
 });
 
 test('the result of several files is not named as if it were of the first', async () => {

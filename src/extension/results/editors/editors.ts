@@ -63,10 +63,7 @@ export class Editors {
 
   /** Opens the result of the job that has just come into the panel: of a large one, only the start. */
   async showResult(job: OpenJob, which: 'whole' | 'first', { focus }: { focus: boolean }): Promise<void> {
-    // A part of a top ten would pass for all of it.
-    const isShortList =
-      job.report?.options.top !== undefined && isOneTextAlready(job) && sizeOf(job, WHOLE) <= MAX_UNASKED_PART_BYTES;
-    const name = which === 'whole' || isShortList ? WHOLE : job.partName(firstFilledPart(job.view));
+    const name = which === 'whole' || isShortSummary(job) ? WHOLE : job.partName(firstFilledPart(job.view));
     const earlier = this.shownUnasked?.toString();
     const onlyStart = sizeOf(job, name) > (name === WHOLE ? MAX_SERVED_WHOLE_BYTES : MAX_UNASKED_PART_BYTES);
     this.shownUnasked = resultUri(job, name, onlyStart);
@@ -136,6 +133,13 @@ export class Editors {
 /** The job that a result editor's URI belongs to. */
 export function jobIdOf({ scheme, query }: vscode.Uri): string | undefined {
   return (scheme === SCHEME && new URLSearchParams(query).get('job')) || undefined;
+}
+
+/** A part of a top ten, or of a table of counts, would pass for all of it. */
+function isShortSummary(job: OpenJob): boolean {
+  const { top, count } = job.report?.options ?? {};
+  const isSummary = top !== undefined || count === true;
+  return isSummary && isOneTextAlready(job) && sizeOf(job, WHOLE) <= MAX_UNASKED_PART_BYTES;
 }
 
 function sizeOf({ folder }: OpenJob, name: string): number {
