@@ -22,7 +22,7 @@ const node = {
  * An `import()` that matches a bundle's `apart` loads a file of its own. That keeps it out of the start-up, and keeps the
  * engine fast: esbuild would wrap all that it reaches in lazy initialisers, whose constants V8 cannot fold.
  */
-const TABLES = /^iconv-lite$|\/grammars$/;
+const SELDOM_IN_HOST = /^iconv-lite$|\/(?:grammars|zstd|bzip2|xz|verify|recut|submit|preview)$/;
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
 /** An entry that only passes on another module's exports is loaded from that module's file, which is then packed once. */
@@ -38,7 +38,7 @@ const bundles = {
   worker: { ...node, entry: 'src/node/worker.ts', apart: ALL_OURS },
   job: { ...node, entry: 'src/extension/job/process.ts', apart: ALL_OURS },
   // Its modules share state, and it sorts only small inputs itself.
-  extension: { ...node, entry: 'src/extension/extension.ts', apart: TABLES },
+  extension: { ...node, entry: 'src/extension/extension.ts', apart: SELDOM_IN_HOST },
   // The extension in a browser, and its jobs' worker. A module's `.web.ts` twin takes its place.
   web: {
     platform: 'browser',

@@ -1,5 +1,4 @@
 import { quote } from '../engine';
-import { firstDisorder, verifyOutput } from '../engine/verify';
 import { nodePlatform } from '../node/platform';
 import { type Flags, inputsOf, jobOptions } from './flags';
 import { ProgressBar } from './progress-bar';
@@ -8,6 +7,7 @@ import { say } from './terminal';
 const FOUND_A_FAULT = 1;
 
 export async function verifyCommand(dir: string, inputNames: string[], flags: Flags): Promise<void> {
+  const { verifyOutput } = await import('../engine/verify');
   const bar = new ProgressBar();
   const { summary, fault, notes } = await verifyOutput(dir, inputsOf(inputNames), jobOptions(flags), {
     platform: nodePlatform(),
@@ -20,6 +20,7 @@ export async function verifyCommand(dir: string, inputNames: string[], flags: Fl
 
 /** `--check`: whether the inputs, one after another, are in order. */
 export async function checkCommand(inputNames: string[], flags: Flags): Promise<void> {
+  const { firstDisorder } = await import('../engine/verify');
   const found = await firstDisorder(inputsOf(inputNames), jobOptions(flags), nodePlatform());
   if (!found) return;
   if (!flags.quiet) say(`${found.place.input}, line ${found.place.line}: ${quote(found.text)} is out of order.`);
