@@ -1,5 +1,5 @@
 import { least, max, min } from 'd3-array';
-import { encodeUtf8 } from '../../base/bytes';
+import { decodeUtf8, encodeUtf8 } from '../../base/bytes';
 import type { StampLayout } from '../../base/input-schema';
 import type { ValueFormat } from '../../base/value-format';
 import { Log, TIMESTAMP } from '../../records/formats/log';
@@ -88,6 +88,8 @@ function wantsTime({ fields }: Clues): boolean {
 
 function evidenceIn(head: Head, clues: Clues): Evidence {
   const { sample, queue, options } = clues;
+  // Each long number might be a stamp, but a log says more.
+  if (!/[^\d.+\r\n-]/.test(decodeUtf8(head.bytes))) return Evidence.none;
   const stamps = learnStamps(head);
   const isNamed = queue.listed.some(({ name }) => ENDING.test(name));
   if (!stamps) {

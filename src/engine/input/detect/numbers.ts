@@ -24,16 +24,18 @@ export function areLooseNumbers(sample: Sample): boolean {
 }
 
 /** The count of numbers on each line, if there are several lines and all but a few of text hold the same count above one. */
-export function numbersPerRow(lines: string[]): number | undefined {
-  const rows = lines.map(wordsOf);
-  const numeric = rows.filter(([first]) => fitsType(first, 'number') || isMissing(first));
-  const width = numeric.at(0)?.length ?? 0;
-  if (width < 2 || numeric.length < 2 || numeric.some(({ length }) => length !== width)) return undefined;
-  const words = rows
-    .flat()
-    .slice(0, SAMPLED_WORDS)
-    .filter((word) => !isMissing(word));
-  return nineInTen(words, (word) => fitsType(word, 'number')) ? width : undefined;
+export function numbersPerRow(lines: Iterable<string>): number | undefined {
+  const words: string[] = [];
+  let [width, rows] = [0, 0];
+  for (const line of lines) {
+    const row = wordsOf(line);
+    words.push(...row.slice(0, SAMPLED_WORDS - words.length));
+    if (!fitsType(row[0], 'number') && !isMissing(row[0])) continue;
+    if (rows++ === 0) width = row.length;
+    if (width < 2 || row.length !== width) return undefined;
+  }
+  const values = words.filter((word) => !isMissing(word));
+  return rows > 1 && nineInTen(values, (word) => fitsType(word, 'number')) ? width : undefined;
 }
 
 export function rowsOrNumbers(width: number): SortError {
@@ -59,7 +61,7 @@ export const numbersDetector: Detector = {
 
   evidence({ sample, replacing, fields, options }) {
     if (replacing || options.header || fields.length > 0 || !areLooseNumbers(sample)) return Evidence.none;
-    return numbersPerRow([...new SampleRecords(sample, filledLines).texts(Infinity)]) ? Evidence.none : Evidence.likely;
+    return numbersPerRow(new SampleRecords(sample, filledLines).texts(Infinity)) ? Evidence.none : Evidence.likely;
   },
 
   propose(clues) {

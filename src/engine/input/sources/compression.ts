@@ -9,7 +9,7 @@ const KINDS: [kind: Compression, start: RegExp, ending: RegExp][] = [
 ];
 
 export function hexOfStart(head: Uint8Array): string {
-  return Array.from(head.subarray(0, 16), (byte) => byte.toString(16).padStart(2, '0')).join('');
+  return head.subarray(0, 16).reduce((hex, byte) => hex + (byte < 16 ? '0' : '') + byte.toString(16), '');
 }
 
 export function compressionShown(head: Uint8Array): Compression | undefined {
