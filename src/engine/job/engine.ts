@@ -31,7 +31,7 @@ export class Engine {
     this.spills = new Scratch(threads, platform.files, settings.tempDir);
     this.passes = new Scratch(threads, platform.files, settings.tempDir);
     this.counts = new Scratch(threads, platform.files, settings.tempDir);
-    this.pool = new RunPool(settings.memory, threads, (runs) => this.spill(runs));
+    this.pool = new RunPool(settings.memory, threads, (runs) => this.spill(runs), journal);
   }
 
   close(): void {

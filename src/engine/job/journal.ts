@@ -16,6 +16,8 @@ const PROGRESS_INTERVAL_MS = 50;
 export class Journal {
   readonly lines: string[] = [];
   bytesRead = 0;
+  /** The finished share of the current phase, if it is known. */
+  done?: number;
   private phase?: Phase;
   private toldAt = 0;
 
@@ -47,6 +49,7 @@ export class Journal {
   /** `done` is the finished share of the phase, if it is known. */
   progress(phase: Phase, done?: number): void {
     const now = performance.now();
+    this.done = done;
     if (phase === this.phase && now - this.toldAt < PROGRESS_INTERVAL_MS) return;
     this.phase = phase;
     this.toldAt = now;

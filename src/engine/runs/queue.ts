@@ -46,8 +46,8 @@ interface Cursor {
  */
 export class MergeQueue {
   private readonly cursors: Cursor[] = [];
-  /** The segments, until they are given out, if they are too small to need the heap. */
-  private whole: Segment[] = [];
+  /** The parts of the slices that are cut and not yet given out. */
+  private readonly ready: Segment[][] = [];
   private readonly heap: TinyQueue<Cursor>;
   private readonly blockBytes: number;
   private readonly seam = new SortPosition();
@@ -63,27 +63,45 @@ export class MergeQueue {
     // A slice overshoots by at most a block per segment.
     this.blockBytes = options.onPop ? 0 : options.sliceBytes * Math.min(1 / 8, 4 / filled.length);
     this.heap = new TinyQueue<Cursor>([], (a, b) => reader.compare(a.last, b.last));
-    if (!options.onPop && this.fitsOneSlice(filled)) this.whole = filled;
+    if (!options.onPop && filled.length > 0 && this.fitsOneSlice(filled)) this.ready.push(filled);
     else this.cursors = filled.map((segment, index) => this.open(segment, index));
   }
 
   /** Undefined at the end. */
   next(): NextSlice | undefined {
-    const { cursors, reader } = this;
-    const parts = this.whole;
-    this.whole = [];
-    while (parts.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
+    const { cursors, reader, ready } = this;
+    while (ready.length === 0 && cursors.some(({ taken, segment }) => taken < segment.to)) {
+      const parts: Segment[] = [];
       this.popSlice();
       const wholeKey = this.options.wholeKeys && !reader.isSpared(this.bound);
       if (wholeKey) this.bound.ordinal = AFTER_EQUALS;
       const share = new CutEstimate();
       cursors.forEach((cursor) => this.take(cursor, share, parts));
       if (wholeKey && sum(parts, (part) => reader.bytes(part)) > MAX_TIE_BYTES) throw tieTooLarge();
+      ready.push(...this.apartFromOverlap(parts).filter(({ length }) => length > 0));
     }
-    if (parts.length === 0) return undefined;
+    const parts = ready.shift();
+    if (!parts) return undefined;
     // So it is with input in order or in reverse, and within a key that has many records.
     const inOrder = [parts, parts.toReversed()].find((candidate) => this.followEachOther(candidate));
     return { records: recordsIn(parts), slice: sliceOf(inOrder ?? parts), ordered: inOrder !== undefined };
+  }
+
+  /** Runs of input that is nearly in order overlap only at their ends. What lies before and after that needs no sort. */
+  private apartFromOverlap(parts: Segment[]): Segment[][] {
+    const { reader, options } = this;
+    if (parts.length !== 2 || options.wholeKeys || options.onPop) return [parts];
+    const [one, two] = parts;
+    const from = reader.search(one.run, one.from, one.to, reader.positionOf(two.run, two.from));
+    const to = reader.search(two.run, two.from, two.to, reader.positionOf(one.run, one.to - 1));
+    const overlap = [
+      { ...one, from },
+      { ...two, to },
+    ];
+    if (from === one.to || 4 * recordsIn(overlap) > recordsIn(parts)) return [parts];
+    return [[{ ...one, to: from }], overlap, [{ ...two, from: to }]].map((some) =>
+      some.filter(({ from, to }) => from < to),
+    );
   }
 
   private followEachOther(parts: Segment[]): boolean {

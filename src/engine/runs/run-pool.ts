@@ -10,6 +10,10 @@ const AMPLE_GROWTH = 4;
 const LEAST_OFFER_BYTES = 2 ** 16;
 /** A chunk is memory that any thread may add a page to. It starts with a count of the bytes that are taken. */
 const CHUNK_HEAD_BYTES = 8;
+/** The pages that are still to come may be somewhat larger than those so far. */
+const FORECAST_MARGIN = 1.1;
+/** It is not worth keeping fewer runs out of a spill. */
+const LEAST_SPARED_RUNS = 16;
 
 /** A page on its way to the pool: at `position` in a chunk, or without one in its split's slot. */
 export interface LoosePage {
@@ -39,15 +43,17 @@ export class RunPool {
   onDisk: Run[] = [];
   private records = 0;
   private readonly chunks: Chunk[] = [];
+  private addedBytes = 0;
   private heldBytes = 0;
   private expectedBytes = 0;
   private offers = 0;
 
-  /** `spill` merges the runs in memory into one on disk. */
+  /** `spill` merges runs in memory into one on disk. `progress` has the share of the input whose pages have come. */
   constructor(
     private readonly budgetBytes: number,
     private readonly memory: SharedMemory,
     private readonly spill: (runs: Run[]) => Promise<Run>,
+    private readonly progress: { readonly done?: number },
   ) {}
 
   get runs(): Run[] {
@@ -76,7 +82,8 @@ export class RunPool {
   async add({ shape, chunk, position }: LoosePage, slot: ArrayBufferLike): Promise<void> {
     if (shape.count === 0) return;
     if (this.heldBytes + shape.size > this.budgetBytes && this.offers === 0 && this.inMemory.length > 0) {
-      this.replace([...this.onDisk, await this.spill(this.inMemory)]);
+      const count = this.countToSpill(shape.size);
+      this.replace([...this.onDisk, await this.spill(this.inMemory.slice(0, count))], this.inMemory.slice(count));
     }
     let page = chunk === undefined ? undefined : locate(shape, chunk, position);
     // Another thread may take the room first.
@@ -87,15 +94,33 @@ export class RunPool {
     }
     this.inMemory.push(new Run([page], this.records));
     this.heldBytes += shape.size;
+    this.addedBytes += shape.size;
     this.records += shape.count;
   }
 
-  /** Takes runs on disk in place of all that it has. */
-  replace(onDisk: Run[]): void {
+  /** Takes runs on disk in place of all that it has, apart from those that stay `inMemory`. */
+  replace(onDisk: Run[], inMemory: Run[] = []): void {
+    const inUse = new Set(inMemory.map(storeOf));
     this.onDisk = onDisk;
-    this.inMemory = [];
-    this.heldBytes = 0;
-    for (const { bytes } of this.chunks) Atomics.store(takenOf(bytes), 0, 0);
+    this.inMemory = inMemory;
+    for (const { store, bytes } of this.chunks) if (!inUse.has(store)) Atomics.store(takenOf(bytes), 0, 0);
+    this.heldBytes = sum(this.chunks, ({ bytes }) => Atomics.load(takenOf(bytes), 0));
+  }
+
+  /** All the runs, or near the input's end just the oldest: those whose chunks make room for the rest of it. */
+  private countToSpill(pageBytes: number): number {
+    const { inMemory, chunks } = this;
+    const done = Math.min(this.progress.done ?? 0, 1);
+    const wanted = pageBytes + FORECAST_MARGIN * this.addedBytes * (1 / done - 1);
+    const freed = new Set<number>();
+    let room = this.budgetBytes - this.heldBytes;
+    for (const store of new Set(inMemory.map(storeOf))) {
+      if (room >= wanted) break;
+      freed.add(store);
+      room += Atomics.load(takenOf(chunks.find((chunk) => chunk.store === store)!.bytes), 0);
+    }
+    const count = inMemory.findLastIndex((run) => freed.has(storeOf(run))) + 1;
+    return inMemory.length - count < LEAST_SPARED_RUNS ? inMemory.length : count;
   }
 
   private chunkWithRoom(size: number): Chunk {
@@ -109,6 +134,11 @@ export class RunPool {
     this.chunks.push(chunk);
     return chunk;
   }
+}
+
+/** A run in memory is one page. */
+function storeOf({ pages }: Run): number {
+  return pages[0].store;
 }
 
 /** Copies a page in, and returns its position. Undefined if there is no room. */

@@ -97,6 +97,34 @@ test.each([1, 3])('pages that threads put into the pool outlast its spills, on %
   expect(text === asText(rows.toSorted(byUnits))).toBe(true);
 });
 
+test.each([1, 3])('input a little past the budget spills only its start, on %d threads', async (threads) => {
+  const rows = Array.from({ length: 100_000 }, (_, i) => `${10_000 + ((i * 7919) % 30_000)} ${i}${'.'.repeat(70)}`);
+  const options = { keys: ['1:text'], splitSize: '32k', memory: '8m', threads };
+  const { text, report } = await sortToText(asText(rows), options);
+  expect(report.spilledRecords).toBeGreaterThan(0);
+  expect(report.spilledRecords).toBeLessThan(0.6 * rows.length);
+  expect(text === asText(rows.toSorted((a, b) => byUnits(a.slice(0, 5), b.slice(0, 5))))).toBe(true);
+});
+
+test('rows that each come a little late sort stably, in memory and across spills', () => {
+  const options = fc.record({
+    splitSize: fc.constantFrom('1k', '8k'),
+    memory: fc.constantFrom('20k', '1g'),
+    partitions: fc.constantFrom(1, 3),
+  });
+  const delays = fc.array(fc.nat(12), { minLength: 3, maxLength: 40 });
+  return check(
+    fc.asyncProperty(delays, fc.constantFrom(1, 4), options, async (late, repeats, options) => {
+      const rows = Array.from({ length: 5000 }, (_, i) => {
+        return `${10_100 + Math.floor(i / repeats) - late[i % late.length]} ${i % 7}`;
+      });
+      const { parts } = await sortToParts(asText(rows), { ...options, format: 'lines', keys: ['1:text'], threads: 1 });
+      expect(parts.join('')).toBe(asText(rows.toSorted((a, b) => byUnits(a.slice(0, 5), b.slice(0, 5)))));
+    }),
+    30,
+  );
+});
+
 test('no spill is larger than the budget, however many splits are on their way', async () => {
   const rows = Array.from({ length: 100_000 }, (_, i) => `${(i * 7919) % 100_000}${'.'.repeat(75)}`);
   const { log } = await sortToParts(asText(rows), { splitSize: '128k', memory: '1m', threads: 8, partitions: 1 });
