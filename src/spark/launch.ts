@@ -27,6 +27,9 @@ const FIXED_CONF = {
   'spark.sql.artifact.isolation.enabled': false,
 };
 
+/** With no network to spare, compressing costs a local job a fifth of its time. The user's arguments overrule these. */
+const LOCAL_CONF = { 'spark.shuffle.compress': false, 'spark.shuffle.spill.compress': false };
+
 /** Each of these would turn Spark Connect on. */
 const CLASSIC_ENV = { SPARK_CONNECT_MODE: '0', SPARK_CONNECT_MODE_ENABLED: undefined, SPARK_REMOTE: undefined };
 
@@ -86,10 +89,13 @@ async function checkMaster(master: string, signal?: AbortSignal): Promise<void> 
 /** Starts `spark-submit` in a process group of its own, with all that it prints going to the file `log`. */
 export function launch(program: string, settings: SparkSettings, application: string[], log: number): ChildProcess {
   const { master, sparkHome, submitArgs = [] } = settings;
-  const conf = Object.entries(FIXED_CONF).flatMap(([name, value]) => ['--conf', `${name}=${value}`]);
-  const args = ['--name', 'Total Sort', ...submitArgs, '--master', master, '--deploy-mode', 'client', ...conf];
+  const isLocal = master.startsWith('local');
+  const args = [
+    ...['--name', 'Total Sort', ...asArguments(isLocal ? LOCAL_CONF : {}), ...submitArgs],
+    ...['--master', master, '--deploy-mode', 'client', ...asArguments(FIXED_CONF)],
+  ];
   // Without a locale, Java cannot open a path that is not ASCII. A local job opens no port to other machines.
-  const defaults = { LANG: 'C.UTF-8', ...(master.startsWith('local') && { SPARK_LOCAL_IP: '127.0.0.1' }) };
+  const defaults = { LANG: 'C.UTF-8', ...(isLocal && { SPARK_LOCAL_IP: '127.0.0.1' }) };
   const env = {
     ...defaults,
     ...process.env,
@@ -97,4 +103,8 @@ export function launch(program: string, settings: SparkSettings, application: st
     ...(sparkHome && { SPARK_HOME: path.resolve(sparkHome) }),
   };
   return spawn(program, [...args, ...application], { env, detached: true, stdio: ['ignore', log, log] });
+}
+
+function asArguments(conf: Record<string, string | number | boolean>): string[] {
+  return Object.entries(conf).flatMap(([name, value]) => ['--conf', `${name}=${value}`]);
 }

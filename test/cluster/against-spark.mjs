@@ -11,6 +11,8 @@ import { installSpark } from './install.mjs';
 
 const MASTER = 'local[2]';
 const PARTS = '4';
+/** What Total Sort sets under a local master helps plain Spark too. */
+const UNCOMPRESSED = ['compress', 'spill.compress'].map((name) => `--conf=spark.shuffle.${name}=false`);
 
 async function digestOf(folder) {
   const hash = createHash('sha1');
@@ -40,7 +42,7 @@ await main(async () => {
     for (const input of process.argv.slice(2)) {
       const job = [input, '--format', 'lines', '--key', '0:text', '--partitions', PARTS, '--parts', output];
       const ours = await time(process.execPath, [path.join(root, 'dist', 'cli.js'), ...job, '--spark', MASTER]);
-      const script = [path.join(import.meta.dirname, 'plain-sort.py'), input, output, PARTS];
+      const script = [...UNCOMPRESSED, path.join(import.meta.dirname, 'plain-sort.py'), input, output, PARTS];
       const plain = await time(path.join(sparkHome, 'bin', 'spark-submit'), ['--master', MASTER, ...script]);
       if (ours.digest !== plain.digest) throw new Error(`The two outputs for ${input} differ.`);
       const size = `${Math.round(fs.statSync(input).size / 1e6)} MB`;
