@@ -68,13 +68,15 @@ export async function readBlock(
   const read = (at: number, length: number, position: number): void => {
     if (files.read(file, into.buffer, at, length, position) < length) throw changedWhileRead(file.name);
   };
+  // Positions in a file are doubles, and a length that was one would slow every loop that takes a buffer's length.
+  const size = (to - from) | 0;
   into.length = 0;
-  into.reserve(start + to - from);
-  read(start, to - from, from);
-  into.length = start + to - from;
+  into.reserve(start + size);
+  read(start, size, from);
+  into.length = start + size;
   await turns.take(block.ticket, (position) => {
-    const carry = from - position;
-    if (carry > CARRY_BYTES) return 0;
+    if (from - position > CARRY_BYTES) return 0;
+    const carry = (from - position) | 0;
     range.from -= carry;
     read(range.from, carry, position);
     // For a scanner that looks back to the start of its line.
