@@ -42,7 +42,7 @@ export function headerOfCounts({ columns, delimiter = TABBED, eol, quote }: Inpu
 }
 
 function asCell(text: string, delimiter: string): string {
-  return /["\r\n]|^\s|\s$/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
+  return /["\r\n]|^[ \t]|[ \t]$/.test(text) || text.includes(delimiter) ? `"${text.replaceAll('"', '""')}"` : text;
 }
 
 /** Spells counted records as their keys and counts. */
@@ -52,8 +52,9 @@ export class CountWriter {
   private readonly values: Column[];
   private readonly delimiter: Uint8Array;
   private readonly eol: Uint8Array;
-  /** For each byte, whether a value that holds it cannot stand as it is. */
+  /** For each byte, whether a value that holds it cannot stand as it is, and whether one that starts or ends with it cannot. */
   private readonly isAwkward = new Uint8Array(256);
+  private readonly isAwkwardEdge = new Uint8Array(256);
 
   constructor(input: InputSchema) {
     const format = createFormat(input);
@@ -63,14 +64,15 @@ export class CountWriter {
     this.delimiter = encodeUtf8(output.delimiter ?? TABBED);
     this.eol = encodeUtf8(output.eol);
     if (countsRows(input)) return;
-    for (const byte of encodeUtf8(`\r\n${output.delimiter ?? ''}${this.isQuoted ? '" \t' : ''}`))
-      this.isAwkward[byte] = 1;
+    for (const byte of encodeUtf8(`\r\n${output.delimiter ?? ''}${this.isQuoted ? '"' : ''}`)) this.isAwkward[byte] = 1;
+    for (const byte of encodeUtf8(this.isQuoted ? ' \t' : '')) this.isAwkwardEdge[byte] = 1;
   }
 
   write({ records, counts }: Batch, order: Int32Array, out: Bytes): void {
     const { values, delimiter, eol } = this;
     this.locators.forEach((locate, i) => locate(records, values[i]));
-    for (const id of order) {
+    for (let at = 0; at < order.length; at++) {
+      const id = order[at];
       for (const column of values) {
         if (!this.appendPlain(column.bytes.buffer, column.start[id], column.end[id], out))
           out.appendText(this.respell(column.text(id)));
@@ -95,11 +97,11 @@ export class CountWriter {
   }
 
   private appendPlain(source: Uint8Array, start: number, end: number, out: Bytes): boolean {
-    const { isAwkward } = this;
+    const { isAwkward, isAwkwardEdge } = this;
     out.reserve(end - start);
     const { buffer } = out;
     let at = out.length;
-    let awkward = 0;
+    let awkward = start < end ? isAwkwardEdge[source[start]] | isAwkwardEdge[source[end - 1]] : 0;
     for (let i = start; i < end; i++) awkward |= isAwkward[(buffer[at++] = source[i])];
     if (awkward === 0) out.length = at;
     return awkward === 0;
