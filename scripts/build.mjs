@@ -26,7 +26,7 @@ const SELDOM_IN_HOST = /^iconv-lite$|\/(?:grammars|zstd|bzip2|xz|verify|recut|su
 const ALL_OURS = /^iconv-lite$|^\.\.?\//;
 
 /** An entry that only passes on another module's exports is loaded from that module's file, which is then packed once. */
-const SAME_AS = { [path.join(root, 'src/engine/recut')]: path.join(root, 'src/engine/results/recut') };
+const SAME_AS = { [path.join(root, 'src/engine/recut')]: path.join(root, 'src/engine/job/recut') };
 
 const bundles = {
   cli: {

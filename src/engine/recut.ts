@@ -1,1 +1,1 @@
-export { MIN_RECUT_BYTES, recutEarlierJob } from './results/recut';
+export { MIN_RECUT_BYTES, recutEarlierJob } from './job/recut';

@@ -28,7 +28,7 @@ import { ThreadPool } from './thread-pool';
  */
 export async function runJob(job: Job, context: JobContext): Promise<Report> {
   if (job.options.boundaries && job.inputs.length === 1 && job.output.kind === 'parts') {
-    const copied = await (await import('../results/recut')).recut(job, context);
+    const copied = await (await import('./recut')).recut(job, context);
     if (copied) return copied;
   }
   const tried = new Set<string>();
@@ -56,13 +56,11 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
   const journal = new Journal(onEvent);
 
   const threads = new ThreadPool(platform, threadsOf(options, platform), partitioning.partitioner === 'script');
-  const cancel = (): void => threads.stop(new SortError('cancelled', 'The job was cancelled.'));
-  signal?.addEventListener('abort', cancel);
   let inputs: SplitReader | undefined;
   let output: StagedOutput | undefined;
   const engines: Engine[] = [];
   try {
-    if (signal?.aborted) cancel();
+    threads.stopOn(signal);
     // Staging comes first, because it may put back an output that a killed job had moved, and that may be the input.
     output = files.stage(job);
     const listed = listInputs(job.inputs, files);
@@ -92,7 +90,6 @@ async function runOnce(job: Job, { platform, signal, onEvent }: JobContext): Pro
     output.commit();
     return report;
   } finally {
-    signal?.removeEventListener('abort', cancel);
     await threads.close();
     for (const engine of engines) engine.close();
     inputs?.close();

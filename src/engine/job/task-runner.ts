@@ -14,6 +14,7 @@ import type { Sorter, SplitOptions } from '../runs/sorter';
 import { Stores } from '../runs/stores';
 import { TextSorter } from '../runs/text-sorter';
 import { readBlock } from './blocks';
+import { copyStretch } from './copy-stretch';
 import { CACHE_SIZED_BYTES } from './settings';
 import {
   type Answer,
@@ -59,6 +60,7 @@ export class TaskRunner {
   /** Never rejects. Call it again only when it has settled: the buffers are shared between tasks. */
   async answer({ kind, id, task }: NumberedTask): Promise<Answer> {
     try {
+      if (kind === 'copy') return { id, result: copyStretch(task, this.platform) };
       const worker = (this.worker ??= await this.createWorker(this.setup!));
       return {
         id,

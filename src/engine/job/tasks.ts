@@ -4,6 +4,7 @@ import type { Partitioning } from '../base/partitioning';
 import type { Reduction } from '../base/reduction';
 import type { WrittenRecords } from '../output/text-file';
 import { assignsByRecord } from '../partition/assign';
+import type { OpenFile } from '../platform/files';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import type { Packing } from '../records/packed/packing';
 import type { PageShape } from '../runs/page';
@@ -56,6 +57,8 @@ export interface Tasks {
     task: Pick<SplitOptions, 'badRecords' | 'limit'> & { split: Split; slot: ArrayBufferLike; chunk?: number };
     result: Mapped;
   };
+  /** Copies a stretch of an earlier part, and gives its checksum. It is the one task that needs no `Setup`. */
+  copy: { task: { path: string; from: number; length: number; target: OpenFile; position: number }; result: number };
   /** Merges a slice into a page of a scratch file. */
   spill: { task: SliceTask; result: { position: number; page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. Scratch stays UTF-8. */

@@ -26,6 +26,8 @@ export class ThreadPool {
   private readonly waiters = new Map<number | symbol, Waiter>();
   private ownWork?: Promise<void>;
   private failure?: Error;
+  private signal?: AbortSignal;
+  private readonly cancel = (): void => this.stop(new SortError('cancelled', 'The job was cancelled.'));
   private tasks = 0;
 
   constructor(
@@ -102,6 +104,12 @@ export class ThreadPool {
     return this.unlessStopped(this.platform.pause());
   }
 
+  stopOn(signal: AbortSignal | undefined): void {
+    this.signal = signal;
+    signal?.addEventListener('abort', this.cancel);
+    if (signal?.aborted) this.cancel();
+  }
+
   /** Fails all waiting and later tasks. The first reason wins. */
   stop(reason: Error): void {
     this.failure ??= reason;
@@ -112,6 +120,7 @@ export class ThreadPool {
 
   /** Resolves when no thread will touch the job's files again. */
   async close(): Promise<void> {
+    this.signal?.removeEventListener('abort', this.cancel);
     const idle = !this.failure && this.waiters.size === 0;
     this.stop(new SortError('cancelled', 'The job has ended.'));
     if (idle) for (const worker of this.workers) worker.release();

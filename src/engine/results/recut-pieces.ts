@@ -28,12 +28,19 @@ interface Cut {
   keyAfter: KeyText | null;
 }
 
-/** The parts that some encoded boundaries give. `pause` is awaited now and then, and may throw to stop. */
-export async function findPieces(
+/** The records of an earlier part that lie between two cuts. */
+interface Between {
+  name: string;
+  start: Cut;
+  end: Cut;
+}
+
+/** The parts that some encoded boundaries give, each as soon as its end is found. `pause` is awaited now and then, and may throw to stop. */
+export async function* findPieces(
   folder: OutputFolder,
   boundaries: readonly Uint8Array[],
   pause: () => Promise<void>,
-): Promise<NewPart[]> {
+): AsyncGenerator<NewPart> {
   const { encoder, contents } = folder;
   const filled = [];
   for (const part of contents.parts.filter(({ records }) => records)) {
@@ -43,19 +50,25 @@ export async function findPieces(
   }
   const { name } = filled[0].part;
   const preamble = { name, from: 0, to: await folder.reader(name).bodyOffset(), isPreamble: true };
-  const shares = Array.from({ length: boundaries.length + 1 }, (): { name: string; start: Cut; end: Cut }[] => []);
+  const share: Between[] = [];
+  let found = 0;
   for (const [i, { part, partition }] of filled.entries()) {
     const cuts = await cutsIn(folder, part, boundaries.slice(partition, filled[i + 1]?.partition), pause);
     for (const [j, end] of cuts.slice(1).entries()) {
-      if (end.record > cuts[j].record) shares[partition + j].push({ name: part.name, start: cuts[j], end });
+      for (; found < partition + j; found++) yield partOf(preamble, share.splice(0));
+      if (end.record > cuts[j].record) share.push({ name: part.name, start: cuts[j], end });
     }
   }
-  return shares.map((share) => ({
+  for (; found <= boundaries.length; found++) yield partOf(preamble, share.splice(0));
+}
+
+function partOf(preamble: Piece, share: readonly Between[]): NewPart {
+  return {
     pieces: [preamble, ...share.map(({ name, start, end }) => ({ name, from: start.offset, to: end.offset }))],
     records: sum(share, ({ start, end }) => end.record - start.record),
     firstKey: share.at(0)?.start.keyAfter ?? null,
     lastKey: share.at(-1)?.end.keyBefore ?? null,
-  }));
+  };
 }
 
 /** The part's start, a cut for each boundary that falls inside it, and its end. It is read only up to the last of those. */

@@ -3,7 +3,7 @@ import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runJob } from '../../../src/engine/job/run-job';
-import { MIN_RECUT_BYTES, recut, recutEarlierJob } from '../../../src/engine/results/recut';
+import { MIN_RECUT_BYTES, recut, recutEarlierJob } from '../../../src/engine/job/recut';
 import { verifyOutput } from '../../../src/engine/results/verify/verify';
 import { platform } from '../platform';
 import { folderWith, sorted } from './scratch';
@@ -32,7 +32,7 @@ test.each([
   );
   const property = fc.asyncProperty(fc.uniqueArray(anywhere, { minLength: 1, maxLength: 8 }), async (values) => {
     const boundaries = values.sort((a, b) => (keys[0].endsWith('desc') ? b - a : a - b));
-    const job = jobOn(earlier.dir, { keys, boundaries });
+    const job = jobOn(earlier.dir, { keys, boundaries, threads: 1 + (values.length % 2) });
     const copied = await recut(job, { platform });
     const fresh = await runJob(jobOn(earlier.inputs[0].path, { keys, boundaries }), { platform });
     expect(copied.parts).toEqual(fresh.parts);

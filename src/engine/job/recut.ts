@@ -1,7 +1,5 @@
 // New range boundaries on a totally ordered output need no sort: its parts are one sorted text, to be cut elsewhere.
 import { sum } from 'd3-array';
-import { Bytes } from '../base/bytes';
-import { joinChecksums } from '../base/checksum';
 import { SortError } from '../base/errors';
 import { isPassedOver, partName, SKIPPED_FILE } from '../base/file-names';
 import type { KeyText } from '../base/key';
@@ -16,18 +14,20 @@ import { openInputs } from '../input/open-inputs';
 import { writeLogAndReport } from '../output/commit';
 import { judgeParts } from '../output/judge-parts';
 import { encodeBoundaries } from '../partition/range';
-import type { StagedOutput } from '../platform/files';
 import type { JobContext } from '../platform/platform';
 import { createFormat } from '../records/formats/create-format';
-import { listFolder } from './folder';
-import { openFolder } from './open-folder';
-import type { OutputFolder } from './output-folder';
-import { findPieces, type NewPart, type Piece } from './recut-pieces';
+import { listFolder } from '../results/folder';
+import { openFolder } from '../results/open-folder';
+import type { OutputFolder } from '../results/output-folder';
+import { findPieces, type NewPart } from '../results/recut-pieces';
+import { type Copied, Copier } from './copier';
+import { threadsOf } from './settings';
+import { ThreadPool } from './thread-pool';
 
 /** Below this a sort is over in a moment too, and has a merge to show. */
 export const MIN_RECUT_BYTES = 8 * 2 ** 20;
-/** What is read stays in the processor's cache for its checksum and its write. */
-const COPY_BYTES = 2 ** 19;
+/** So many new parts are written at a time, while the next one's end is searched. */
+const OPEN_PARTS = 8;
 
 /** The options that only say how the input is read. Any other may drop or change records. */
 const READING: readonly string[] = [
@@ -133,18 +133,28 @@ async function asksSameOrder(
 /** `facts` is the new report, but for all that has to do with the parts. */
 async function copy(job: Job, folder: OutputFolder, context: JobContext, facts: Report): Promise<Report | undefined> {
   const startedAt = performance.now();
-  const { platform, onEvent } = context;
+  const { platform, signal, onEvent } = context;
   const partitioning = resolvePartitioning(job.options) as Ranges;
   const keys = encodeBoundaries(folder.encoder, partitioning.boundaries, false);
   const output = platform.files.stage(job);
+  const threads = new ThreadPool(platform, threadsOf(parseOptions(job.options), platform), false);
+  const totalBytes = sum(folder.contents.parts, ({ bytes }) => bytes);
+  const copier = new Copier(folder, output, threads, (bytesRead) =>
+    onEvent?.({ kind: 'progress', phase: 'merge', fraction: Math.min(1, bytesRead / totalBytes), bytesRead }),
+  );
   try {
+    threads.stopOn(signal);
+    threads.startWorkers();
     onEvent?.({ kind: 'reading', reading: facts.reading, summary: facts.summary });
-    const copier = new Copier(folder, output, context);
-    const parts = await findPieces(folder, keys, () => copier.pause('partition'));
-    const written = [];
-    for (const [number, part] of parts.entries())
-      written.push({ ...part, ...(await copier.write(partName(number), part.pieces)) });
-    if (!copier.areSourcesIntact()) return undefined;
+    const writing: Promise<NewPart & Copied>[] = [];
+    for await (const part of findPieces(folder, keys, () => threads.pause())) {
+      await writing.at(-OPEN_PARTS);
+      const written = copier.write(partName(writing.length), part.pieces).then((copied) => ({ ...part, ...copied }));
+      written.catch((error: Error) => threads.stop(error));
+      writing.push(written);
+    }
+    const written = await Promise.all(writing);
+    if (!(await copier.areSourcesIntact())) return undefined;
     if (facts.records.skipped > 0)
       await copier.write(SKIPPED_FILE, [{ name: SKIPPED_FILE, from: 0, to: folder.sizeOf(SKIPPED_FILE) }]);
 
@@ -152,10 +162,10 @@ async function copy(job: Job, folder: OutputFolder, context: JobContext, facts: 
       ...reportOf(facts, folder, partitioning, written),
       elapsedMs: Math.round(performance.now() - startedAt),
     };
-    const log = [facts.summary, ...logOf(folder, parts)];
+    const log = [facts.summary, ...logOf(folder, written)];
     for (const line of log) onEvent?.({ kind: 'log', line });
     writeLogAndReport(output, platform, log, report);
-    await copier.pause('commit');
+    await threads.pause();
     output.commit();
     return report;
   } catch (error) {
@@ -163,16 +173,12 @@ async function copy(job: Job, folder: OutputFolder, context: JobContext, facts: 
     if (error instanceof SortError && error.code === 'bad-input') return undefined;
     throw error;
   } finally {
+    await threads.close();
     output.discard();
   }
 }
 
-function reportOf(
-  facts: Report,
-  folder: OutputFolder,
-  partitioning: Ranges,
-  written: (NewPart & { length: number; checksum: number })[],
-): Report {
+function reportOf(facts: Report, folder: OutputFolder, partitioning: Ranges, written: (NewPart & Copied)[]): Report {
   const hotKeys = facts.skew.hotKeys.filter(({ records }) => records >= facts.records.written / written.length / 2);
   const { parts, skew } = judgeParts(written, folder.encoder, { partitioning, hotKeys });
   const keysOf = ({ firstKey, lastKey }: NewPart): Record<'firstKey' | 'lastKey', KeyText | null> => ({
@@ -201,61 +207,4 @@ function logOf({ dir, contents }: OutputFolder, parts: readonly NewPart[]): stri
     }),
     'The checksum of each earlier part matches its report',
   ];
-}
-
-/** Copies pieces of the earlier parts, which it must be given in order. Each byte goes through one checksum. */
-class Copier {
-  private readonly buffer = new Bytes();
-  /** Of each earlier part, as far as it has been copied. */
-  private readonly checksums = new Map<string, number>();
-  private readonly totalBytes: number;
-  private bytesRead = 0;
-
-  constructor(
-    private readonly folder: OutputFolder,
-    private readonly output: StagedOutput,
-    private readonly context: JobContext,
-  ) {
-    this.totalBytes = sum(folder.contents.parts, ({ bytes }) => bytes);
-  }
-
-  async pause(phase: 'partition' | 'merge' | 'commit'): Promise<void> {
-    const { platform, signal, onEvent } = this.context;
-    const { bytesRead } = this;
-    onEvent?.({ kind: 'progress', phase, fraction: Math.min(1, bytesRead / this.totalBytes), bytesRead });
-    await platform.pause();
-    if (signal?.aborted) throw new SortError('cancelled', 'The job was cancelled.');
-  }
-
-  async write(name: string, pieces: readonly Piece[]): Promise<{ length: number; checksum: number }> {
-    const { platform } = this.context;
-    const file = this.output.create(name);
-    let [length, checksum] = [0, 0];
-    for (const { name: source, from, to, isPreamble } of pieces) {
-      let crc = 0;
-      for (let at = from, turn = 1; at < to; at += COPY_BYTES, turn++) {
-        const bytes = this.folder.load(source, at, Math.min(COPY_BYTES, to - at), this.buffer).content();
-        crc = platform.crc32(bytes, crc);
-        platform.files.write(file, bytes, length + at - from);
-        this.bytesRead += bytes.length;
-        if (turn % 32 === 0) await this.pause('merge');
-      }
-      length += to - from;
-      checksum = joinChecksums(checksum, crc, to - from);
-      if (isPreamble) continue;
-      const before = this.checksums.get(source) ?? platform.crc32(this.folder.load(source, 0, from).content());
-      this.checksums.set(source, joinChecksums(before, crc, to - from));
-    }
-    this.output.close(file);
-    await this.pause('merge');
-    return { length, checksum };
-  }
-
-  areSourcesIntact(): boolean {
-    const { folder, checksums, context } = this;
-    return (folder.contents.report?.parts ?? []).every(({ name, bytes, records, checksum }) => {
-      const found = records > 0 ? checksums.get(name) : context.platform.crc32(folder.load(name, 0, bytes).content());
-      return found === parseInt(checksum, 16);
-    });
-  }
 }
