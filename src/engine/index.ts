@@ -40,6 +40,7 @@ export {
 export { parseOptions } from './base/parse-options';
 export { type Partitioning, resolvePartitioning, withPartitioning } from './base/partitioning';
 export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
+export { isSkewed } from './base/skew';
 export { counted, formatBytes } from './base/wording';
 export type { JobContext, Platform } from './platform/platform';
 export { isPosition } from './input/detect/fields';

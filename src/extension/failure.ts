@@ -53,7 +53,10 @@ export function offersFor(failure: Failure, origins: Origins = {}): Offer[] {
   const { code, choices = [] } = failure;
   const option = optionAtFault(failure);
   const offers: Offer[] = option
-    ? choices.map(({ value, label }) => ({ title: `${label} (${value})`, options: { [option]: typed(option, value) } }))
+    ? choices.map(({ value, label }) => ({
+        title: label ? `${label} (${value})` : value,
+        options: { [option]: typed(option, value) },
+      }))
     : [];
   if (option && savedAt(failure, origins))
     offers.push({ title: 'Sort Without It', options: unsetting(option, origins) });

@@ -30,7 +30,7 @@ export interface Failure {
   /** The option that mends it. Each interface names it in its own spelling: see `describeFailure`. */
   option?: OptionName;
   /** Values of `option` that would settle it, for an interface to offer. */
-  choices?: { value: string; label: string }[];
+  choices?: { value: string; label?: string }[];
   /** Options that replace a guess which the input contradicts. A job that can start again does so with them. */
   retry?: JobOptions;
   place?: Place;
@@ -68,11 +68,12 @@ export function toFailure(error: unknown): Failure {
 
 /** One message with place, cause and remedy. `spell` turns an option's name into a flag or a setting. */
 export function describeFailure(failure: Failure, spell: (option: OptionName) => string): string {
-  const { place, message, option, choices } = failure;
+  const { code, place, message, option, choices } = failure;
   const where = place ? `${place.input}, line ${place.line}: ` : '';
   if (!option) return where + message;
-  const values = choices?.map(({ value, label }) => `${value} (${label})`).join(' or ');
-  return `${where}${message} ${values ? `Set ${spell(option)} to ${values}.` : `Change ${spell(option)}.`}`;
+  const values = choices?.map(({ value, label }) => (label ? `${value} (${label})` : value)).join(' or ');
+  const verb = values || code === 'ambiguous' ? 'Set' : 'Change';
+  return `${where}${message} ${verb} ${spell(option)}${values ? ` to ${values}` : ''}.`;
 }
 
 /** Quotes users' text inside a message: on one line, and cut short if long. */

@@ -3,12 +3,10 @@ import { partName } from '../base/file-names';
 import type { KeyText } from '../base/key';
 import type { Partitioning } from '../base/partitioning';
 import type { Report } from '../base/report';
+import { isSkewed } from '../base/skew';
 import { counted, grouped } from '../base/wording';
 import type { Survey } from '../partition/survey';
 import type { KeyEncoder } from '../records/keys/key-encoder';
-
-/** Parts are skewed when the largest holds this many times the mean. */
-const SKEWED_RATIO = 1.5;
 
 /** A part as it was written. `first` and `last` are whole records. */
 export interface WrittenPart {
@@ -67,8 +65,7 @@ function remedyFor(
   hotKeys: Survey['hotKeys'],
 ): Report['skew']['remedy'] {
   const { partitioner, partitions } = partitioning;
-  const evenShare = Math.ceil(total / partitions);
-  if (largest < SKEWED_RATIO * evenShare || total === 0) return undefined;
+  if (!isSkewed(largest, total, partitions)) return undefined;
   const balanced = { partitioner: 'balanced', partitions, boundaries: null, hashField: null, script: null };
   const field = partitioning.partitioner === 'hash' ? partitioning.hashField : undefined;
   const cost =

@@ -2,9 +2,6 @@ import type { PartitionerName } from '../../engine';
 import type { PlacedKey } from '../../engine/browse';
 import type { Changes, JobView } from '../../protocol';
 
-/** A part with more than this many times the mean's records is marked as skewed. */
-export const SKEWED_RATIO = 1.5;
-
 /** Parts take turns at this many colours. */
 export const COLOURS = 12;
 

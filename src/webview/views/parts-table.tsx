@@ -1,11 +1,11 @@
 import type { VNode } from 'preact';
 import { useRef, useState } from 'preact/hooks';
-import { type KeyText, partName } from '../../engine';
+import { isSkewed, type KeyText, partName } from '../../engine';
 import type { PartView, PlacedKey } from '../../engine/browse';
 import type { JobView } from '../../protocol';
 import { useSize } from '../hooks';
 import { host } from '../host';
-import { colourOf, SKEWED_RATIO } from '../model/partitioning';
+import { colourOf } from '../model/partitioning';
 import { formatBytes, formatCount, formatKey, formatShare, keyToInput } from '../model/words';
 import { Button } from '../widgets/controls';
 import { IconButton } from '../widgets/icon';
@@ -50,7 +50,7 @@ export function PartsTable({ job, boundaries, drafted, hasColours, editor }: Pro
             {part.name}
           </Button>
         )}
-        <Marks part={part} isEmpty={sizes[index] === 0} isSkewed={sizes[index] * parts.length > SKEWED_RATIO * total} />
+        <Marks part={part} isEmpty={sizes[index] === 0} isSkewed={isSkewed(sizes[index], total, parts.length)} />
       </th>
       {editor && <StartCell boundaries={boundaries} part={index} editor={editor} />}
       <KeyCell value={part.firstKey} />

@@ -1,8 +1,8 @@
 import type { ComponentChildren, VNode } from 'preact';
+import { isSkewed } from '../../engine';
 import { type JobView, PANEL_OPTIONS, type ReportView, type SavedAction, type SavedView } from '../../protocol';
 import { useQuery } from '../hooks';
 import { host } from '../host';
-import { SKEWED_RATIO } from '../model/partitioning';
 import { counted, formatCount, formatKey, formatRatio, formatShare } from '../model/words';
 import { Button, Notice, Quoting } from '../widgets/controls';
 import { Icon, type IconName } from '../widgets/icon';
@@ -137,8 +137,9 @@ function BalanceVerdict({ job: { parts, report } }: { job: JobView }): VNode {
     );
   }
   // A hot key can collapse boundaries, and the fewer parts that are left may then look even.
-  const isSkewed = ratio > SKEWED_RATIO || (empty === 0 && report?.skew.remedy !== undefined);
-  const title = isSkewed ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
+  const isUneven =
+    isSkewed(Math.max(...sizes), total, sizes.length) || (empty === 0 && report?.skew.remedy !== undefined);
+  const title = isUneven ? 'Skewed' : empty > 0 ? counted(empty, 'empty part') : 'Balanced';
   return (
     <Verdict icon={title === 'Balanced' ? 'pass' : 'warning'} title={title}>
       {ratio < 1.005 ? 'Parts of equal size' : `Largest ${formatRatio(ratio)} mean`}

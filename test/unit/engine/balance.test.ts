@@ -2,6 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
+import { isSkewed } from '../../../src/engine/base/skew';
 import { balance } from '../../../src/engine/partition/balanced';
 import { asText, sortToParts, sortToText } from './jobs';
 
@@ -76,4 +77,9 @@ test.each([
   ['a b\nc d\n', { format: 'numbers' }, 'No record has a readable number'],
 ])('a job with nothing to sort by is refused (%#)', async (input, options, message) => {
   await expect(sortToText(input, options)).rejects.toThrow(message);
+});
+
+test('parts that are as even as whole records allow are not skewed', () => {
+  expect([2, 3].map((largest) => isSkewed(largest, 5, 4))).toEqual([false, true]);
+  expect([374, 375].map((largest) => isSkewed(largest, 1000, 4))).toEqual([false, true]);
 });

@@ -1,6 +1,6 @@
 import { CLOSE_BRACKET, COLON, COMMA, OPEN_BRACKET, QUOTE } from '../../base/ascii';
 import { type Bytes, decodeUtf8 } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { SortError } from '../../base/errors';
 import { closingQuote, delimiterAfter, nextElement } from '../../records/formats/json';
 import { skipSpace } from '../../records/formats/json-path';
 import { appendUnescaped } from '../../records/formats/json-string';
@@ -82,10 +82,7 @@ export function rankOf(text: Bytes, start: number, fields: string[]): number {
 
 /** The array that the user must name. */
 export function whichArray(code: 'ambiguous' | 'bad-option', problem: string, paths: string[][]): SortError {
-  const choices = paths.slice(0, MAX_CHOICES).map((path) => ({
-    value: path.join('.'),
-    label: `sort ${quote(path.join('.'))}`,
-  }));
+  const choices = paths.slice(0, MAX_CHOICES).map((path) => ({ value: path.join('.') }));
   return new SortError(code, problem, { option: 'array', choices: choices.filter(({ value }) => value !== '') });
 }
 
