@@ -92,8 +92,8 @@ async function earlierOutput(
   // A hash or a script may have dealt equal keys to several parts, out of their order.
   const hasRanges = ['balanced', 'range'].includes(report.options.partitioner ?? '');
   // Only where a part is a preamble and then its records' own bytes can one be made of pieces of others.
-  const isPlain =
-    !reading.encoding && !reading.version1 && !createFormat(reading).blankLineBetween && reading.format !== 'json';
+  const format = createFormat(reading);
+  const isPlain = !reading.encoding && !reading.version1 && !format.blankLineBetween && format.recordsEnd === undefined;
   // A log entry's time, and where it starts, may depend on the file that it came from.
   if (reading.format === 'log') return undefined;
   if (!isWhole || !hasRanges || !isPlain || changesRecords(report.options) || changesRecords(options)) return undefined;

@@ -59,6 +59,14 @@ export class PartReader {
     this.newline = newlineOf(reading);
   }
 
+  /** Makes a new reader pass over all up to the first line end from `offset` on. Each line must be a record. */
+  skipTo(offset: number): this {
+    const lineEnd = (text: Bytes, isLast: boolean): number | undefined =>
+      text.content().indexOf(this.newline) + 1 || (isLast ? text.length : undefined);
+    this.starts.push({ offset: this.advance(new Batch(), offset, lineEnd), line: 1, record: 0 });
+    return this;
+  }
+
   /** Where the records start in the file: after the byte order mark, the title rows and the header. */
   async bodyOffset(): Promise<number> {
     await this.begin();

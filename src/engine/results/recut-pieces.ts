@@ -5,6 +5,11 @@ import { firstNot, newlineOf } from '../base/search';
 import type { OutputFolder, PartView } from './output-folder';
 import { PartReader } from './part-reader';
 
+/** The formats in whose parts a record starts after every line end. */
+const LINE_WISE: readonly string[] = ['lines', 'numbers', 'words', 'jsonl'];
+/** A search for a boundary ends this near to it. */
+const NEAR_BYTES = 2 ** 18;
+
 /** A stretch of a file's bytes. */
 export interface Piece {
   name: string;
@@ -71,7 +76,10 @@ function partOf(preamble: Piece, share: readonly Between[]): NewPart {
   };
 }
 
-/** The part's start, a cut for each boundary that falls inside it, and its end. It is read only up to the last of those. */
+/**
+ * The part's start, a cut for each boundary that falls inside it, and its end. The records have to be counted on one side:
+ * from the start up to the last cut, or from the first cut to the end.
+ */
 async function cutsIn(
   folder: OutputFolder,
   part: PartView,
@@ -79,25 +87,56 @@ async function cutsIn(
   pause: () => Promise<void>,
 ): Promise<Cut[]> {
   const { encoder, reading } = folder;
-  const reader = new PartReader(folder, part.name, reading);
-  const start: Cut = { offset: await reader.bodyOffset(), record: 0, keyBefore: null, keyAfter: part.firstKey };
-  const cuts = [start];
-  let block = start;
+  const { name, bytes, records: total = 0 } = part;
+  const start: Cut = {
+    offset: await folder.reader(name).bodyOffset(),
+    record: 0,
+    keyBefore: null,
+    keyAfter: part.firstKey,
+  };
+  const end: Cut = { offset: bytes, record: total, keyBefore: part.lastKey, keyAfter: null };
+  if (boundaries.length === 0) return [start, end];
+
+  const late = await lateOffsetBefore(folder, part, boundaries[0]);
+  const reader = new PartReader(folder, name, reading);
+  if (late) reader.skipTo(late);
+  const cuts: Cut[] = [];
+  let block = { ...start, offset: await reader.bodyOffset() };
   let turn = 0;
-  for await (const [{ batch }, end] of boundaries.length > 0 ? reader.blocks() : []) {
+  for await (const [{ batch }, offset] of reader.blocks()) {
     const { records } = batch;
     const isBefore = (at: number): boolean =>
-      encoder.compare(encoder.keyOf(records.at(at)), boundaries[cuts.length - 1]) < 0;
+      encoder.compare(encoder.keyOf(records.at(at)), boundaries[cuts.length]) < 0;
     const keyAt = (at: number): KeyText => encoder.shownKeyOf(records.at(at));
-    while (cuts.length <= boundaries.length && !isBefore(records.count - 1)) {
+    while (cuts.length < boundaries.length && !isBefore(records.count - 1)) {
       const at = firstNot(records.count, isBefore);
       const lineStart = at && records.bytes.buffer.lastIndexOf(newlineOf(reading), records.start[at] - 1) + 1;
       const keyBefore = at > 0 ? keyAt(at - 1) : block.keyBefore;
       cuts.push({ offset: block.offset + lineStart, record: block.record + at, keyBefore, keyAfter: keyAt(at) });
     }
-    if (cuts.length > boundaries.length) break;
-    block = { offset: end, record: block.record + records.count, keyBefore: keyAt(records.count - 1), keyAfter: null };
+    if (cuts.length === boundaries.length && !late) break;
+    block = { offset, record: block.record + records.count, keyBefore: keyAt(records.count - 1), keyAfter: null };
     if (++turn % 64 === 0) await pause();
   }
-  return [...cuts, { offset: part.bytes, record: part.records ?? 0, keyBefore: part.lastKey, keyAfter: null }];
+  const passedOver = late ? total - block.record : 0;
+  return [start, ...cuts.map((cut) => ({ ...cut, record: passedOver + cut.record })), end];
+}
+
+/** A place in the part's second half whose next record still sorts before `boundary`, as late as a short search finds one. */
+async function lateOffsetBefore(
+  folder: OutputFolder,
+  part: PartView,
+  boundary: Uint8Array,
+): Promise<number | undefined> {
+  const { encoder, reading } = folder;
+  if (!LINE_WISE.includes(reading.format)) return undefined;
+  let found: number | undefined;
+  for (let low = await folder.reader(part.name).bodyOffset(), high = part.bytes; high - low > NEAR_BYTES;) {
+    const middle = Math.floor((low + high) / 2);
+    const next = (await new PartReader(folder, part.name, reading).skipTo(middle).records(0, 1)).at(0);
+    if (next && encoder.compare(encoder.keyOf(next), boundary) < 0) found = low = middle;
+    else if (found) high = middle;
+    else break;
+  }
+  return found;
 }

@@ -24,6 +24,7 @@ test.each([
   ['a.csv', TABLE, ['n:number']],
   ['a.jsonl', rows((n, i) => ` {"n": ${JSON.stringify(n)}, "note": "${i}${padding}"}\n`), ['n:number']],
   ['a.txt', rows((n, i) => `${n} ${i} ${padding}\n`), ['1:number:desc']],
+  ['b.txt', rows((n, i) => `${n} ${i} ${padding}\r\n`), ['1:number']],
 ])('parts of %s that are cut anew are those of a sort', { timeout: 120_000 }, async (name, content, keys) => {
   const earlier = await sorted(name, content, { keys, partitions: 3 });
   const anywhere = fc.oneof(
@@ -39,7 +40,19 @@ test.each([
     expect(fs.readFileSync(path.join(job.output.dir, '_merge.log'), 'utf8')).toContain('anew by copying');
     expect((await verifyOutput(job.output.dir, earlier.inputs, {}, { platform })).fault).toBeUndefined();
   });
-  await fc.assert(property, { seed: 19, numRuns: 4 });
+  await fc.assert(property, { seed: 19, numRuns: 8 });
+});
+
+test.each([
+  ['a.md', `| n | note |\n| - | - |\n${rows((n) => `| ${n} | ${padding} |\n`)}\nThe end.\n`, {}],
+  ['a.csv', `n,note\n${rows((n) => `${n},${padding}\n`)}# The end.\n`, { comment: '#' }],
+])('what follows the rows of %s ends each new part once', { timeout: 60_000 }, async (name, content, options) => {
+  const same = { keys: ['n:number'], ...options };
+  const earlier = await sorted(name, content, same);
+  const [again, fresh] = [earlier.dir, earlier.inputs[0].path].map((input) =>
+    jobOn(input, { ...same, boundaries: [200] }),
+  );
+  expect((await runJob(again, { platform })).parts).toEqual((await runJob(fresh, { platform })).parts);
 });
 
 test('another order, a damaged part and a small output are left to the sort', { timeout: 60_000 }, async () => {
