@@ -24,7 +24,7 @@ export function nodePlatform({ disk = nodeDisk, ...threadOptions }: NodeOptions 
     timeLimit,
     memoryBytes: () => Math.min(os.totalmem(), process.constrainedMemory() || Infinity),
     pause: () => setImmediate(),
-    crc32: zlib.crc32,
+    crc32,
     decompress,
     inflate: (bytes, maxOutputLength) => zlib.unzipSync(bytes, { maxOutputLength }),
     loadEncoding,
@@ -45,6 +45,14 @@ const BUFFER_ROUTINES: ByteRoutines = {
   copy: (source, target, at) => fill.call(target, source, at, at + source.length),
   indexOf: (bytes, byte, from) => indexOf.call(bytes, byte, from),
 };
+
+let knowsProcessor = false;
+
+function crc32(bytes: Uint8Array, earlier: number): number {
+  // zlib looks for the processor's own instruction, which is five times as fast, only when it first compresses.
+  knowsProcessor ||= Boolean(zlib.deflateRawSync(''));
+  return zlib.crc32(bytes, earlier);
+}
 
 let caller: vm.Context | undefined;
 
