@@ -30,7 +30,8 @@ export class Stores {
   append(store: number, position: number, length: number, to: Bytes): void {
     to.reserve(length);
     this.copy(store, position, length, to.buffer, to.length);
-    to.length += length;
+    // Positions in a file are doubles, and a length that was one would slow every loop that takes a buffer's length.
+    to.length += length | 0;
   }
 }
 
@@ -59,7 +60,7 @@ export class PageWindow {
     const memory = this.stores.memory[page.store];
     if (memory) {
       this.view = memory.view;
-      return position;
+      return position | 0;
     }
     const { cache } = this;
     if (page.store !== this.store || position < this.position || position + length > this.position + cache.length) {
@@ -70,6 +71,6 @@ export class PageWindow {
       this.stores.append(page.store, this.position, end - this.position, cache);
     }
     this.view = cache.view;
-    return position - this.position;
+    return (position - this.position) | 0;
   }
 }
