@@ -32,7 +32,7 @@ export function resolveSettings(options: JobOptions, platform: Platform, inputBy
   const { files } = platform;
   const memory = sizeInBytes(options.memory ?? Math.min(platform.memoryBytes() / 4, MAX_DEFAULT_MEMORY));
   const threads = threadsOf(options, platform);
-  const splitSize = sizeInBytes(options.splitSize ?? defaultSplitBytes(inputBytes, memory / threads));
+  const splitSize = sizeInBytes(options.splitSize ?? defaultSplitBytes(options, inputBytes, memory / threads));
   return {
     memory,
     splitSize: Math.max(1, Math.min(splitSize, MAX_SPLIT_BYTES)),
@@ -43,8 +43,9 @@ export function resolveSettings(options: JobOptions, platform: Platform, inputBy
   };
 }
 
-function defaultSplitBytes(inputBytes: number | undefined, budgetShare: number): number {
-  if (inputBytes === undefined) return CACHE_SIZED_BYTES;
-  const grown = Math.min(inputBytes / CHEAP_RUNS, budgetShare / SPLITS_IN_BUDGET_SHARE, MAX_DEFAULT_SPLIT_BYTES);
-  return Math.ceil(Math.min(inputBytes / 8, Math.max(CACHE_SIZED_BYTES, grown)));
+function defaultSplitBytes({ count }: JobOptions, inputBytes: number | undefined, budgetShare: number): number {
+  // The longer a split, the more of its repeats the combiner finds.
+  const wanted = count ? Infinity : (inputBytes ?? 0) / CHEAP_RUNS;
+  const grown = Math.min(wanted, budgetShare / SPLITS_IN_BUDGET_SHARE, MAX_DEFAULT_SPLIT_BYTES);
+  return Math.ceil(Math.min((inputBytes ?? Infinity) / 8, Math.max(CACHE_SIZED_BYTES, grown)));
 }

@@ -32,9 +32,9 @@ export class Batch {
     this.reserveCounts(this.records.count).fill(1, 0, this.records.count);
   }
 
-  /** Drops all other records. The numbers rise, and those in `unreadable` no longer hold. */
+  /** Drops all other records. The numbers rise, and `unreadable` and `counts` no longer hold. */
   keepOnly(ids: Int32Array): void {
-    const { records, keys, counts } = this;
+    const { records, keys } = this;
     for (const column of keys === records ? [records] : [records, keys]) {
       const { start, end } = column;
       for (let i = 0; i < ids.length; i++) {
@@ -43,7 +43,6 @@ export class Batch {
       }
       column.count = ids.length;
     }
-    if (counts) for (let i = 0; i < ids.length; i++) counts[i] = counts[ids[i]];
   }
 
   /** Adds a copy of one record. */

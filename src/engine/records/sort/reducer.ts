@@ -25,7 +25,7 @@ export class Reducer {
     private readonly encoder: KeyEncoder,
     private readonly repeats: NonNullable<Reduction['repeats']> = 'first',
   ) {
-    this.combiner = new Combiner(repeats === 'last');
+    this.combiner = new Combiner(repeats);
     const { reading } = encoder;
     const format = createFormat(reading);
     const guessed = reading.keys.filter(({ guessed, type }) => guessed && type !== 'text');
@@ -47,7 +47,6 @@ export class Reducer {
   /** Takes the repeats out of a batch that is not sorted yet, where there are enough of them to make its sort shorter. */
   combine(batch: Batch): void {
     const { encoder } = this;
-    if (this.repeats === 'count') batch.countOnce();
     this.combiner.combine(batch, () => {
       const { start, end, bytes } = batch.keys;
       const spellings = this.spellingsOf(batch);
