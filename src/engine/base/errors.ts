@@ -61,6 +61,31 @@ export class SortError extends Error {
   }
 }
 
+export function badOption(option: OptionName, message: string): SortError {
+  return new SortError('bad-option', message, { option });
+}
+
+/** Asks which reading is meant. `answers` has the values of `option` to offer, each with what choosing it does. */
+export function question(
+  option: OptionName,
+  message: string,
+  answers: Record<string, string>,
+  details?: Pick<Failure, 'place' | 'offset' | 'retry'>,
+): SortError {
+  const choices = Object.entries(answers).map(([value, label]) => ({ value, label }));
+  return new SortError('ambiguous', message, { option, choices, ...details });
+}
+
+/** What `work` returns, or undefined if it throws a `SortError`. */
+export function attempt<Result>(work: () => Result): Result | undefined {
+  try {
+    return work();
+  } catch (error) {
+    if (error instanceof SortError) return undefined;
+    throw error;
+  }
+}
+
 export function toFailure(error: unknown): Failure {
   if (error instanceof SortError) return error.failure;
   return { code: 'internal', message: `Unexpected error: ${error instanceof Error ? error.message : String(error)}` };

@@ -1,4 +1,4 @@
-import { quote, SortError } from './errors';
+import { badOption, quote, type SortError } from './errors';
 import type { Key } from './key';
 import { KEY_HELP, KEY_TYPE_NAMES, type KeyTypeName } from './key-type-names';
 import { parseRecordPart } from './record-part';
@@ -31,8 +31,7 @@ const SPEC = new RegExp(`^(.*?)(?::(auto|${KEY_TYPE_NAMES.join('|')})(?:\\((.*)\
 /** Reads from the right, so a field may hold colons. A column called `dc:date` is written `dc:date:auto`. */
 export function parseKeySpec(text: string): KeySpec {
   const [, field, typeName = 'auto', list, direction = 'asc'] = (SPEC.exec(text) ?? []) as (string | undefined)[];
-  const refuse = (problem: string): SortError =>
-    new SortError('bad-option', `The key ${quote(text)} ${problem}.`, { option: 'keys' });
+  const refuse = (problem: string): SortError => badOption('keys', `The key ${quote(text)} ${problem}.`);
   if (!field) throw refuse('names no field; 0 stands for the whole record');
   rejectMistypedKey(field, (name) => /^\d+$/.test(name));
   const type = typeName.toLowerCase() as KeySpec['type'];
@@ -73,10 +72,6 @@ export function hasPattern({ keys = [], hashField }: { keys?: string[]; hashFiel
 export function rejectMistypedKey(field: string, isField: (name: string) => boolean): void {
   const [, name, ending] = /^(.+?):([a-z]*(?::[a-z]*)?)$/i.exec(field) ?? [];
   if (name === undefined || !isField(name)) return;
-  throw new SortError(
-    'bad-option',
-    `${quote(ending)} is not valid after ${quote(name)}. A key is FIELD[:TYPE][:desc], ` +
-      `and TYPE is one of ${KEY_HELP.type}.`,
-    { option: 'keys' },
-  );
+  const rule = `A key is FIELD[:TYPE][:desc], and TYPE is one of ${KEY_HELP.type}.`;
+  throw badOption('keys', `${quote(ending)} is not valid after ${quote(name)}. ${rule}`);
 }

@@ -1,4 +1,4 @@
-import { quote, SortError } from './errors';
+import { badOption, quote, SortError } from './errors';
 import { type JobOptions, OPTION_NAMES, type OptionName, OPTIONS } from './options';
 
 /** Checks options from outside. `undefined` and `null` mean "not set". */
@@ -16,7 +16,7 @@ export function parseOptions(raw: unknown): JobOptions {
     const { schema, expects } = OPTIONS[option];
     if (!schema.safeParse(value).success) {
       const shown = typeof value === 'string' ? quote(value) : JSON.stringify(value).slice(0, 60);
-      throw new SortError('bad-option', `${shown} is not valid here; expected ${expects}.`, { option });
+      throw badOption(option, `${shown} is not valid here; expected ${expects}.`);
     }
     options[name] = value;
   }

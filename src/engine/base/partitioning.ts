@@ -1,4 +1,4 @@
-import { SortError } from './errors';
+import { badOption } from './errors';
 import type { KeyText } from './key';
 import { MAX_PARTITIONS } from './limits';
 import { type JobOptions, type OptionName, PARTITION_OPTIONS } from './options';
@@ -67,8 +67,4 @@ function checkedBoundaries({ boundaries, partitions }: JobOptions): KeyText[] {
     throw badOption('partitions', `${parts - 1} boundaries make ${parts} parts, not ${partitions}.`);
   }
   return boundaries.map((boundary) => (Array.isArray(boundary) ? boundary.map(String) : String(boundary)));
-}
-
-function badOption(option: OptionName, message: string): SortError {
-  return new SortError('bad-option', message, { option });
 }

@@ -1,4 +1,4 @@
-import { quote, SortError } from './errors';
+import { badOption, quote } from './errors';
 import type { OptionName } from './options';
 
 /** One end of a span, as GNU sort has it: a field and a byte in it, both from 1. Byte 0 is the field's last. */
@@ -40,7 +40,7 @@ export function parseRecordPart(field: string): RecordPart | undefined {
 /** Throws if no record can have the part that `field` describes. */
 export function checkRecordPart(field: string, part: RecordPart, option: OptionName): void {
   const refuse = (problem: string): never => {
-    throw new SortError('bad-option', `${quote(field)} ${problem}.`, { option });
+    throw badOption(option, `${quote(field)} ${problem}.`);
   };
   if (part.kind === 'characters' && (part.first === 0 || part.last < part.first)) {
     refuse('holds no characters. Count from 1, and give the lower number first');

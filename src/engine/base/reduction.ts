@@ -1,4 +1,4 @@
-import { SortError } from './errors';
+import { badOption } from './errors';
 import type { JobOptions, OptionName } from './options';
 import type { Partitioning } from './partitioning';
 
@@ -17,7 +17,7 @@ export function resolveReduction(options: JobOptions, partitioning: Partitioning
   const { unique, keep, count, top, shuffle, seed } = options;
   const { partitioner } = partitioning;
   const refuse = (option: OptionName, isWrong: unknown, message: string): void => {
-    if (isWrong) throw new SortError('bad-option', message, { option });
+    if (isWrong) throw badOption(option, message);
   };
   refuse('keep', keep === 'last' && !unique, 'Which repeat to keep matters only with unique.');
   refuse('unique', unique && count, 'Repeats can be dropped or counted, but not both.');

@@ -1,5 +1,5 @@
 import { type Bytes, Column, decodeLatin1 } from '../base/bytes';
-import { SortError } from '../base/errors';
+import { badOption } from '../base/errors';
 import type { InputSchema, StampLayout } from '../base/input-schema';
 import type { ByteRange } from '../records/formats/format';
 import { lines } from '../records/formats/lines';
@@ -24,7 +24,7 @@ export async function stampsOf(input: TextInput): Promise<LogStamps | undefined>
     if (!head.whole && length < SEARCHED_BYTES) continue;
     if (head.whole ? decodeLatin1(head.bytes).trim() === '' : !head.bytes.includes(input.newline)) return undefined;
     const message = `${input.listed.name} has no line with a time stamp, such as 2025-05-01T08:00:03Z, so it cannot be sorted as a log.`;
-    throw new SortError('bad-option', message, { option: 'format' });
+    throw badOption('format', message);
   }
 }
 

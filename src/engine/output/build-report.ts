@@ -1,5 +1,5 @@
 import { sum } from 'd3-array';
-import { quote, SortError } from '../base/errors';
+import { badOption, quote, SortError } from '../base/errors';
 import { isJson, isTable } from '../base/format-names';
 import type { InputSchema } from '../base/input-schema';
 import type { JobOptions } from '../base/options';
@@ -120,7 +120,7 @@ export function checkKeysHaveValues({ format, keys, keyless }: InputSchema, { re
   const { field, type } = lacking;
   const value = isText(lacking) ? 'a value' : `a readable ${type}`;
   const message = `No record has ${value}${field.name === '0' ? '' : ` in field ${quote(field.name)}`}, so there is nothing to sort by.`;
-  throw new SortError('bad-option', message, { option: keyless ? 'format' : 'keys' });
+  throw badOption(keyless ? 'format' : 'keys', message);
 }
 
 /** The options that decide the order, with every guess pinned but those that mean something else when they are given. */

@@ -1,6 +1,6 @@
 import { parseJsonBoundaries } from '../base/boundary-text';
 import { concat, decodeUtf8, encodeUtf8, isUtf8, startsWith, viewOf } from '../base/bytes';
-import { quote, SortError } from '../base/errors';
+import { badOption, quote, SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { KeyText } from '../base/key';
 import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../base/limits';
@@ -42,9 +42,7 @@ export function exportBoundaries(report: Report, kind: BoundaryFileKind): Uint8A
 export function checkExportable(options: JobOptions, { keys }: InputSchema, kind: BoundaryFileKind): void {
   const partitioner = options.partitioner ?? (options.script === undefined ? undefined : 'script');
   if (partitioner === 'hash' || partitioner === 'script') {
-    throw new SortError('bad-option', `The ${partitioner} partitioner has no boundaries to export.`, {
-      option: 'partitioner',
-    });
+    throw badOption('partitioner', `The ${partitioner} partitioner has no boundaries to export.`);
   }
   if (kind === 'json') return;
   if (keys.length !== 1) throw notForHadoop(`this job has ${keys.length} keys`);

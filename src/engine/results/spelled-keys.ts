@@ -1,4 +1,4 @@
-import { SortError } from '../base/errors';
+import { attempt } from '../base/errors';
 import type { KeyText } from '../base/key';
 import { type KeyEncoder, UNREADABLE_MARK } from '../records/keys/key-encoder';
 import { isText } from '../records/keys/types';
@@ -34,10 +34,5 @@ function isMarked(encoder: KeyEncoder, number: number, value: string): boolean {
 }
 
 export function encodeIfFits(encoder: KeyEncoder, values: string[]): Uint8Array | undefined {
-  try {
-    return encoder.encodeText(values);
-  } catch (error) {
-    if (error instanceof SortError) return undefined;
-    throw error;
-  }
+  return attempt(() => encoder.encodeText(values));
 }

@@ -1,6 +1,6 @@
 import { mode } from 'd3-array';
 import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { badOption, quote } from '../../base/errors';
 import { alignedCells } from '../../records/formats/aligned';
 import { filledLines } from '../../records/formats/lines';
 import { fitsType } from '../../records/keys/guess';
@@ -169,7 +169,7 @@ export function wordUnder({ header = '', rows }: Columns, name: string): string 
     if (usual >= 0 && under.filter((index) => index === usual).length >= 0.9 * rows.length) word = usual;
     else if (rows.some((row) => wordsOf(row).length < wordsOf(line).length)) {
       const message = `The rows do not line up under ${quote(name)}. Name the field by the position of its word, or by its characters.`;
-      throw new SortError('bad-option', message, { option: 'keys' });
+      throw badOption('keys', message);
     }
   }
   return foldName(wordsOf(header).at(word) ?? '') === foldName(name) ? undefined : `${word + 1}`;

@@ -1,5 +1,5 @@
 import { Column } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { attempt, badOption, quote } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { createFormat } from '../../records/formats/create-format';
 import { Csv } from '../../records/formats/csv';
@@ -36,8 +36,7 @@ const NAMED = new Map([
 export function parseDelimiter(text: string): string {
   const delimiter = NAMED.get(text.toLowerCase()) ?? text;
   if (!/["\r\n]/.test(delimiter)) return delimiter;
-  const message = `${quote(text)} cannot be a delimiter, because it holds a quote or a line end.`;
-  throw new SortError('bad-option', message, { option: 'delimiter' });
+  throw badOption('delimiter', `${quote(text)} cannot be a delimiter, because it holds a quote or a line end.`);
 }
 
 export function readRows(text: TableText, delimiter: string): Rows {
@@ -87,14 +86,9 @@ function tieBreak({ rows, width }: Candidate): number {
 }
 
 function rate(text: TableText, delimiter: string): Candidate | undefined {
-  let rows: Rows;
-  try {
-    rows = readRows(text, delimiter);
-  } catch (error) {
-    // Quotes that do not pair up under this delimiter speak against it.
-    if (error instanceof SortError) return undefined;
-    throw error;
-  }
+  // Quotes that do not pair up under this delimiter speak against it.
+  const rows = attempt(() => readRows(text, delimiter));
+  if (!rows) return undefined;
   const width = usualWidth(rows.cells.map((cells) => cells.length));
   if (width === undefined) return undefined;
   const titles = rows.cells.findIndex((cells) => cells.length === width);

@@ -1,4 +1,4 @@
-import { quote, SortError } from '../../base/errors';
+import { badOption, quote } from '../../base/errors';
 import type { FormatName } from '../../base/format-names';
 import type { Field } from '../../base/key';
 import { rejectMistypedKey } from '../../base/key-spec';
@@ -86,7 +86,7 @@ export function resolveField(name: string, fields: Fields, option: OptionName, c
     twins.length > 1
       ? `Columns ${twins.join(' and ')} are all called ${quote(name)}; name one by its position.`
       : unknownField(name, fields, columns);
-  throw new SortError('bad-option', message, { option });
+  throw badOption(option, message);
 }
 
 /** The format whose fields go by the same rules. */

@@ -1,6 +1,6 @@
 import { mode, rollups } from 'd3-array';
 import { decodeUtf8 } from '../../base/bytes';
-import { SortError } from '../../base/errors';
+import { question } from '../../base/errors';
 import { countLines } from '../../base/search';
 import type { Head } from '../head';
 import { findPreamble, type HeaderLayout, wordsOf } from '../preamble';
@@ -18,33 +18,30 @@ type Rest = 'nothing' | 'rows' | 'footer' | 'mixed';
 /** Whether columns that are set apart by blanks end at a blank line, with some other text below it. */
 export function hasFooter({ sample, options }: Clues, layout: HeaderLayout): boolean {
   if (!sample.whole) return false;
-  const rests = sample.heads.map((head) => {
-    const { rest, line } = restOf(head, layout);
-    if (rest !== 'mixed' || givenFormat(options)) return rest;
-    throw new SortError('ambiguous', 'The table ends at this blank line, and what follows may be another one.', {
-      place: { input: head.input.listed.name, line },
-      option: 'format',
-      choices: [{ value: 'lines', label: 'sort all the lines together' }],
-    });
-  });
+  const rests = sample.heads.map((head) => restOf(head, layout, !givenFormat(options)));
   return rests.includes('footer') && rests.every((rest) => rest === 'footer' || rest === 'nothing');
 }
 
-function restOf(head: Head, layout: HeaderLayout): { rest: Rest; line: number } {
+/** If it `asks`, a `mixed` rest is put to the user. */
+function restOf(head: Head, layout: HeaderLayout, asks: boolean): Rest {
   const { bytes, input } = head;
   const start = findPreamble(head, layout, true)?.end ?? 0;
   const lines = decodeUtf8(bytes.subarray(start)).split(String.fromCharCode(input.newline));
   const blank = lines.findIndex((line) => line.trim() === '');
-  const line = input.firstLine + countLines(bytes.subarray(0, start), input.newline) + blank;
   const below = blank < 0 ? [] : lines.slice(blank).filter((text) => text.trim() !== '');
-  if (below.length === 0) return { rest: 'nothing', line };
+  if (below.length === 0) return 'nothing';
   // One row does not show what rows are like.
-  if (blank < 2) return { rest: 'rows', line };
+  if (blank < 2) return 'rows';
   const isRow = likenessTo(lines.slice(0, Math.min(blank, ROWS_TO_COMPARE)));
   const compared = below.slice(0, ROWS_TO_COMPARE);
   const rows = compared.filter(isRow).length;
-  if (rows === compared.length) return { rest: 'rows', line };
-  return { rest: rows === 0 && below.length <= MAX_FOOTER_LINES ? 'footer' : 'mixed', line };
+  if (rows === compared.length) return 'rows';
+  if (rows === 0 && below.length <= MAX_FOOTER_LINES) return 'footer';
+  if (!asks) return 'mixed';
+  const line = input.firstLine + countLines(bytes.subarray(0, start), input.newline) + blank;
+  const message = 'The table ends at this blank line, and what follows may be another one.';
+  const place = { input: input.listed.name, line };
+  throw question('format', message, { lines: 'sort all the lines together' }, { place });
 }
 
 /** Tells whether a line could be one more of these rows: it lines up with them, or has words like theirs. */

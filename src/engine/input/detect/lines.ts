@@ -1,4 +1,5 @@
 import { range, sum } from 'd3-array';
+import { question } from '../../base/errors';
 import { cellsOf, wordsOf } from '../preamble';
 import { findCellStarts, findColumns, wordUnder } from './columns';
 import { parseDelimiter } from './delimiter';
@@ -6,7 +7,7 @@ import { type Detector, Evidence, givenFormat, type RecordLayout } from './detec
 import { isPosition, tableFields } from './fields';
 import { hasFooter } from './footer';
 import { unmarked } from './header';
-import { numbersPerRow, rowsOrNumbers } from './numbers';
+import { numbersDetector, numbersPerRow } from './numbers';
 
 /** Finding a row's nth word takes n steps, so only so many of its numbers become keys. */
 const MAX_ROW_KEYS = 100;
@@ -40,7 +41,10 @@ export const linesDetector: Detector = {
     const width = delimiter === undefined ? numbersPerRow(found.rows) : undefined;
     // These rows would be loose numbers, if they were ragged.
     const mayBeLoose = width && !givenFormat(options) && !replacing && fields.length === 0 && !columns && !topComments;
-    if (mayBeLoose && inParts && !options.keys?.length) throw rowsOrNumbers(width);
+    if (mayBeLoose && inParts && !options.keys?.length) {
+      const message = `Every line holds ${width} numbers, so the records may be the lines or the single numbers.`;
+      throw question('format', message, { lines: linesDetector.label, numbers: numbersDetector.label });
+    }
     const layout: RecordLayout = {
       format: 'lines',
       ...(delimiter !== undefined && { delimiter }),

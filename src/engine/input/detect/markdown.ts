@@ -1,6 +1,6 @@
 import { PIPE } from '../../base/ascii';
 import { decodeUtf8 } from '../../base/bytes';
-import { SortError } from '../../base/errors';
+import { badOption } from '../../base/errors';
 import { isRule, markdownCells } from '../../records/formats/markdown';
 import type { Head } from '../head';
 import { withoutCompression } from '../sources/compression';
@@ -30,12 +30,12 @@ export const markdownDetector: Detector = {
   propose({ head, options, sample }) {
     const columns = head && findTable(head)?.columns;
     if (columns && options.header === false) {
-      throw new SortError('bad-option', 'A Markdown table with a rule has a header above it.', { option: 'header' });
+      throw badOption('header', 'A Markdown table with a rule has a header above it.');
     }
     // Rows that were picked out of a table have neither header nor rule.
     if (!columns && (options.header || !sample.lines.every((line) => line.includes('|')))) {
       const message = 'There is no Markdown table: a row of names, and under it a rule such as | --- | --- |.';
-      throw new SortError('bad-option', message, { option: 'format' });
+      throw badOption('format', message);
     }
     const width = columns ? 0 : Math.max(0, ...sample.lines.map((line) => markdownCells(line).length));
     return {

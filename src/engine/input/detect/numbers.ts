@@ -38,17 +38,6 @@ export function numbersPerRow(lines: Iterable<string>): number | undefined {
   return rows > 1 && nineInTen(values, (word) => fitsType(word, 'number')) ? width : undefined;
 }
 
-export function rowsOrNumbers(width: number): SortError {
-  const message = `Every line holds ${width} numbers, so the records may be the lines or the single numbers.`;
-  return new SortError('ambiguous', message, {
-    option: 'format',
-    choices: [
-      { value: 'lines', label: 'keep each line whole' },
-      { value: 'numbers', label: 'sort the single numbers' },
-    ],
-  });
-}
-
 function wordsIn(sample: Sample): string[] {
   if (!sample.lines.some((line) => /\d/.test(line))) return [];
   return new SampleRecords(sample, words).values(WHOLE_RECORD, SAMPLED_WORDS);

@@ -1,5 +1,6 @@
+import { range } from 'd3-array';
 import { QUOTE } from '../../base/ascii';
-import { SortError } from '../../base/errors';
+import { attempt } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { findByte } from '../../base/search';
 import { Csv } from '../../records/formats/csv';
@@ -61,13 +62,7 @@ export function guessQuote(head: Head, from: number, delimiter: string): InputSc
 
 /** Whether the quotes pair up, and the rows that they make of several lines are as wide as the others. */
 function joinsEvenly(head: Head, from: number, csv: Csv, width: number): boolean {
-  try {
-    const { bytes, start, end, count } = head.read(csv, from, LOOK_BYTES).batch.records;
-    return Array.from({ length: count }, (_, i) => csv.width(bytes, start[i], end[i])).every(
-      (cells) => cells === 1 || cells === width,
-    );
-  } catch (error) {
-    if (error instanceof SortError) return false;
-    throw error;
-  }
+  const rows = attempt(() => head.read(csv, from, LOOK_BYTES).batch.records);
+  if (!rows) return false;
+  return range(rows.count).every((i) => [1, width].includes(csv.width(rows.bytes, rows.start[i], rows.end[i])));
 }

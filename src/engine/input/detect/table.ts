@@ -1,6 +1,6 @@
 import { TAB } from '../../base/ascii';
 import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { badOption, question, quote, type SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import type { JobOptions } from '../../base/options';
 import { guessType } from '../../records/keys/guess';
@@ -223,7 +223,7 @@ function namesEachColumn(columns: string[], { cells }: Rows, fields: string[]): 
   const message =
     `The header has one name fewer than the rows have cells, so ${quote(name)} is column ${position} or ${position + 1}. ` +
     'Name it by its position.';
-  throw new SortError('bad-option', message, { option: 'keys' });
+  throw badOption('keys', message);
 }
 
 /** Some lines are as even as a table's rows, yet without a key nobody wants them sorted by their first cell. */
@@ -237,11 +237,6 @@ function sortsBetterWhole({ delimiter, cells }: Rows, lines: string[], hasHeader
 }
 
 function headerOrRow({ input }: Head): SortError {
-  return new SortError('ambiguous', `The first row of ${input.listed.name} may be the names of its columns, or data.`, {
-    option: 'header',
-    choices: [
-      { value: 'true', label: 'keep it on top' },
-      { value: 'false', label: 'sort it with the rows' },
-    ],
-  });
+  const message = `The first row of ${input.listed.name} may be the names of its columns, or data.`;
+  return question('header', message, { true: 'keep it on top', false: 'sort it with the rows' });
 }

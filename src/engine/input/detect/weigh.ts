@@ -1,4 +1,4 @@
-import { SortError } from '../../base/errors';
+import { attempt, badOption, question, SortError, toFailure } from '../../base/errors';
 import { withoutCompression } from '../sources/compression';
 import {
   type Clues,
@@ -9,15 +9,14 @@ import {
   type Guess,
   type Proposal,
 } from './detector';
-import { refuseDocument } from './documents';
 import { jsonDetector } from './json';
 import { jsonlDetector } from './jsonl';
 import { linesDetector, paragraphsDetector, wordsDetector } from './lines';
 import { logDetector } from './log';
 import { markdownDetector } from './markdown';
 import { numbersDetector } from './numbers';
+import { refuseDocument, refuseUnreadLog } from './refusals';
 import { tableDetector } from './table';
-import { refuseUnreadLog } from './unread-log';
 
 /** The detector of each format. Of readings that tie and sort alike, the first is taken. */
 const DETECTORS: readonly Detector[] = [
@@ -35,40 +34,30 @@ const DETECTORS: readonly Detector[] = [
 /** Reads the sample in the format that is given, else in that with the most evidence. A tie that matters is a question. */
 export async function weigh(clues: Clues, complete: (proposal: Proposal) => Guess): Promise<Guess> {
   const leaders = leadersFor(clues);
-  const readings: { detector: Detector; guess: Guess }[] = [];
+  const guesses = new Map<Detector, Guess>();
   let misfit: unknown;
   for (const detector of leaders) {
     try {
-      readings.push({ detector, guess: complete(await detector.propose(clues)) });
+      guesses.set(detector, complete(await detector.propose(clues)));
     } catch (error) {
+      const { code, option } = toFailure(error);
       // Its own question would leave out the other formats.
-      if (
-        leaders.length > 1 &&
-        error instanceof SortError &&
-        error.code === 'ambiguous' &&
-        error.failure.option === 'format'
-      )
-        throw whichFormat(clues, leaders);
+      if (leaders.length > 1 && code === 'ambiguous' && option === 'format') throw whichFormat(clues, leaders);
       // A key that only some of the readings have speaks for those.
-      if (!(error instanceof SortError) || error.code !== 'bad-option') throw error;
+      if (code !== 'bad-option') throw error;
       misfit ??= error;
     }
   }
-  if (readings.length === 0) throw misfit;
-  if (readings.length === 1 || new Set(readings.map(({ guess }) => resultOf(guess))).size === 1)
-    return readings[0].guess;
-  throw whichFormat(
-    clues,
-    readings.map(({ detector }) => detector),
-  );
+  if (guesses.size === 0) throw misfit;
+  const readings = [...guesses.values()];
+  if (readings.length === 1 || new Set(readings.map(resultOf)).size === 1) return readings[0];
+  throw whichFormat(clues, [...guesses.keys()]);
 }
 
 function whichFormat({ head }: Clues, detectors: Detector[]): SortError {
   const name = head?.input.listed.name ?? 'The input';
-  return new SortError('ambiguous', `${name} can be read in ${detectors.length} ways, which sort differently.`, {
-    option: 'format',
-    choices: detectors.map(({ format, label }) => ({ value: format, label })),
-  });
+  const answers = Object.fromEntries(detectors.map(({ format, label }) => [format, label]));
+  return question('format', `${name} can be read in ${detectors.length} ways, which sort differently.`, answers);
 }
 
 function leadersFor(clues: Clues): Detector[] {
@@ -78,7 +67,7 @@ function leadersFor(clues: Clues): Detector[] {
   const given = DETECTORS.find(({ format }) => format === options.format);
   if (given) {
     const option = ignoredBy(given);
-    if (option) throw new SortError('bad-option', `The ${given.format} format has no use for this option.`, { option });
+    if (option) throw badOption(option, `The ${given.format} format has no use for this option.`);
     return [given];
   }
 
@@ -109,10 +98,5 @@ function leadersFor(clues: Clues): Detector[] {
 
 /** The sample as the reading sorts it. One that cannot sort it has a result of its own. */
 function resultOf({ records, reading }: Guess): string {
-  try {
-    return records.sorted(reading).join('\n');
-  } catch (error) {
-    if (error instanceof SortError) return reading.format;
-    throw error;
-  }
+  return attempt(() => records.sorted(reading).join('\n')) ?? reading.format;
 }

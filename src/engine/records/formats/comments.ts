@@ -1,6 +1,6 @@
 import { CR, HASH, LF } from '../../base/ascii';
 import { type Bytes, Column } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { question, quote, SortError } from '../../base/errors';
 import type { Field } from '../../base/key';
 import { afterLastLine, findByte, findEither, type Newline, skipBlanks } from '../../base/search';
 import { Delimiter } from './delimiter';
@@ -106,11 +106,8 @@ export function refuseComments(records: Column, first: number, isNoRow: (start: 
   for (let i = first; i < records.count; i++) {
     const [start, end] = [records.start[i], records.end[i]];
     if (buffer[start] !== HASH || start === end || !isNoRow(start, end)) continue;
-    throw new SortError('ambiguous', `This line among the rows looks like a comment: ${quote(records.text(i))}.`, {
-      option: 'comment',
-      choices: [{ value: '#', label: 'move such lines with the row below them' }],
-      offset: start,
-    });
+    const message = `This line among the rows looks like a comment: ${quote(records.text(i))}.`;
+    throw question('comment', message, { '#': 'move such lines with the row below them' }, { offset: start });
   }
 }
 

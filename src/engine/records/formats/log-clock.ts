@@ -1,6 +1,6 @@
 import { COLON, DOT, MINUS, PLUS, SPACE, ZERO } from '../../base/ascii';
 import { type Bytes, decodeUtf8, encodeUtf8 } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { question, quote, SortError } from '../../base/errors';
 import type { StampLayout } from '../../base/input-schema';
 import type { ValueFormat } from '../../base/value-format';
 import {
@@ -227,11 +227,7 @@ export class LogClock {
   private openDay({ buffer }: Bytes): SortError {
     const text = quote(decodeUtf8(buffer.subarray(this.start, this.end)));
     const message = `${text} is out of order and has no date, so it may be of another day. If it is, the log needs dates to be sorted.`;
-    return new SortError('ambiguous', message, {
-      option: 'keys',
-      choices: [{ value: 'timestamp', label: 'take it for the same day' }],
-      offset: this.start,
-    });
+    return question('keys', message, { timestamp: 'take it for the same day' }, { offset: this.start });
   }
 
   /** Spells a stamp so that it follows its hour's first round. False if the zone does not repeat that hour. */

@@ -1,6 +1,6 @@
 import { isDigit, SLASH } from '../../base/ascii';
 import { type Bytes, decodeUtf8 } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { question, quote } from '../../base/errors';
 import { afterLastLine, findBlank, isBlank, type Newline, skipBlanks } from '../../base/search';
 import { isMissing } from '../keys/guess';
 import { isNumber } from '../keys/number/guess-number';
@@ -11,10 +11,7 @@ import { words } from './words';
 /** A line is cut only past this length, since all of an input may be one line. */
 const LONG_LINE_BYTES = 4096;
 
-const LINES_OR_WORDS = [
-  { value: 'lines', label: 'keep each line whole' },
-  { value: 'numbers', label: 'sort the single words' },
-];
+const LINES_OR_WORDS = { lines: 'keep each line whole', numbers: 'sort the single words' };
 
 /** `numbers` as a guess, which a line of text contradicts: cutting that into words would wreck it. */
 export const tentativeNumbers: Format = {
@@ -52,11 +49,7 @@ export function tentativeRows(width: number): Format {
           count++;
         if (count === width || count === 0 || !records.text(i).trim().split(/\s+/).every(isNumeric)) continue;
         const message = `The lines above hold ${width} numbers each, but this one holds ${count}.`;
-        throw new SortError('ambiguous', message, {
-          option: 'format',
-          choices: LINES_OR_WORDS,
-          offset: records.start[i],
-        });
+        throw question('format', message, LINES_OR_WORDS, { offset: records.start[i] });
       }
       return lineEnds;
     },
@@ -81,12 +74,8 @@ function refuseText(buffer: Uint8Array, start: number, end: number, limit: numbe
   const around = before.length === 1 ? [...before, ...after] : before;
   if (isNumeric(word) || (around.length > 1 && around.every(isNumeric))) return;
   const text = quote([...before.reverse(), word, ...after].join(' '));
-  throw new SortError('ambiguous', `The input starts as loose numbers, but this line is text: ${text}.`, {
-    option: 'format',
-    choices: LINES_OR_WORDS,
-    retry: { format: 'lines' },
-    offset: start,
-  });
+  const message = `The input starts as loose numbers, but this line is text: ${text}.`;
+  throw question('format', message, LINES_OR_WORDS, { retry: { format: 'lines' }, offset: start });
 }
 
 /** The two nearest words of a line, from `at` towards `limit`, which may lie on either side. */

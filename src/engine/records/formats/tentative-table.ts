@@ -1,6 +1,6 @@
 import { HASH, QUOTE } from '../../base/ascii';
 import { type Bytes, type Column, indexOfByte } from '../../base/bytes';
-import { SortError } from '../../base/errors';
+import { question, SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { findByte, lineStart, type Newline } from '../../base/search';
 import { refuseComments } from './comments';
@@ -90,30 +90,14 @@ export function findBackslashed(
 }
 
 function escapedQuote(offset: number): SortError {
-  return new SortError(
-    'ambiguous',
-    'This row has a backslash before a quote inside a cell, which the first rows have not.',
-    {
-      option: 'quote',
-      choices: [
-        { value: 'backslash', label: 'it escapes the quote' },
-        { value: 'double', label: 'it is plain text' },
-      ],
-      retry: { quote: 'backslash' },
-      offset,
-    },
-  );
+  const message = 'This row has a backslash before a quote inside a cell, which the first rows have not.';
+  const answers = { backslash: 'it escapes the quote', double: 'it is plain text' };
+  return question('quote', message, answers, { retry: { quote: 'backslash' }, offset });
 }
 
 /** Between tabs, quotes are plain text as often as not. Between commas they are not, so it is for the user to say. */
 function strayQuote(offset: number, delimiter: string): SortError {
-  return new SortError('ambiguous', 'A quote opens a cell here, yet the line is as wide as the table without it.', {
-    option: 'quote',
-    choices: [
-      { value: 'none', label: 'take every line for a row' },
-      { value: 'double', label: 'let quotes join lines and cells' },
-    ],
-    ...(delimiter === '\t' && { retry: { quote: 'none' } }),
-    offset,
-  });
+  const message = 'A quote opens a cell here, yet the line is as wide as the table without it.';
+  const answers = { none: 'take every line for a row', double: 'let quotes join lines and cells' };
+  return question('quote', message, answers, { ...(delimiter === '\t' && { retry: { quote: 'none' } }), offset });
 }

@@ -1,4 +1,4 @@
-import { quote, SortError } from '../../base/errors';
+import { badOption, quote, type SortError } from '../../base/errors';
 import type { DateOrder } from './date/calendar';
 import type { DecimalMark } from './number/numeral';
 
@@ -14,9 +14,7 @@ export function checkLocale(locale: string): string {
   }
   if (known?.length) return known[0];
   if (known && !hasEveryLanguage()) throw lacksLanguage(locale);
-  throw new SortError('bad-option', `${quote(locale)} is not a known language tag such as en-US or de.`, {
-    option: 'locale',
-  });
+  throw badOption('locale', `${quote(locale)} is not a known language tag such as en-US or de.`);
 }
 
 /** Node has all of ICU's languages. Chromium, and so desktop VS Code, has about half, and Icelandic is not among them. */
@@ -26,7 +24,7 @@ function hasEveryLanguage(): boolean {
 
 function lacksLanguage(locale: string): SortError {
   const message = `This VS Code or browser has no rules for the language ${quote(locale)}. The command line has more languages.`;
-  return new SortError('bad-option', message, { option: 'locale' });
+  return badOption('locale', message);
 }
 
 /**

@@ -1,5 +1,5 @@
 import { Bytes } from '../../base/bytes';
-import { SortError } from '../../base/errors';
+import { attempt } from '../../base/errors';
 import type { InputSchema, StampLayout } from '../../base/input-schema';
 import { findInEntry } from '../../records/formats/log';
 import { cycleOf, isPartial, localDay } from '../../records/formats/log-clock';
@@ -41,15 +41,11 @@ function timesOf(entry: Uint8Array, reading: InputSchema): Time[] {
     const encoder = new KeyEncoder({ ...reading, keys: [{ ...key, spelling, descending: false }], stamps: [layout] });
     const { kind, hour } = finder.stamp;
     const isOpenHour = mayRepeat(localDay(finder, NO_YEAR, spelling.dateOrder), hour, !isPartial(kind));
-    try {
-      const seconds = secondsIn(encoder.keyOf(entry));
-      const slack = isPartial(kind) ? cycleOf(kind) / 2 : Infinity;
-      const rounds = spelling.zone !== undefined && isOpenHour ? [0, 3600] : [0];
-      return rounds.map((shift) => ({ seconds: seconds + shift, slack }));
-    } catch (error) {
-      if (error instanceof SortError) return [];
-      throw error;
-    }
+    const seconds = attempt(() => secondsIn(encoder.keyOf(entry)));
+    if (seconds === undefined) return [];
+    const slack = isPartial(kind) ? cycleOf(kind) / 2 : Infinity;
+    const rounds = spelling.zone !== undefined && isOpenHour ? [0, 3600] : [0];
+    return rounds.map((shift) => ({ seconds: seconds + shift, slack }));
   };
   const learned = (reading.stamps ?? []).filter(({ example }) => example).flatMap(timeBy);
   return learned.length > 0 ? learned : timeBy(USUAL_STAMP);

@@ -1,4 +1,4 @@
-import { quote, SortError } from '../../../base/errors';
+import { badOption, quote } from '../../../base/errors';
 import { SECONDS_A_DAY, UNIX_EPOCH } from './calendar';
 
 /** The offset, in seconds, of a local time that is given as a day and the seconds since its start. */
@@ -41,6 +41,6 @@ function formatIn(timeZone: string): Intl.DateTimeFormat {
     return new Intl.DateTimeFormat('en-US', { timeZone, timeZoneName: 'longOffset' });
   } catch {
     const message = `${quote(timeZone)} is no time zone. Give a name such as Europe/Oslo, or an offset such as +02:00.`;
-    throw new SortError('bad-option', message, { option: 'zone' });
+    throw badOption('zone', message);
   }
 }

@@ -1,4 +1,4 @@
-import { quote, SortError } from '../../../base/errors';
+import { question, quote, SortError } from '../../../base/errors';
 import type { ValueFormat } from '../../../base/value-format';
 
 // Digits with separators between them, as in `1,234.5` or `1 234,5`.
@@ -34,8 +34,8 @@ export function markShown(numeral: string): DecimalMark | 'nothing' | 'ambiguous
   return withPoint === withComma ? 'nothing' : 'ambiguous';
 }
 
-const POINT_CHOICE = { value: 'en-US', label: 'decimal point: 1,234.5' };
-const COMMA_CHOICE = { value: 'de-DE', label: 'decimal comma: 1.234,5' };
+const POINT_CHOICE = { 'en-US': 'decimal point: 1,234.5' };
+const COMMA_CHOICE = { 'de-DE': 'decimal comma: 1.234,5' };
 const MARK_NAMES = { '.': 'point', ',': 'comma' };
 
 /** The numeral as plain digits around a point, or undefined if it is none. Throws rather than risk a misreading. */
@@ -55,21 +55,13 @@ export function readNumeral(numeral: string, decimal: ValueFormat['decimal']): s
   }
   if (shown === 'ambiguous' && (decimal === 'either' || numeral.includes(','))) {
     const mark = MARK_NAMES[numeral.includes(',') ? ',' : '.'];
-    throw new SortError('ambiguous', `The ${mark} in ${quote(numeral)} could mark decimals or thousands.`, {
-      option: 'locale',
-      choices: [POINT_CHOICE, COMMA_CHOICE],
-    });
+    const message = `The ${mark} in ${quote(numeral)} could mark decimals or thousands.`;
+    throw question('locale', message, { ...POINT_CHOICE, ...COMMA_CHOICE });
   }
   // Another thread may already have read a `1.234` as a fraction, which this value puts in doubt.
   if (shown === ',' && decimal === undefined) {
-    throw new SortError(
-      'ambiguous',
-      `${quote(numeral)} calls for decimal commas, which the first values did not show.`,
-      {
-        option: 'locale',
-        choices: [COMMA_CHOICE],
-      },
-    );
+    const message = `${quote(numeral)} calls for decimal commas, which the first values did not show.`;
+    throw question('locale', message, COMMA_CHOICE);
   }
   return readWith(numeral, shown === ',' ? ',' : '.');
 }
