@@ -38,3 +38,10 @@ export function valueOfDigits(bytes: Uint8Array, start: number, end: number): nu
   for (let i = start; i < end; i++) value = 10 * value + bytes[i] - ZERO;
   return value;
 }
+
+/** Or -1. */
+export function hexValue(byte: number): number {
+  if (isDigit(byte)) return byte - ZERO;
+  const letter = (byte | LOWER) - 0x61;
+  return letter >= 0 && letter < 6 ? letter + 10 : -1;
+}

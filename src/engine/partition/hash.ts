@@ -21,8 +21,6 @@ function chooseHasher(encoder: KeyEncoder): RecordPartitioner {
     const locate = createFormat(reading).locator(reading.hashField);
     const values = new Column();
     return ({ records }) => {
-      values.bytes = records.bytes;
-      values.count = 0;
       locate(records, values);
       return (index) => fold(0, values, values.start[index], values.end[index]);
     };

@@ -11,8 +11,6 @@ export function withCounts(format: Format, delimiter = '\t'): Format {
   const gap = encodeUtf8(delimiter).length;
   return {
     ...format,
-    cut: (...all) => format.cut(...all),
-    scan: (...all) => format.scan(...all),
     locator(field) {
       const rest = new Column();
       const locate = format.locator(field.path ? WHOLE_TEXT.field : field);

@@ -10,8 +10,7 @@ import { Csv } from './csv';
 import { Delimiter } from './delimiter';
 import { withFooter } from './footer';
 import { type Format, wholeRecord } from './format';
-import { json } from './json';
-import { jsonl } from './jsonl';
+import { json, jsonl } from './json';
 import { lines } from './lines';
 import { Log } from './log';
 import { markdown } from './markdown';
@@ -67,7 +66,7 @@ function linesOf({ delimiter, cellStarts, tentative, topComments }: Layout): For
     : rows;
 }
 
-/** Lets keys describe a part of the format's records, as `-1` and `@9-15` do. */
+/** Lets keys describe a part of the format's records, as `-1` and `@9-15` do. The result can be spread. */
 function withRecordParts(format: Format, { delimiter }: Layout): Format {
   return {
     blankLineBetween: format.blankLineBetween,

@@ -1,4 +1,4 @@
-import { QUOTE, SPACE } from '../../base/ascii';
+import { BACKSLASH, QUOTE, SPACE } from '../../base/ascii';
 import { type Bytes, type Column, indexOfByte } from '../../base/bytes';
 import { SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
@@ -7,7 +7,6 @@ import { afterLastLine, findByte, findEither, isBlank, type Newline, skipBlanks,
 import { Delimiter } from './delimiter';
 import { appendUnescaped, isEscaped } from './escapes';
 import { type FieldLocator, type Format, prepareValues, wholeRecord } from './format';
-import { BACKSLASH } from './json-string';
 import { lines, scanFilledLines } from './lines';
 
 export type Dialect = Pick<InputSchema, 'delimiter' | 'quote' | 'blankRows'>;
@@ -99,12 +98,8 @@ export class Csv implements Format {
     const end = records.end[index];
     const cells: string[] = [];
     values.bytes = bytes;
-    for (
-      let start = records.start[index];
-      start <= end;
-      start = this.cellEnd(bytes, start, end) + this.delimiter.length
-    ) {
-      this.setValue(values, 0, start, end);
+    for (let at = records.start[index]; at <= end; at = this.cellEnd(bytes, at, end) + this.delimiter.length) {
+      this.setValue(values, 0, at, end);
       cells.push(values.text(0));
     }
     return cells;
@@ -260,13 +255,7 @@ export class Csv implements Format {
 }
 
 function unclosedQuote(offset: number): SortError {
-  return new SortError(
-    'bad-input',
-    'A quote opens a cell and is not closed. Close it, unless quotes are plain text here.',
-    {
-      option: 'quote',
-      choices: [{ value: 'none', label: 'take every line for a row' }],
-      offset,
-    },
-  );
+  const message = 'A quote opens a cell and is not closed. Close it, unless quotes are plain text here.';
+  const choices = [{ value: 'none', label: 'take every line for a row' }];
+  return new SortError('bad-input', message, { option: 'quote', choices, offset });
 }

@@ -1,5 +1,5 @@
+import { BACKSLASH } from '../../base/ascii';
 import type { Bytes } from '../../base/bytes';
-import { BACKSLASH } from './json-string';
 
 /** Whether an odd number of backslashes, none of them before `from`, ends at `at`. */
 export function isEscaped(buffer: Uint8Array, from: number, at: number): boolean {

@@ -3,19 +3,24 @@ import { SortError } from '../../base/errors';
 import { afterLastLine, findByte, type Newline, skipBlanks } from '../../base/search';
 import type { Format } from './format';
 
-/** The lines above the first blank one. What follows is the input's trailer. */
-export function withFooter(rows: Format): Format {
+/** Rows up to the line that `findEnd` finds, where the input's trailer starts. `message` refuses rows below that. */
+export function endingAt(rows: Format, findEnd: Format['cut'], message: string): Format {
   return {
     ...rows,
-    cut: (bytes, from, to, newline) => firstBlankLine(bytes, from, afterLastLine(bytes, from, to, newline), newline),
-    recordsEnd: firstBlankLine,
+    cut: (bytes, from, to, newline) => findEnd(bytes, from, afterLastLine(bytes, from, to, newline), newline),
+    recordsEnd: findEnd,
     scan(records, from, to, newline) {
-      const offset = firstBlankLine(records.bytes, from, to, newline);
+      const offset = findEnd(records.bytes, from, to, newline);
       if (offset === to) return rows.scan(records, from, to, newline);
-      const message = 'The table ends at this blank line, and the text below it cannot keep its place. Remove it.';
       throw new SortError('bad-input', message, { offset });
     },
   };
+}
+
+/** The lines above the first blank one. */
+export function withFooter(rows: Format): Format {
+  const message = 'The table ends at this blank line, and the text below it cannot keep its place. Remove it.';
+  return endingAt(rows, firstBlankLine, message);
 }
 
 function firstBlankLine({ buffer, view }: Bytes, from: number, to: number, newline: Newline): number {

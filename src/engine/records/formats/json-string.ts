@@ -1,4 +1,4 @@
-import { isDigit } from '../../base/ascii';
+import { hexValue } from '../../base/ascii';
 import { type Bytes, encodeUtf8 } from '../../base/bytes';
 
 export const BACKSLASH = 0x5c;
@@ -48,14 +48,9 @@ function writeUtf8(buffer: Uint8Array, at: number, point: number): number {
   return at;
 }
 
-/** The value of four hex digits, or -1. */
+/** The value of four hex digits, or a negative number. */
 function codeUnit(buffer: Uint8Array, at: number): number {
   let unit = 0;
-  for (let i = at; i < at + 4; i++) {
-    const letter = buffer[i] | 0x20;
-    if (isDigit(buffer[i])) unit = (unit << 4) | (buffer[i] & 15);
-    else if (letter >= 0x61 && letter <= 0x66) unit = (unit << 4) | (letter - 0x57);
-    else return -1;
-  }
+  for (let i = at; i < at + 4; i++) unit = (unit << 4) | hexValue(buffer[i]);
   return unit;
 }

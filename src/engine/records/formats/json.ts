@@ -1,11 +1,12 @@
-import { CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../base/ascii';
+import { BACKSLASH, CLOSE_BRACKET, COMMA, OPEN_BRACKET, QUOTE, SPACE } from '../../base/ascii';
 import type { Bytes, Column } from '../../base/bytes';
 import { SortError } from '../../base/errors';
-import { countLines, findEither, lowestBit, type Newline } from '../../base/search';
-import type { Format } from './format';
-import { skipSpace } from './json-path';
-import { BACKSLASH } from './json-string';
-import { jsonLocator } from './jsonl';
+import type { Field } from '../../base/key';
+import { countLines, findByte, findEither, lowestBit, type Newline } from '../../base/search';
+import { type FieldLocator, type Format, prepareValues } from './format';
+import { JsonPath, type JsonUnit, skipSpace } from './json-path';
+import { appendUnescaped } from './json-string';
+import { filledLines } from './lines';
 
 /** A square bracket with this bit set is a curly one. */
 const CURLY = 0x20;
@@ -104,4 +105,33 @@ function scanElements(records: Column, from: number, to: number, newline: Newlin
     at = nextElement(buffer, delimiter, to);
   }
   return countLines(buffer.subarray(from, to), newline);
+}
+
+/** A JSON value on each line. Its locators check the lines, since finding a field takes the same walk. */
+export const jsonl: Format = { ...filledLines, locator: (field) => jsonLocator(field, 'line') };
+
+function jsonLocator({ path = [] }: Field, unit: JsonUnit): FieldLocator {
+  const finder = new JsonPath(path, unit);
+  return (records, values) => locateValues(records, values, finder);
+}
+
+function locateValues(records: Column, values: Column, finder: JsonPath): void {
+  prepareValues(records, values);
+  const { bytes } = records;
+  for (let i = 0; i < records.count; i++) {
+    finder.find(bytes, records.start[i], records.end[i]);
+    let { start, end } = finder;
+    if (start < end && bytes.buffer[start] === QUOTE) {
+      start++;
+      end--;
+      if (findByte(bytes.view, start, end, BACKSLASH) < end) {
+        const copy = bytes.length;
+        appendUnescaped(bytes, start, end);
+        start = copy;
+        end = bytes.length;
+      }
+    }
+    values.start[i] = start;
+    values.end[i] = end;
+  }
 }

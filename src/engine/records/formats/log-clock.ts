@@ -66,7 +66,7 @@ export function isPartial(kind: number): boolean {
 }
 
 /** Of a stamp without a year. */
-export function monthOf({ stamp, dateOrder }: StampFinder): number {
+function monthOf({ stamp, dateOrder }: StampFinder): number {
   return stamp.month || stamp.numbers[dateOrder === 'dmy' ? 1 : 0];
 }
 
@@ -96,14 +96,14 @@ export class LogClock {
   start = 0;
   end = 0;
   /** The year or day of the last partial stamp, and its position in that; -1 before the first. */
-  turn: number;
-  position: number;
-  hasTurned: boolean;
+  turn = 0;
+  position = -1;
+  hasTurned = false;
   /** The last stamp's hour, counted from day 0, if the clocks may repeat it; else -1. */
-  openHour: number;
+  openHour = -1;
   /** The seconds from the start of that hour, and whether the log has stepped back within it. */
-  inOpenHour: number;
-  isRepeat: boolean;
+  inOpenHour = 0;
+  isRepeat = false;
 
   /** By how many seconds the last partial stamp is out of order. */
   private delay = 0;
@@ -118,12 +118,7 @@ export class LogClock {
   ) {
     this.years = assumedYears(context?.spelling ?? {});
     this.days = assumedDays(context?.spelling ?? {});
-    this.turn = context?.last?.turn ?? 0;
-    this.position = context?.last?.position ?? -1;
-    this.hasTurned = context?.last?.hasTurned ?? false;
-    this.openHour = context?.last?.openHour ?? -1;
-    this.inOpenHour = context?.last?.inOpenHour ?? 0;
-    this.isRepeat = context?.last?.isRepeat ?? false;
+    Object.assign(this, context?.last);
   }
 
   get state(): ClockState {
@@ -273,12 +268,8 @@ export class LogClock {
       buffer[at++] = SPACE;
     }
     at = putPair(buffer, putPair(buffer, at, date % 100, SPACE), hour, COLON);
-    at = putPair(
-      buffer,
-      putPair(buffer, at, Math.min(59, Math.floor(seconds / 60)), COLON),
-      seconds === 3600 ? 60 : seconds % 60,
-      DOT,
-    );
+    at = putPair(buffer, at, Math.min(59, Math.floor(seconds / 60)), COLON);
+    at = putPair(buffer, at, seconds === 3600 ? 60 : seconds % 60, DOT);
     for (let i = 0; i < fractionLead.length; i++) buffer[at++] = fractionLead.charCodeAt(i);
     for (let i = 0; i < fractionZeros; i++) buffer[at++] = ZERO;
     for (let i = fractionStart; i < fractionEnd; i++) buffer[at++] = buffer[i];

@@ -1,11 +1,12 @@
-import { PIPE } from '../../base/ascii';
+import { BACKSLASH, PIPE } from '../../base/ascii';
 import { type Bytes, type Column, decodeLatin1 } from '../../base/bytes';
-import { SortError } from '../../base/errors';
-import { afterLastLine, findByte, findEither, isBlank, type Newline, skipBlanks } from '../../base/search';
+import { findByte, findEither, isBlank, type Newline, skipBlanks } from '../../base/search';
 import { appendUnescaped } from './escapes';
+import { endingAt } from './footer';
 import { type Format, prepareValues, wholeRecord } from './format';
-import { BACKSLASH } from './json-string';
 import { lines } from './lines';
+
+const MORE_ROWS = 'The table ends here, and more rows follow. A job sorts one table, so put each in a file of its own.';
 
 /** The line under a header. Database shells cross theirs with plus signs. */
 export function isRule(line: string): boolean {
@@ -14,16 +15,7 @@ export function isRule(line: string): boolean {
 
 /** The rows of a Markdown table: lines with bars between their cells. The first line without one ends the table. */
 export const markdown: Format = {
-  blankLineBetween: false,
-  cut: (bytes, from, to, newline) => tableEnd(bytes, from, afterLastLine(bytes, from, to, newline), newline),
-
-  scan(records, from, to, newline) {
-    const end = tableEnd(records.bytes, from, to, newline);
-    if (end === to) return lines.scan(records, from, to, newline);
-    const message =
-      'The table ends here, and more rows follow. A job sorts one table, so put each in a file of its own.';
-    throw new SortError('bad-input', message, { offset: end });
-  },
+  ...endingAt(lines, tableEnd, MORE_ROWS),
 
   recordsEnd(bytes, from, to, newline) {
     const end = tableEnd(bytes, from, to, newline);

@@ -1,11 +1,12 @@
 import { isDigit, SLASH } from '../../base/ascii';
 import { type Bytes, decodeUtf8 } from '../../base/bytes';
 import { question, quote } from '../../base/errors';
-import { afterLastLine, findBlank, isBlank, type Newline, skipBlanks } from '../../base/search';
+import { afterLastLine, isBlank, type Newline } from '../../base/search';
 import { isMissing } from '../keys/guess';
 import { isNumber } from '../keys/number/guess-number';
 import type { Format } from './format';
 import { lines } from './lines';
+import { countWords } from './record-parts';
 import { words } from './words';
 
 /** A line is cut only past this length, since all of an input may be one line. */
@@ -41,12 +42,8 @@ export function tentativeRows(width: number): Format {
     scan(records, from, to, newline) {
       const first = records.count;
       const lineEnds = lines.scan(records, from, to, newline);
-      const { buffer, view } = records.bytes;
       for (let i = first; i < records.count; i++) {
-        const end = records.end[i];
-        let count = 0;
-        for (let at = records.start[i]; (at = skipBlanks(buffer, at, end)) < end; at = findBlank(view, at, end))
-          count++;
+        const count = countWords(records.bytes, records.start[i], records.end[i]);
         if (count === width || count === 0 || !records.text(i).trim().split(/\s+/).every(isNumeric)) continue;
         const message = `The lines above hold ${width} numbers each, but this one holds ${count}.`;
         throw question('format', message, LINES_OR_WORDS, { offset: records.start[i] });

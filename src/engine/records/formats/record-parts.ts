@@ -3,18 +3,16 @@ import { type Bytes, Column, decodeLatin1, decodeUtf8, encodeUtf8, isUtf8 } from
 import { quote, SortError } from '../../base/errors';
 import type { Field } from '../../base/key';
 import { parseRecordPart, type SpanEnd } from '../../base/record-part';
-import { findBlank, findByte, skipBlanks } from '../../base/search';
+import { findBlank, skipBlanks } from '../../base/search';
 import { withinTime } from '../../base/time-limit';
+import { Delimiter } from './delimiter';
 import { type FieldLocator, type Format, prepareValues } from './format';
 
 /** A pattern may take this long over a batch, and as much again for each half megabyte: a hundred times what a sound one needs. */
 const PATTERN_MS = 5000;
 
-/** A format with cells says how many a record has. In any other, fields are words. */
-type Fielded = Pick<Format, 'locator'> & { width?(bytes: Bytes, start: number, end: number): number };
-
 /** The format's own locator, or for a field that a key describes, one that works in any format. */
-export function locatorOf(format: Fielded, field: Field, delimiter?: string): FieldLocator {
+export function locatorOf(format: Format, field: Field, delimiter?: string): FieldLocator {
   const part = field.position === 0 ? parseRecordPart(field.name) : undefined;
   switch (part?.kind) {
     case undefined:
@@ -27,7 +25,7 @@ export function locatorOf(format: Fielded, field: Field, delimiter?: string): Fi
         ({ buffer }, start, end) => skipCharacters(buffer, start, end, part.last),
       );
     case 'span':
-      return span(part.from, part.to, encodeUtf8(delimiter ?? ''));
+      return span(part.from, part.to, new Delimiter(delimiter ?? ''));
     case 'pattern':
       return matching(new RegExp(part.source, `${part.flags}d`), field.name);
   }
@@ -58,7 +56,7 @@ export function skipCharacters(buffer: Uint8Array, at: number, end: number, coun
 }
 
 /** Records of one width have the field at one position, where the format finds it. */
-function fromEnd(format: Fielded, count: number): FieldLocator {
+function fromEnd(format: Format, count: number): FieldLocator {
   const widthOf: Finder = format.width?.bind(format) ?? countWords;
   const [alike, found] = [new Column(), new Column()];
   return (records, values) => {
@@ -83,23 +81,18 @@ function fromEnd(format: Fielded, count: number): FieldLocator {
   };
 }
 
-function countWords({ buffer, view }: Bytes, at: number, end: number): number {
+export function countWords({ buffer, view }: Bytes, at: number, end: number): number {
   let words = 0;
   for (; (at = skipBlanks(buffer, at, end)) < end; words++) at = findBlank(view, at, end);
   return words;
 }
 
 /** By GNU sort's rules. Without a delimiter, a field starts with the blanks in front of it. */
-function span(from: SpanEnd, to: SpanEnd | undefined, delimiter: Uint8Array): FieldLocator {
-  const endOfField: Finder = ({ buffer, view }, at, end) => {
-    if (delimiter.length === 0) return skipWhile(buffer, skipWhile(buffer, at, end, true), end, false);
-    for (; (at = findByte(view, at, end, delimiter[0])) + delimiter.length <= end; at++) {
-      let same = 1;
-      while (same < delimiter.length && buffer[at + same] === delimiter[same]) same++;
-      if (same === delimiter.length) return at;
-    }
-    return end;
-  };
+function span(from: SpanEnd, to: SpanEnd | undefined, delimiter: Delimiter): FieldLocator {
+  const endOfField: Finder = (bytes, at, end) =>
+    delimiter.length > 0
+      ? delimiter.find(bytes, at, end)
+      : skipWhile(bytes.buffer, skipWhile(bytes.buffer, at, end, true), end, false);
   const finder =
     ({ field, byte, skipsBlanks }: SpanEnd, before: number): Finder =>
     (bytes, at, end) => {

@@ -1,4 +1,4 @@
-import { HASH, QUOTE } from '../../base/ascii';
+import { BACKSLASH, HASH, QUOTE } from '../../base/ascii';
 import { type Bytes, type Column, indexOfByte } from '../../base/bytes';
 import { question, SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
@@ -6,7 +6,6 @@ import { findByte, lineStart, type Newline } from '../../base/search';
 import { refuseComments } from './comments';
 import { Csv, type Dialect } from './csv';
 import type { Format } from './format';
-import { BACKSLASH } from './json-string';
 
 type Table = Dialect & Pick<InputSchema, 'comment' | 'tentative'>;
 

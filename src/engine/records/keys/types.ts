@@ -10,8 +10,7 @@ import { number } from './number/number';
 import { size } from './number/size';
 import { ip } from './text/ip';
 import { natural } from './text/natural';
-import { nocase } from './text/nocase';
-import { length, locale, text } from './text/text';
+import { length, locale, nocase, text } from './text/text';
 import { version } from './text/version';
 
 /** A type that GNU sort has too follows its rules if the key says so. */

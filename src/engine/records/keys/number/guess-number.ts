@@ -48,7 +48,7 @@ function doubtsPoint(values: string[], delimiter: string | undefined): boolean {
 }
 
 /** What the values show comes before the locale, which may have been set for the sake of another key. */
-export function guessDecimal(values: string[], { locale, delimiter }: Hints): ValueFormat {
+function guessDecimal(values: string[], { locale, delimiter }: Hints): ValueFormat {
   const decimal = markShownBy(values) ?? (locale === undefined ? undefined : decimalMarkOf(locale));
   if (decimal) return { decimal };
   return doubtsPoint(values, delimiter) ? { decimal: 'either' } : {};

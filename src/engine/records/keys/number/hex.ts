@@ -1,8 +1,6 @@
-import { hexValue } from '../text/ip';
-import { LOWER, ZERO } from '../../../base/ascii';
+import { HASH, hexValue, LOWER, ZERO } from '../../../base/ascii';
 import { ignoringPadding, type KeyType } from '../key-type';
 
-const HASH = 0x23;
 const LETTER_X = 0x78;
 /** A key is this byte, the number of digits, and the digits. */
 const LEAD = 1;

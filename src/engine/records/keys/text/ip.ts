@@ -2,8 +2,8 @@ import {
   CLOSE_BRACKET,
   COLON,
   DOT,
+  hexValue,
   isDigit,
-  LOWER,
   OPEN_BRACKET,
   skipDigits,
   SLASH,
@@ -89,13 +89,6 @@ function putV6(bytes: Uint8Array, i: number, end: number, out: Uint8Array, at: n
   if (at >= full) return FAILED;
   for (let to = full - 1; to >= gapAt; to--) out[to] = at > gapAt ? out[--at] : 0;
   return i;
-}
-
-/** Or -1. */
-export function hexValue(byte: number): number {
-  if (isDigit(byte)) return byte - ZERO;
-  const letter = (byte | LOWER) - 0x61;
-  return letter >= 0 && letter < 6 ? letter + 10 : -1;
 }
 
 /** Ends the key at `at` with the `/24` or `:80` in `bytes[start, end)`, or with the lack of one. */

@@ -1,7 +1,6 @@
 import { Bytes } from '../../../base/bytes';
 import { ignoringPadding, type KeyType } from '../key-type';
-import { nocase } from './nocase';
-import { writeText } from './text';
+import { nocase, writeText } from './text';
 
 /** A key is this byte, and then the value's place in the list. */
 const LEAD = 1;

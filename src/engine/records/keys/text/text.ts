@@ -1,4 +1,5 @@
-import { type Bytes, decodeUtf8, isUtf8 } from '../../../base/bytes';
+import { isLetter, LOWER } from '../../../base/ascii';
+import { Bytes, decodeUtf8, isUtf8 } from '../../../base/bytes';
 import { quote, SortError } from '../../../base/errors';
 import type { KeyType } from '../key-type';
 
@@ -61,7 +62,7 @@ const LONGEST_RUN_OF_MARKS = /\p{M}{30}(?=\p{M})/gu;
 const JOINER = '\u034f';
 
 /** Decodes a value for a key type that has to know its letters. */
-export function lettersOf(source: Bytes, start: number, end: number): string {
+function lettersOf(source: Bytes, start: number, end: number): string {
   const value = decodeUtf8(source.buffer.subarray(start, end));
   if (value.includes('\ufffd') && !isUtf8(source.buffer.subarray(start, end))) {
     throw new SortError('bad-input', `${quote(value)} is not valid UTF-8, so its letters cannot be compared.`, {
@@ -103,11 +104,29 @@ export const locale: KeyType = () => (source, start, end, key) => {
   let at = key.length;
   let seen = 0;
   for (let i = start; i < end; i++) seen |= out[at++] = bytes[i];
-  if (seen < 0x80) {
-    key.length = at;
-  } else {
-    const letters = lettersOf(source, start, end).normalize();
-    key.appendText(letters);
-  }
+  if (seen < 0x80) key.length = at;
+  else key.appendText(lettersOf(source, start, end).normalize());
   return true;
+};
+
+/** By way of capitals, so that `ß` meets `SS`. Only the final sigma's lower case depends on its neighbours. */
+function fold(letters: string): string {
+  return letters.toLowerCase().toUpperCase().toLowerCase().replaceAll('ς', 'σ').normalize();
+}
+
+export const nocase: KeyType = () => {
+  const folded = new Bytes();
+  return (source, start, end, key) => {
+    folded.length = 0;
+    folded.reserve(end - start);
+    let seen = 0;
+    for (let i = start; i < end; i++) {
+      const byte = source.buffer[i];
+      seen |= byte;
+      folded.buffer[i - start] = isLetter(byte) ? byte | LOWER : byte;
+    }
+    if (seen < 0x80) folded.length = end - start;
+    else folded.appendText(fold(lettersOf(source, start, end)));
+    return writeText(folded, 0, folded.length, key);
+  };
 };
