@@ -1,29 +1,11 @@
 import { Command, Option } from 'commander';
 import { version } from '../../package.json';
-import { OPTION_NAMES, type OptionName, PARTITION_OPTIONS } from '../engine';
+import { PARTITION_OPTIONS, READING_OPTIONS, REDUCING_OPTIONS, RESOURCE_OPTIONS } from '../engine';
 import { type Flags, flagsFor } from './flags';
 import { gnuOptions } from './gnu';
 import { addHelp } from './help';
 import { sortCommand } from './sort-command';
 import { say, writeError, writeOut } from './terminal';
-
-const READING_OPTIONS: OptionName[] = [
-  'format',
-  'keys',
-  'delimiter',
-  'header',
-  'quote',
-  'comment',
-  'array',
-  'zone',
-  'locale',
-  'encoding',
-  'zeroTerminated',
-];
-const REDUCING_OPTIONS: OptionName[] = ['unique', 'keep', 'count', 'top', 'shuffle', 'seed'];
-const TUNING_OPTIONS = OPTION_NAMES.filter(
-  (name) => ![...READING_OPTIONS, ...REDUCING_OPTIONS, ...PARTITION_OPTIONS].includes(name),
-);
 
 const VERIFY_EXAMPLES = `
 A folder with a _report.json is read as that says. The reading options are for one without.
@@ -82,7 +64,7 @@ export function createProgram(): Command {
       (arg: string, earlier: string[] = []) => [...earlier, arg],
     ),
   ]);
-  addGroup(program, 'Tuning:', flagsFor(TUNING_OPTIONS));
+  addGroup(program, 'Tuning:', flagsFor(RESOURCE_OPTIONS));
   addGroup(program, "GNU sort's spelling:", gnuOptions());
   program.addOption(quiet()).version(version, '--version', 'Show the version.');
   addHelp(program);

@@ -34,14 +34,15 @@ export {
   PARTITION_OPTIONS,
   PARTITIONER_NAMES,
   type PartitionerName,
+  READING_OPTIONS,
+  REDUCING_OPTIONS,
   RESOURCE_OPTIONS,
   sizeInBytes,
 } from './base/options';
 export { parseOptions } from './base/parse-options';
-export { type Partitioning, resolvePartitioning, withPartitioning } from './base/partitioning';
+export { isSkewed, type Partitioning, resolvePartitioning, withPartitioning } from './base/partitioning';
 export type { BadRecord, MergeReport, Report, StepReport } from './base/report';
-export { isSkewed } from './base/skew';
 export { counted, formatBytes } from './base/wording';
 export type { JobContext, Platform } from './platform/platform';
 export { isPosition } from './input/detect/fields';
-export { compressionNamed, withoutCompression } from './input/sources/compression';
+export { compressionNamed } from './input/sources/compression';

@@ -1,2 +1,2 @@
 export { type Verification, verifyOutput } from './results/verify/verify';
-export { firstDisorder } from './input/check-order';
+export { firstDisorder } from './input/read-inputs';

@@ -5,7 +5,7 @@ import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';
 import type { Files } from '../platform/files';
 import { readingOptions } from './describe';
-import { givenFormat } from './detect/detector';
+import { FORMAT_OPTIONS, givenFormat } from './detect/detector';
 import { hasPreamble } from './preamble';
 
 /** Part files have no ending to go by, and each repeats the header. So for an output folder, its report says. */
@@ -20,16 +20,11 @@ export async function withEarlierLayout(
   const reading = (await reportIn(dir, files))?.reading;
   if (!reading || (reading.format === 'lines' && !hasPreamble(reading)) || /^(?:numbers|words)$/.test(reading.format))
     return options;
-  const { format, array, delimiter, quote, comment, header } = readingOptions(reading);
-  return {
-    ...options,
-    format,
-    array: options.array ?? array,
-    delimiter: options.delimiter ?? delimiter,
-    quote: options.quote ?? quote,
-    comment: options.comment ?? comment,
-    header: options.header ?? header,
-  };
+  const earlier = readingOptions(reading);
+  const layout = ([...FORMAT_OPTIONS, 'header'] as const).map(
+    (name) => [name, options[name] ?? earlier[name]] as const,
+  );
+  return { ...options, format: earlier.format, ...Object.fromEntries(layout) };
 }
 
 /** Refuses an earlier job's output folder if reading its parts would not give all of that job's records. */

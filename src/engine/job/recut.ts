@@ -1,16 +1,15 @@
 // New range boundaries on a totally ordered output need no sort: its parts are one sorted text, to be cut elsewhere.
 import { sum } from 'd3-array';
-import { SortError } from '../base/errors';
+import { toFailure } from '../base/errors';
 import { isPassedOver, partName, SKIPPED_FILE } from '../base/file-names';
-import type { KeyText } from '../base/key';
 import type { Job } from '../base/job';
-import { type JobOptions, OPTION_NAMES, PARTITION_OPTIONS, RESOURCE_OPTIONS } from '../base/options';
+import { type JobOptions, OPTION_NAMES, PARTITION_OPTIONS, READING_OPTIONS, RESOURCE_OPTIONS } from '../base/options';
 import { parseOptions } from '../base/parse-options';
 import { type Partitioning, resolvePartitioning, withPartitioning } from '../base/partitioning';
 import type { Report } from '../base/report';
 import { counted } from '../base/wording';
 import { describeReading } from '../input/describe';
-import { openInputs } from '../input/open-inputs';
+import { readingOf } from '../input/read-inputs';
 import { writeLogAndReport } from '../output/commit';
 import { judgeParts } from '../output/judge-parts';
 import { encodeBoundaries } from '../partition/range';
@@ -29,18 +28,8 @@ export const MIN_RECUT_BYTES = 8 * 2 ** 20;
 /** So many new parts are written at a time, while the next one's end is searched. */
 const OPEN_PARTS = 8;
 
-/** The options that only say how the input is read. Any other may drop or change records. */
-const READING: readonly string[] = [
-  'format',
-  'keys',
-  'delimiter',
-  'header',
-  'quote',
-  'comment',
-  'locale',
-  'zone',
-  'encoding',
-];
+/** The options that only say how plain lines are read. Any other may drop or change records. */
+const READING = READING_OPTIONS.filter((name) => name !== 'array' && name !== 'zeroTerminated');
 
 type Ranges = Extract<Partitioning, { partitioner: 'range' }>;
 
@@ -117,9 +106,8 @@ async function asksSameOrder(
   const isLeftOpen =
     !options.unique && !report.options.locale && READING.every((name) => !(name in parseOptions(options)));
   if (isLeftOpen && report.reading.keyless) return true;
-  const opened = await openInputs(inputs, options, platform, { inParts: true, signal });
-  opened.close();
-  const [now, then] = [opened.reading, report.reading];
+  const now = await readingOf(inputs, options, platform, { inParts: true, signal });
+  const then = report.reading;
   const isTable = now.format === 'csv';
   const sameRepeats = report.options.unique && JSON.stringify(options.keys) === JSON.stringify(report.options.keys);
   return (
@@ -170,7 +158,7 @@ async function copy(job: Job, folder: OutputFolder, context: JobContext, facts: 
     return report;
   } catch (error) {
     // A part that cannot be read is the sort's to report.
-    if (error instanceof SortError && error.code === 'bad-input') return undefined;
+    if (toFailure(error).code === 'bad-input') return undefined;
     throw error;
   } finally {
     await threads.close();
@@ -181,16 +169,12 @@ async function copy(job: Job, folder: OutputFolder, context: JobContext, facts: 
 function reportOf(facts: Report, folder: OutputFolder, partitioning: Ranges, written: (NewPart & Copied)[]): Report {
   const hotKeys = facts.skew.hotKeys.filter(({ records }) => records >= facts.records.written / written.length / 2);
   const { parts, skew } = judgeParts(written, folder.encoder, { partitioning, hotKeys });
-  const keysOf = ({ firstKey, lastKey }: NewPart): Record<'firstKey' | 'lastKey', KeyText | null> => ({
-    firstKey,
-    lastKey,
-  });
   return {
     ...facts,
     engine: 'embedded',
     boundaries: partitioning.boundaries,
     options: withPartitioning(facts.options, partitioning),
-    parts: parts.map((part, number) => ({ ...part, ...keysOf(written[number]) })),
+    parts: parts.map((part, i) => ({ ...part, firstKey: written[i].firstKey, lastKey: written[i].lastKey })),
     notes: [...facts.notes, 'The earlier parts were in order, so they were cut anew by copying, with no sort.'],
     skew,
     spilledRecords: 0,

@@ -1,9 +1,8 @@
-import { sum } from 'd3-array';
+import { pairs, sum } from 'd3-array';
 import { partName } from '../base/file-names';
 import type { KeyText } from '../base/key';
-import type { Partitioning } from '../base/partitioning';
+import { isSkewed, type Partitioning } from '../base/partitioning';
 import type { Report } from '../base/report';
-import { isSkewed } from '../base/skew';
 import { counted, grouped } from '../base/wording';
 import type { Survey } from '../partition/survey';
 import type { KeyEncoder } from '../records/keys/key-encoder';
@@ -17,12 +16,12 @@ export interface WrittenPart {
   last?: Uint8Array;
 }
 
-/** Measures the parts: their shares, whether they are in total order, and their skew. `encoder` has no extras. */
+/** Measures the parts: their shares, the first two that overlap, and their skew. `encoder` has no extras. */
 export function judgeParts(
   written: readonly WrittenPart[],
   encoder: KeyEncoder,
   job: { partitioning: Partitioning; hotKeys: Survey['hotKeys'] },
-): Pick<Report, 'parts' | 'totallyOrdered' | 'overlap' | 'skew'> {
+): Pick<Report, 'parts' | 'overlap' | 'skew'> {
   const total = sum(written, ({ records }) => records);
   const textOf = (record: Uint8Array): KeyText => encoder.shownKeyOf(record);
   const parts = written.map(({ records, length, checksum = 0, first, last }, number) => ({
@@ -38,15 +37,13 @@ export function judgeParts(
   const filled = written.flatMap(({ first, last }, number) =>
     first && last ? [{ name: partName(number), first, last }] : [],
   );
-  const clash = filled.findIndex(
-    ({ last }, i) =>
-      i + 1 < filled.length && encoder.compare(encoder.keyOf(last), encoder.keyOf(filled[i + 1].first)) > 0,
-  );
-  const [part, next] = [filled[clash], filled[clash + 1]];
-  const overlap =
-    clash < 0
-      ? undefined
-      : { part: part.name, lastKey: textOf(part.last), nextPart: next.name, firstKey: textOf(next.first) };
+  const clash = pairs(filled).find(([a, b]) => encoder.compare(encoder.keyOf(a.last), encoder.keyOf(b.first)) > 0);
+  const overlap = clash && {
+    part: clash[0].name,
+    lastKey: textOf(clash[0].last),
+    nextPart: clash[1].name,
+    firstKey: textOf(clash[1].first),
+  };
 
   const largest = Math.max(...parts.map(({ records }) => records));
   const skew = {
@@ -55,7 +52,7 @@ export function judgeParts(
     hotKeys: job.hotKeys,
     remedy: remedyFor(job.partitioning, largest, total, job.hotKeys),
   };
-  return { parts, totallyOrdered: !overlap, overlap, skew };
+  return { parts, overlap, skew };
 }
 
 function remedyFor(

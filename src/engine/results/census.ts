@@ -1,5 +1,5 @@
-import { rollups, sum } from 'd3-array';
-import { Bytes, Column, decodeUtf8 } from '../base/bytes';
+import { groups, sum } from 'd3-array';
+import { Bytes, Column } from '../base/bytes';
 import { SortError } from '../base/errors';
 import type { KeyText } from '../base/key';
 import { firstNot } from '../base/search';
@@ -98,11 +98,7 @@ export class Census {
     for (const { record } of sample) batch.add(record);
     locate(batch.records, values);
     const hotShare = 1 / parts.length / 2;
-    const suspects = rollups(
-      [...sample.keys()],
-      (ids) => ids,
-      (id) => decodeUtf8(values.at(id)),
-    )
+    const suspects = groups(sample.keys(), (id) => values.text(id))
       .filter(([, ids]) => ids.length >= Math.max(2, (sample.length * hotShare) / 2))
       .sort(([, a], [, b]) => b.length - a.length);
 

@@ -1,10 +1,11 @@
 import { SortError } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
+import type { Input } from '../base/job';
 import type { KeyText } from '../base/key';
 import type { JobOptions } from '../base/options';
 import type { Report } from '../base/report';
 import { describeReading } from '../input/describe';
-import { openInputs } from '../input/open-inputs';
+import { readingOf } from '../input/read-inputs';
 import { findBom } from '../input/sources/encoding';
 import type { Platform } from '../platform/platform';
 import { Folder, listFolder, noParts } from './folder';
@@ -70,17 +71,12 @@ function looksBinary(head: Uint8Array): boolean {
   return head.includes(0) && !findBom(head);
 }
 
-async function guessReading(folder: Folder, texts: readonly PartView[], options: JobOptions): Promise<InputSchema> {
+function guessReading(folder: Folder, texts: readonly PartView[], options: JobOptions): Promise<InputSchema> {
+  const { platform } = folder.listing;
   const filled = texts.filter(({ bytes }) => bytes > 0);
-  const inputs = await (filled.length > 0
-    ? openInputs(
-        filled.map(({ name }) => ({ kind: 'file', path: folder.pathOf(name) })),
-        options,
-        folder.listing.platform,
-      )
-    : openInputs([{ kind: 'text', name: 'part', text: '' }], {}, folder.listing.platform));
-  inputs.close();
-  return inputs.reading;
+  const inputs = filled.map(({ name }): Input => ({ kind: 'file', path: folder.pathOf(name) }));
+  if (inputs.length > 0) return readingOf(inputs, options, platform);
+  return readingOf([{ kind: 'text', name: 'part', text: '' }], {}, platform);
 }
 
 /** Sets each part's count and its first and last keys, and from those the verdict on their order. */

@@ -7,7 +7,7 @@ import { countLines, firstNot, type Newline, newlineOf } from '../base/search';
 import { BatchReader } from '../input/batch-reader';
 import { startOfArray } from '../input/detect/json-arrays';
 import { bomOf, loadEncoding } from '../input/sources/encoding';
-import type { Platform } from '../platform/platform';
+import type { Encoding } from '../platform/platform';
 import { createFormat } from '../records/formats/create-format';
 import type { Format } from '../records/formats/format';
 import { Batch } from '../records/sort/batch';
@@ -18,12 +18,6 @@ const BLOCK_BYTES = 256 * 2 ** 10;
 
 /** One call of `indexAhead` scans 16 MiB. */
 const BLOCKS_AHEAD = 64;
-
-/** How a part's bytes relate to the UTF-8 that the formats scan. */
-interface Codec {
-  decode(stored: Bytes): Uint8Array;
-  storedLength(utf8: Uint8Array): number;
-}
 
 /** Where a block starts: in the file's bytes, its lines (from 1) and its records (from 0). */
 interface Start {
@@ -45,7 +39,8 @@ export class PartReader {
   private readonly newline: Newline;
   /** Of each block found so far, and of what follows them. */
   private readonly starts: Start[] = [];
-  private codec?: Codec;
+  /** That of the part, unless it is in the UTF-8 that the formats scan. */
+  private encoding?: Encoding;
 
   constructor(
     private readonly folder: Folder,
@@ -134,9 +129,9 @@ export class PartReader {
   }
 
   private async begin(): Promise<void> {
-    this.codec ??= await codecFor(this.reading, this.folder.listing.platform);
+    const { encoding, preambleLines, format, array } = this.reading;
+    if (encoding !== undefined) this.encoding ??= await loadEncoding(encoding, this.folder.listing.platform);
     if (this.starts.length > 0) return;
-    const { preambleLines, format, array } = this.reading;
     const bom = bomOf(this.reading);
     const head = this.folder.load(this.name, 0, bom.length).content();
     const start = startsWith(head, bom) ? bom.length : 0;
@@ -189,7 +184,8 @@ export class PartReader {
       const loaded = text.length;
       const found = findEnd(text, end === this.bytes);
       if (found === loaded) return end;
-      if (found !== undefined) return start + (this.codec?.storedLength(text.buffer.subarray(0, found)) ?? found);
+      if (found === undefined) continue;
+      return start + (this.encoding?.encode(decodeUtf8(text.buffer.subarray(0, found))).length ?? found);
     }
     throw new SortError('limit', `${this.path} has a record that is too long to read. Open the part in an editor.`);
   }
@@ -212,8 +208,8 @@ export class PartReader {
   private load({ records }: Batch, start: number, end: number): Bytes {
     records.clear();
     const text = this.folder.load(this.name, start, end - start, records.bytes);
-    if (this.codec) {
-      const utf8 = this.codec.decode(text);
+    if (this.encoding) {
+      const utf8 = encodeUtf8(this.encoding.decoder().write(text.content()));
       text.length = 0;
       text.append(utf8);
     }
@@ -224,13 +220,4 @@ export class PartReader {
 /** Where a job has ended every record with LF alone, a CR before that is the record's own. */
 function keepLastCr({ bytes: { buffer }, end, count }: Column, length: number): void {
   for (let i = 0; i < count; i++) if (end[i] < length && buffer[end[i]] === CR) end[i]++;
-}
-
-async function codecFor(reading: InputSchema, platform: Platform): Promise<Codec | undefined> {
-  if (reading.encoding === undefined) return undefined;
-  const encoding = await loadEncoding(reading.encoding, platform);
-  return {
-    decode: (stored) => encodeUtf8(encoding.decoder().write(stored.content())),
-    storedLength: (utf8) => encoding.encode(decodeUtf8(utf8)).length,
-  };
 }

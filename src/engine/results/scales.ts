@@ -1,9 +1,9 @@
 // The ways in which the values of a job's first key can be laid along an axis.
 import { range, ticks, tickStep } from 'd3-array';
 import { scaleUtc } from 'd3-scale';
-import { viewOf } from '../base/bytes';
 import { firstNot } from '../base/search';
 import { grouped } from '../base/wording';
+import { secondsIn } from '../records/keys/date/instant';
 import type { KeyEncoder } from '../records/keys/key-encoder';
 import { numberValue } from '../records/keys/number/number-value';
 import { isCollated, isText } from '../records/keys/types';
@@ -101,10 +101,8 @@ function numberScales({ reading }: KeyEncoder, values: readonly Uint8Array[]): S
 function roundDates(encoder: KeyEncoder, values: readonly Uint8Array[]): Pick<Scale, 'stops' | 'ticks'> | undefined {
   const epoch = encodeIfFits(encoder, ['1970-01-01']);
   if (!epoch) return undefined;
-  // A date's key starts with five bytes of seconds.
-  const secondsOf = (value: Uint8Array): number => value[0] * 2 ** 32 + viewOf(value).getUint32(1);
   const sign = encoder.reading.keys[0].descending ? -1 : 1;
-  const times = values.map((value) => sign * 1000 * (secondsOf(value) - secondsOf(epoch)));
+  const times = values.map((value) => sign * 1000 * (secondsIn(value) - secondsIn(epoch)));
   const areDays = times.every((time) => time % 86_400_000 === 0);
   const scale = scaleUtc([Math.min(...times), Math.max(...times)], [0, 1]);
   const spell = (count: number): RoundValue[] =>

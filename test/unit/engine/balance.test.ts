@@ -2,7 +2,7 @@ import fs from 'node:fs';
 import path from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { isSkewed } from '../../../src/engine/base/skew';
+import { isSkewed } from '../../../src/engine/base/partitioning';
 import { balance } from '../../../src/engine/partition/balanced';
 import { asText, sortToParts, sortToText } from './jobs';
 

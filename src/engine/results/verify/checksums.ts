@@ -1,8 +1,7 @@
 import { Bytes } from '../../base/bytes';
 import type { PartReport } from '../../base/report';
 import { PIECE_BYTES } from '../folder';
-import { Fault } from './fault';
-import type { Reader } from './reader';
+import { Fault, type Reader } from './reader';
 
 /** `crc\0`. */
 const HADOOP_MAGIC = 0x63726300;
@@ -42,12 +41,8 @@ export async function checkAgainstHadoop(name: string, reader: Reader): Promise<
     if (piece.length === 0 && sums.length === 0) return;
     for (let at = 0, sum = 0; at < piece.length || sum < sums.length; at += blockBytes, sum += 4) {
       const block = piece.content().subarray(at, at + blockBytes);
-      if (
-        block.length > 0 &&
-        sum + 4 <= sums.length &&
-        reader.context.platform.crc32(block) === sums.view.getUint32(sum)
-      )
-        continue;
+      const hasBoth = block.length > 0 && sum + 4 <= sums.length;
+      if (hasBoth && reader.context.platform.crc32(block) === sums.view.getUint32(sum)) continue;
       throw new Fault(`${folder.pathOf(name)} does not match ${sumsName}, from byte ${first * blockBytes + at} on.`);
     }
     await reader.advance(piece.length);

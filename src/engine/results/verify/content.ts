@@ -6,16 +6,20 @@ import { storedBytes } from '../../input/open-inputs';
 import type { SplitReader } from '../../input/split-reader';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { Batch } from '../../records/sort/batch';
-import { type Block, Fault } from './fault';
 import { FingerprintSet, Repeats } from './fingerprint';
 import { INPUT, Ledger, OUTPUT, type Side } from './ledger';
 import { LogLines } from './log-lines';
-import type { Reader, Readings, Visitor } from './reader';
+import { type Block, Fault, type Reader, type Visitor } from './reader';
 
 /** As many as a set of 64 MiB holds. A `unique` job with more keys has its inputs read once for each share of them. */
 const KEYS_PER_READING = 5_000_000;
 
-export interface Comparison extends Readings {
+export interface Readings {
+  ofParts: InputSchema;
+  ofInputs: InputSchema;
+}
+
+interface Comparison extends Readings {
   inputs: Input[];
   unique: boolean;
   /** The number of records in the parts. */

@@ -3,6 +3,12 @@ import type { KeyEncoder } from '../../records/keys/key-encoder';
 import type { Batch } from '../../records/sort/batch';
 import { Fingerprint, scramble } from '../../records/sort/fingerprint';
 import { Reducer } from '../../records/sort/reducer';
+
+/** As many of its bits as a number holds. */
+export function idOf({ high, low }: Fingerprint): number {
+  return (high >>> 11) * 2 ** 32 + (low >>> 0);
+}
+
 /** Folds one more hash into a hash of a sequence, which depends on the order. */
 export function chained(chain: number, hash: number): number {
   return scramble(chain) ^ hash;

@@ -4,7 +4,7 @@ import { type Place, quote } from '../../base/errors';
 import { findEither } from '../../base/search';
 import { counted } from '../../base/wording';
 import { Fingerprint } from '../../records/sort/fingerprint';
-import { type Block, Fault } from './fault';
+import { type Block, Fault } from './reader';
 
 const BUCKET_BITS = 16;
 

@@ -4,8 +4,8 @@ import type { InputSchema } from '../../base/input-schema';
 import { findEither } from '../../base/search';
 import { StampFinder } from '../../records/formats/stamp';
 import { Fingerprint } from '../../records/sort/fingerprint';
-import type { Block } from './fault';
 import type { Ledger, Side } from './ledger';
+import type { Block } from './reader';
 
 /**
  * Enters a log line by line, each with the lines above it in its entry, so that a trace counts only under its own stamp.

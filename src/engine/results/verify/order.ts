@@ -2,10 +2,9 @@ import { decodeUtf8 } from '../../base/bytes';
 import { type Place, quote } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { KeyEncoder } from '../../records/keys/key-encoder';
-import { type Block, Fault } from './fault';
-import { Repeats } from './fingerprint';
+import { idOf, Repeats } from './fingerprint';
 import { mayFollow } from './log-order';
-import type { Reader } from './reader';
+import { type Block, Fault, type Reader } from './reader';
 
 /** Repeats are looked for among so many records of one key. The check against the inputs finds any others. */
 const MAX_TIE = 2 ** 20;
@@ -86,8 +85,7 @@ export class OrderCheck {
     if (!tiesWithLast && tie.size > 0) tie.clear();
     if (tiesWithLast && tie.size < MAX_TIE) tie.add(this.lastHash);
     const mayRepeat = repeats.take(index);
-    const { high, low } = repeats.fingerprint;
-    this.lastHash = (high >>> 11) * 2 ** 32 + (low >>> 0);
+    this.lastHash = idOf(repeats.fingerprint);
     return tiesWithLast && mayRepeat && tie.has(this.lastHash);
   }
 

@@ -1,15 +1,26 @@
 import { type Place, SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import type { Input } from '../../base/job';
-import type { JobOptions } from '../../base/options';
-import { BatchReader, placeIn } from '../../input/batch-reader';
-import { openInputs, type OpenOptions, storedBytes } from '../../input/open-inputs';
+import type { BatchReader } from '../../input/batch-reader';
+import { openInputs } from '../../input/open-inputs';
+import { batchesOf } from '../../input/read-inputs';
 import type { SplitReader } from '../../input/split-reader';
-import type { JobContext, Platform } from '../../platform/platform';
-import { createFormat } from '../../records/formats/create-format';
-import { type Folder, PIECE_BYTES } from '../folder';
+import type { JobContext } from '../../platform/platform';
+import type { Folder } from '../folder';
 import { PartReader } from '../part-reader';
-import type { Block } from './fault';
+
+/** Something wrong with the output, as opposed to something that keeps it from being checked. The first ends the check. */
+export class Fault extends Error {
+  constructor(
+    message: string,
+    readonly place?: Place,
+  ) {
+    super(message);
+  }
+}
+
+/** Some whole records. The batch is reused: copy what must outlive the visit. */
+export type Block = Pick<BatchReader, 'batch' | 'placeOf'>;
 
 export type Visitor = (block: Block) => void;
 
@@ -53,49 +64,15 @@ export class Reader {
   async readInputs(inputs: Input[], reading: InputSchema, visit: Visitor): Promise<SplitReader> {
     const source = await openInputs(inputs, {}, this.context.platform, { reading, signal: this.context.signal });
     try {
-      const block = new BatchReader(createFormat(reading));
-      const { records } = block.batch;
-      let next: Place | undefined;
-      for (let told = 0; ; told = source.bytesRead) {
-        const ranges = await source.nextSplit(records.bytes, PIECE_BYTES);
-        if (ranges.length === 0) return source;
-        ranges[0].start ??= next;
-        const last = ranges[ranges.length - 1];
-        next = placeIn(records.bytes.buffer, last, last.to, block.scan(ranges));
-        if (records.count > 0) block.placing(() => visit(block));
+      let told = 0;
+      for await (const block of batchesOf(source)) {
+        if (block.batch.records.count > 0) block.placing(() => visit(block));
         await this.advance(source.bytesRead - told);
+        told = source.bytesRead;
       }
+      return source;
     } finally {
       source.close();
     }
-  }
-}
-
-export interface Readings {
-  ofParts: InputSchema;
-  ofInputs: InputSchema;
-}
-
-/**
- * How to read a folder that has no report. The inputs are the better evidence, unless there are none or they can be
- * read only once. The parts may have lost the inputs' header, as Spark's do by default.
- */
-export async function guessReadings(
-  parts: Input[],
-  inputs: Input[],
-  options: JobOptions,
-  platform: Platform,
-): Promise<Readings> {
-  const readingOf = async (sources: Input[], how?: OpenOptions): Promise<InputSchema> => {
-    const source = await openInputs(sources, options, platform, how);
-    source.close();
-    return source.reading;
-  };
-  const reading = await readingOf(storedBytes(inputs, platform.files) ? inputs : parts);
-  try {
-    return { ofInputs: reading, ofParts: await readingOf(parts, { reading }) };
-  } catch (error) {
-    if (!reading.header || !(error instanceof SortError) || error.code !== 'bad-input') throw error;
-    return { ofInputs: reading, ofParts: { ...reading, header: false, columns: undefined, preambleLines: 0 } };
   }
 }

@@ -12,10 +12,9 @@ import { KeyEncoder } from '../../records/keys/key-encoder';
 import type { Batch } from '../../records/sort/batch';
 import { startingOrder } from '../../records/sort/byte-sort';
 import { Fingerprint } from '../../records/sort/fingerprint';
-import { Fault } from './fault';
-import { Repeats } from './fingerprint';
+import { idOf, Repeats } from './fingerprint';
 import { INPUT, OUTPUT, type Side } from './ledger';
-import type { Reader, Visitor } from './reader';
+import { Fault, type Reader, type Visitor } from './reader';
 
 // The checks against the inputs for jobs that write counts, or a choice of their records.
 
@@ -39,8 +38,6 @@ export async function checkReduced(inputs: Input[], report: Report, reader: Read
   }
   return checkChoice(inputs, report, reader);
 }
-
-const idOf = ({ high, low }: Fingerprint): number => (high >>> 11) * 2 ** 32 + (low >>> 0);
 
 /** Each input record is spelled as a count of one, so that both sides are read alike. Their weighted hashes must cancel. */
 async function checkCounts(inputs: Input[], report: Report, reader: Reader): Promise<string | undefined> {

@@ -10,10 +10,9 @@ import { StampFinder } from '../../records/formats/stamp';
 import { KeyEncoder } from '../../records/keys/key-encoder';
 import { isCollated } from '../../records/keys/types';
 import { Fingerprint } from '../../records/sort/fingerprint';
-import { type Block, Fault } from './fault';
 import { chained, FingerprintSet, NOT_HELD } from './fingerprint';
 import { quoteKey } from './order';
-import type { Reader, Visitor } from './reader';
+import { type Block, Fault, type Reader, type Visitor } from './reader';
 
 /** As many as tables of 32 MiB hold. */
 const MAX_TIED_KEYS = 1_000_000;

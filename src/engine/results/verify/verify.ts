@@ -1,19 +1,20 @@
-import { type Place, SortError } from '../../base/errors';
+import { type Place, toFailure } from '../../base/errors';
 import { SKIPPED_FILE, SUCCESS_FILE } from '../../base/file-names';
 import type { Input } from '../../base/job';
 import type { JobOptions } from '../../base/options';
 import type { Report } from '../../base/report';
 import { counted } from '../../base/wording';
 import { describeReading } from '../../input/describe';
+import { givenFormat } from '../../input/detect/detector';
 import { storedBytes } from '../../input/open-inputs';
+import { readingOf } from '../../input/read-inputs';
 import { countsAgree } from '../../output/build-report';
 import type { JobContext } from '../../platform/platform';
 import { Folder, listFolder, type Listing, noParts } from '../folder';
 import { checkAgainstHadoop, checkAgainstReport } from './checksums';
-import { checkContent } from './content';
-import { Fault } from './fault';
+import { checkContent, type Readings } from './content';
 import { OrderCheck } from './order';
-import { guessReadings, Reader, type Readings } from './reader';
+import { Fault, Reader } from './reader';
 import { checkReduced, isReduced } from './reduced';
 import { checkTies } from './ties';
 
@@ -44,8 +45,8 @@ export async function verifyOutput(
 ): Promise<Verification> {
   const findings: Findings = { notes: [], records: 0, parts: 0 };
   try {
-    const check = new FolderCheck(new Reader(new Folder(listFolder(dir, context.platform)), context), findings);
-    return { summary: await check.run(inputs, options), ...findings };
+    const reader = new Reader(new Folder(listFolder(dir, context.platform)), context);
+    return { summary: await checkFolder(reader, inputs, options, findings), ...findings };
   } catch (error) {
     if (!(error instanceof Fault)) throw error;
     const { message, place } = error;
@@ -54,114 +55,105 @@ export async function verifyOutput(
   }
 }
 
-class FolderCheck {
-  constructor(
-    private readonly reader: Reader,
-    private readonly findings: Findings,
-  ) {}
+/** Returns the summary of a pass, or throws a `Fault`. */
+async function checkFolder(reader: Reader, inputs: Input[], options: JobOptions, findings: Findings): Promise<string> {
+  const { notes } = findings;
+  const { folder } = reader;
+  const { report, parts } = folder.listing;
+  checkListing(folder.listing);
+  const hasInputs = inputs.length > 0;
+  const inputBytes = storedBytes(inputs, reader.context.platform.files);
+  const passesOverParts = 1 + Number(report !== undefined) + Number(hasInputs);
+  const partBytes = parts.reduce((sum, name) => sum + folder.sizeOf(name), 0);
+  reader.expectedBytes = inputBytes === undefined ? undefined : inputBytes + passesOverParts * partBytes;
 
-  /** Returns the summary of a pass, or throws a `Fault`. */
-  async run(inputs: Input[], options: JobOptions): Promise<string> {
-    const { reader, findings } = this;
-    const { folder } = reader;
-    const { report, parts } = folder.listing;
-    checkListing(folder.listing);
-    const hasInputs = inputs.length > 0;
-    const inputBytes = storedBytes(inputs, reader.context.platform.files);
-    const passesOverParts = 1 + Number(report !== undefined) + Number(hasInputs);
-    const partBytes = parts.reduce((sum, name) => sum + folder.sizeOf(name), 0);
-    reader.expectedBytes = inputBytes === undefined ? undefined : inputBytes + passesOverParts * partBytes;
-
-    const readings = report ? this.reported(report, options) : await this.guessed(inputs, options);
-    const unique = (report?.options ?? options).unique === true;
-    const orderCheck = new OrderCheck(reader, readings.ofParts, unique, report ? possibleBanners(report) : 0);
-    await this.checkParts(orderCheck);
-    const isChoice = hasInputs && report !== undefined && isReduced(report);
-    if (isChoice) {
-      const note = await checkReduced(inputs, report, reader);
-      if (note) findings.notes.push(note);
-    } else if (hasInputs) {
-      // A log's banners take a reading of their own, which a pipe does not allow.
-      if (readings.ofInputs.format === 'log') {
-        if (inputBytes === undefined) findings.notes.push('Traces are matched to their entries only against files.');
-        else reader.expectedBytes &&= reader.expectedBytes + inputBytes;
-      }
-      await checkContent({ ...readings, inputs, unique, records: findings.records }, reader);
+  if (report && (options.keys?.length || givenFormat(options))) {
+    notes.push('The folder is read as its report says; the given format and keys are not used.');
+  }
+  const readings = report
+    ? { ofParts: report.reading, ofInputs: report.reading }
+    : await guessReadings(folder, inputs, options, notes);
+  const unique = (report?.options ?? options).unique === true;
+  const orderCheck = new OrderCheck(reader, readings.ofParts, unique, report ? possibleBanners(report) : 0);
+  await checkParts(reader, orderCheck, findings);
+  const isChoice = hasInputs && report !== undefined && isReduced(report);
+  if (isChoice) {
+    const note = await checkReduced(inputs, report, reader);
+    if (note) notes.push(note);
+  } else if (hasInputs) {
+    // A log's banners take a reading of their own, which a pipe does not allow.
+    if (readings.ofInputs.format === 'log') {
+      if (inputBytes === undefined) notes.push('Traces are matched to their entries only against files.');
+      else reader.expectedBytes &&= reader.expectedBytes + inputBytes;
     }
-    // Only our own jobs promise an order of ties.
-    if (hasInputs && report && orderCheck.sawTies && !unique && !isChoice) {
-      reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
-      const note = orderCheck.sawOpenStamps
-        ? 'The order of equal keys is not checked where a stamp alone does not tell its time.'
-        : await checkTies(inputs, report, reader);
-      if (note) findings.notes.push(note);
-    }
-
-    const sorted = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
-    const order = report?.options.shuffle ? 'shuffled' : sorted;
-    const against = [report && 'the report', hasInputs && 'the inputs'].filter(Boolean).join(' and ');
-    const counts = `${counted(findings.records, 'record')} in ${counted(findings.parts, 'part')}`;
-    return `Verified ${folder.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
+    await checkContent({ ...readings, inputs, unique, records: findings.records }, reader);
+  }
+  // Only our own jobs promise an order of ties.
+  if (hasInputs && report && orderCheck.sawTies && !unique && !isChoice) {
+    reader.expectedBytes &&= reader.expectedBytes + partBytes + (inputBytes ?? 0);
+    const note = orderCheck.sawOpenStamps
+      ? 'The order of equal keys is not checked where a stamp alone does not tell its time.'
+      : await checkTies(inputs, report, reader);
+    if (note) notes.push(note);
   }
 
-  private reported(report: Report, options: JobOptions): Readings {
-    if (options.keys?.length || (options.format ?? 'auto') !== 'auto') {
-      this.findings.notes.push('The folder is read as its report says; the given format and keys are not used.');
-    }
-    return { ofParts: report.reading, ofInputs: report.reading };
-  }
+  const sorted = report?.totallyOrdered === false ? 'in order inside each part' : 'in total order';
+  const order = report?.options.shuffle ? 'shuffled' : sorted;
+  const against = [report && 'the report', hasInputs && 'the inputs'].filter(Boolean).join(' and ');
+  const counts = `${counted(findings.records, 'record')} in ${counted(findings.parts, 'part')}`;
+  return `Verified ${folder.dir}: ${counts}, ${order}${against ? `, matching ${against}` : ''}.`;
+}
 
-  private async guessed(inputs: Input[], options: JobOptions): Promise<Readings> {
-    const { folder } = this.reader;
-    const { parts, names, platform } = folder.listing;
-    const { notes } = this.findings;
-    if (parts.length === 0) throw noParts(folder.dir);
-    if (!names.includes(SUCCESS_FILE)) notes.push(`There is no ${SUCCESS_FILE}, so the job may not have finished.`);
-    const files = parts.map((name): Input => ({ kind: 'file', path: folder.pathOf(name) }));
-    const readings = await guessReadings(files, inputs, options, platform);
-    notes.push(`There is no report. ${describeReading(readings.ofParts)}.`);
-    return readings;
-  }
+/**
+ * How to read a folder that has no report. The inputs are the better evidence, unless there are none or they can be
+ * read only once. The parts may have lost the inputs' header, as Spark's do by default.
+ */
+async function guessReadings(folder: Folder, inputs: Input[], options: JobOptions, notes: string[]): Promise<Readings> {
+  const { parts, names, platform } = folder.listing;
+  if (parts.length === 0) throw noParts(folder.dir);
+  if (!names.includes(SUCCESS_FILE)) notes.push(`There is no ${SUCCESS_FILE}, so the job may not have finished.`);
+  const files = parts.map((name): Input => ({ kind: 'file', path: folder.pathOf(name) }));
+  const ofInputs = await readingOf(storedBytes(inputs, platform.files) ? inputs : files, options, platform);
+  const ofParts = await readingOf(files, options, platform, { reading: ofInputs }).catch((error: unknown) => {
+    if (!ofInputs.header || toFailure(error).code !== 'bad-input') throw error;
+    return { ...ofInputs, header: false, columns: undefined, preambleLines: 0 };
+  });
+  notes.push(`There is no report. ${describeReading(ofParts)}.`);
+  return { ofParts, ofInputs };
+}
 
-  private async checkParts(order: OrderCheck): Promise<void> {
-    const { parts, report } = this.reader.folder.listing;
-    const empty: string[] = [];
-    for (const [index, part] of parts.entries()) {
-      const records = await (report
-        ? this.checkReportedPart(part, index, report, order)
-        : this.checkForeignPart(part, order));
-      if (records === 0) empty.push(part);
-      this.findings.records += records;
-      this.findings.parts++;
-    }
-    if (empty.length === 0) return;
-    const named = empty.slice(0, MAX_NAMES_IN_NOTE).join(', ');
-    const more = empty.length > MAX_NAMES_IN_NOTE ? ` and ${empty.length - MAX_NAMES_IN_NOTE} more` : '';
-    this.findings.notes.push(`${named}${more} ${empty.length > 1 ? 'are' : 'is'} empty.`);
+async function checkParts(reader: Reader, order: OrderCheck, findings: Findings): Promise<void> {
+  const { parts, report } = reader.folder.listing;
+  const empty: string[] = [];
+  for (const [index, part] of parts.entries()) {
+    const records = await (report ? checkReportedPart(reader, order, index, report) : order.checkPart(part, true));
+    if (!report) await checkAgainstHadoop(part, reader);
+    if (records === 0) empty.push(part);
+    findings.records += records;
+    findings.parts++;
   }
+  if (empty.length === 0) return;
+  const named = empty.slice(0, MAX_NAMES_IN_NOTE).join(', ');
+  const more = empty.length > MAX_NAMES_IN_NOTE ? ` and ${empty.length - MAX_NAMES_IN_NOTE} more` : '';
+  findings.notes.push(`${named}${more} ${empty.length > 1 ? 'are' : 'is'} empty.`);
+}
 
-  private async checkReportedPart(part: string, index: number, report: Report, order: OrderCheck): Promise<number> {
-    const records = await order.checkPart(part, report.totallyOrdered).catch((error: unknown) => {
-      // The job read these very records, so a part that no longer reads that way has been damaged.
-      const isDamage = error instanceof SortError && ['bad-input', 'ambiguous'].includes(error.code);
-      throw isDamage ? new Fault(error.message, error.failure.place) : error;
-    });
-    const expected = report.parts[index];
-    // A log without a single stamp is one record, which in the output reads as the tail of the entry above.
-    if (records > expected.records || records < expected.records - possibleBanners(report)) {
-      throw new Fault(
-        `${this.reader.folder.pathOf(part)} has ${counted(records, 'record')}, but the report says ${expected.records}.`,
-      );
-    }
-    await checkAgainstReport(expected, this.reader);
-    return expected.records;
+async function checkReportedPart(reader: Reader, order: OrderCheck, index: number, report: Report): Promise<number> {
+  const part = reader.folder.listing.parts[index];
+  const records = await order.checkPart(part, report.totallyOrdered).catch((error: unknown) => {
+    // The job read these very records, so a part that no longer reads that way has been damaged.
+    const { code, message, place } = toFailure(error);
+    throw code === 'bad-input' || code === 'ambiguous' ? new Fault(message, place) : error;
+  });
+  const expected = report.parts[index];
+  // A log without a single stamp is one record, which in the output reads as the tail of the entry above.
+  if (records > expected.records || records < expected.records - possibleBanners(report)) {
+    throw new Fault(
+      `${reader.folder.pathOf(part)} has ${counted(records, 'record')}, but the report says ${expected.records}.`,
+    );
   }
-
-  private async checkForeignPart(part: string, order: OrderCheck): Promise<number> {
-    const records = await order.checkPart(part, true);
-    await checkAgainstHadoop(part, this.reader);
-    return records;
-  }
+  await checkAgainstReport(expected, reader);
+  return expected.records;
 }
 
 /** Any log may start with lines that have no stamp. */
@@ -170,7 +162,7 @@ function possibleBanners({ reading, inputs }: Report): number {
 }
 
 /** Checks that records lie in regular files, and that the folder has what its report speaks of and no other parts. */
-export function checkListing({ dir, names, parts, files, report, platform }: Listing): void {
+function checkListing({ dir, names, parts, files, report, platform }: Listing): void {
   const refuse = (name: string | undefined, problem: string): void => {
     if (name !== undefined) throw new Fault(`${platform.files.paths.join(dir, name)} ${problem}.`);
   };
