@@ -1,3 +1,4 @@
+import { decodeUtf8 } from '../base/bytes';
 import type { Format } from '../records/formats/format';
 import { BatchReader } from './batch-reader';
 import type { TextInput } from './sources/text-input';
@@ -14,6 +15,12 @@ export class Head {
   static async of(input: TextInput, length: number): Promise<Head> {
     const ahead = await input.text.peek(length);
     return new Head(input, ahead.subarray(0, length), input.text.seesEnd && ahead.length <= length);
+  }
+
+  /** The lines among some of its bytes, blank ones aside. */
+  lines(from: number, to: number): string[] {
+    const lines = decodeUtf8(this.bytes.subarray(from, to)).split(/[\r\n]+/);
+    return lines.filter((line) => line.trim());
   }
 
   /** Reads its whole records, from byte `from` on, and at most `limit` bytes of them. */

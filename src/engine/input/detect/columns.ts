@@ -1,5 +1,5 @@
 import { mode } from 'd3-array';
-import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
+import { decodeLatin1 } from '../../base/bytes';
 import { badOption, quote } from '../../base/errors';
 import { alignedCells } from '../../records/formats/aligned';
 import { filledLines } from '../../records/formats/lines';
@@ -10,6 +10,7 @@ import { parseDelimiter } from './delimiter';
 import { type Clues, givenFormat } from './detector';
 import { foldName, isPosition } from './fields';
 import { hasName, isUsualName, judge } from './header';
+
 /** Text whose columns are set apart by blanks, as `ps` prints it. */
 export interface Columns {
   topComments?: string[];
@@ -51,23 +52,13 @@ export function findColumns({ head, options, fields }: Clues): Columns {
     names.every((name) =>
       delimiter === undefined ? spanOf(line, name) : hasName(line.split(parseDelimiter(delimiter)), name),
     );
-  const last = hasComments
-    ? decodeUtf8(head.bytes.subarray(0, from))
-        .trimEnd()
-        .split(/[\r\n]/)
-        .at(-1)
-    : undefined;
+  const last = hasComments ? head.lines(0, from).at(-1)?.trimEnd() : undefined;
   if (last !== undefined && !isNamed(lines[0]) && isNamed(last.replace(/^#+/, ' ')))
     return { ...top, header: last, rows: lines };
   const found = guesses || names.length > 0 ? findHeader(lines, fields.length > 0) : -1;
-  const row = isNamed(lines[0])
-    ? 0
-    : found >= 0 && (isNamed(lines[found]) || (guesses && !header))
-      ? found
-      : header
-        ? 0
-        : -1;
-  if (row < 0) return { ...top, rows: lines };
+  const isFound = found >= 0 && (isNamed(lines[found]) || (guesses && !header));
+  if (!isFound && !header && !isNamed(lines[0])) return { ...top, rows: lines };
+  const row = isFound && !isNamed(lines[0]) ? found : 0;
   return { ...top, header: lines[row], rows: lines.slice(isUnderline(lines.at(row + 1) ?? '') ? row + 2 : row + 1) };
 }
 

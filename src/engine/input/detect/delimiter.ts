@@ -1,3 +1,4 @@
+import { mode } from 'd3-array';
 import { Column } from '../../base/bytes';
 import { attempt, badOption, quote } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
@@ -7,13 +8,15 @@ import { fitsType } from '../../records/keys/guess';
 import type { Head } from '../head';
 import { MAX_PREAMBLE_ROWS } from '../preamble';
 import { WHOLE_RECORD } from './fields';
-import { guessQuote, usualWidth } from './quotes';
+import { guessQuote } from './quotes';
 
 /** A table's first rows under one delimiter. */
 export interface Rows {
   delimiter: string;
   quote: InputSchema['quote'];
   cells: string[][];
+  /** The commonest number of cells, among rows that have several. */
+  width?: number;
   /** Whether a blank line stands above each row. */
   afterGap: boolean[];
 }
@@ -54,14 +57,14 @@ export function readRows(text: TableText, delimiter: string): Rows {
     const gap = row > 0 && head.bytes.indexOf(head.input.newline, records.end[row - 1]) + 1 < found.start[row];
     rows.afterGap.push(gap || (row > 0 && !rows.cells[row - 1].some(Boolean)));
   }
-  return rows;
+  const widths = rows.cells.map(({ length }) => length).filter((width) => width > 1);
+  // Of widths that are equally common, `mode` takes the first.
+  return { ...rows, width: mode(widths.sort((a, b) => b - a)) };
 }
 
 export interface Candidate {
   rows: Rows;
-  /** The commonest number of cells, among rows that have several. */
-  width: number;
-  /** The share of rows that have it, title rows aside. */
+  /** The share of rows that have the usual width, title rows aside. */
   evenness: number;
   /** Whether nobody would take it for anything but a table. */
   clear: boolean;
@@ -79,18 +82,17 @@ export function guessDelimiter(text: TableText, delimiters = DELIMITERS): Candid
 }
 
 /** Cells seldom hold tabs, and often hold commas: in prose, or as `1,5` beside semicolons. */
-function tieBreak({ rows, width }: Candidate): number {
-  if (rows.delimiter === '\t') return Number.MAX_SAFE_INTEGER;
-  if (rows.delimiter !== ',') return width;
-  return rows.cells.slice(-20).every((cells) => !/(?<!\d),(?! )|,(?![\d ])/.test(cells.join(','))) ? 0 : width;
+function tieBreak({ rows: { delimiter, cells, width = 0 } }: Candidate): number {
+  if (delimiter === '\t') return Number.MAX_SAFE_INTEGER;
+  if (delimiter !== ',') return width;
+  return cells.slice(-20).every((row) => !/(?<!\d),(?! )|,(?![\d ])/.test(row.join(','))) ? 0 : width;
 }
 
 function rate(text: TableText, delimiter: string): Candidate | undefined {
   // Quotes that do not pair up under this delimiter speak against it.
   const rows = attempt(() => readRows(text, delimiter));
-  if (!rows) return undefined;
-  const width = usualWidth(rows.cells.map((cells) => cells.length));
-  if (width === undefined) return undefined;
+  if (!rows?.width) return undefined;
+  const { width } = rows;
   const titles = rows.cells.findIndex((cells) => cells.length === width);
   const body = rows.cells.slice(titles);
   const even = body.filter((cells) => cells.length === width);
@@ -99,7 +101,7 @@ function rate(text: TableText, delimiter: string): Candidate | undefined {
   const evenness = even.length / (body.length + titles / 4);
   const clear = even.length >= 0.9 * body.length && even.length > titles + 1 && tabular > even.length / 2;
   const parted = rows.cells.filter((cells) => cells.length > 1).length;
-  return { rows, width, evenness, clear, partsMost: rows.cells[0].length > 1 || 2 * parted > rows.cells.length };
+  return { rows, evenness, clear, partsMost: rows.cells[0].length > 1 || 2 * parted > rows.cells.length };
 }
 
 /** Whether the commas are those of one number to a line, such as `1,5` or `12,000`. */

@@ -1,4 +1,4 @@
-import { mode, rollups } from 'd3-array';
+import { groups, mode } from 'd3-array';
 import { decodeUtf8 } from '../../base/bytes';
 import { question } from '../../base/errors';
 import { countLines } from '../../base/search';
@@ -49,11 +49,8 @@ function likenessTo(rows: string[]): (line: string) => boolean {
   const words = rows.map(wordsOf);
   const width = mode(words, ({ length }) => length);
   const isAligned = 2 * rows.filter(isPadded).length > rows.length;
-  const usualEdges = rollups(
-    rows.flatMap(edgesOf),
-    ({ length }) => length,
-    (edge) => edge,
-  ).flatMap(([edge, count]) => (count >= 0.9 * rows.length ? [edge] : []));
+  const byEdge = groups(rows.flatMap(edgesOf), (edge) => edge);
+  const usualEdges = byEdge.flatMap(([edge, all]) => (all.length >= 0.9 * rows.length ? [edge] : []));
   return (line) => {
     const edges = edgesOf(line);
     if (2 * usualEdges.filter((edge) => edges.includes(edge)).length > usualEdges.length) return true;

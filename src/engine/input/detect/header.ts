@@ -3,7 +3,8 @@ import { fitsType, guessType, isMissing } from '../../records/keys/guess';
 import { MAX_PREAMBLE_ROWS } from '../preamble';
 import type { Rows } from './delimiter';
 import { foldName } from './fields';
-export interface HeaderHints {
+
+interface HeaderHints {
   /** The `header` option. */
   header?: boolean;
   /** Whether the file's ending promises a table, which has a header unless its rows say otherwise. */

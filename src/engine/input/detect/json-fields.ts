@@ -1,5 +1,7 @@
 import type { Field } from '../../base/key';
-import { dottedPath, foldName } from './fields';
+import type { FieldGuess } from './detector';
+import { dottedPath, foldName, WHOLE_RECORD } from './fields';
+import type { SampleRecords } from './sample';
 
 /** What is listed of the paths that nobody asked for. */
 const MAX_FIELDS = 500;
@@ -15,7 +17,8 @@ export class JsonFields {
   readonly fields = new Map<string, Field>();
   /** The paths that lead to an object or an array. */
   readonly containers = new Set<string>();
-  private readonly strings = new Set<string>();
+  /** The paths that lead to a string. */
+  readonly strings = new Set<string>();
   private readonly wanted: string[];
 
   /** `wanted` names paths to look for, however deep they lie and however many others there are. */
@@ -33,11 +36,6 @@ export class JsonFields {
     }
     this.note('0', value);
     this.walk(value, '', []);
-  }
-
-  /** Whether a field's values are JSON numbers, whose spelling is not in doubt. */
-  areNumbers({ name }: Field, values: string[]): boolean {
-    return !this.strings.has(name) && values.length > 0 && values.every((value) => JSON_NUMBER.test(value));
   }
 
   private walk(container: unknown, prefix: string, above: string[]): void {
@@ -68,4 +66,24 @@ export class JsonFields {
     if (typeof value === 'string') this.strings.add(name);
     else if (typeof value === 'object' && value !== null) this.containers.add(name);
   }
+}
+
+export function jsonFields(records: SampleRecords, most: number, wanted: string[]): FieldGuess {
+  const json = new JsonFields(wanted);
+  for (const line of records.texts(most / 5)) json.add(line);
+  const known = [...json.fields.values()];
+  // A broken line is better news than a field that seems to be missing.
+  if (known.length === 0) records.values(WHOLE_RECORD, most);
+  return {
+    known,
+    offered: known.filter(({ name }) => !json.containers.has(name)),
+    columns: known.map(({ name }) => name).slice(0, 100),
+    typeOf({ name }, asked, values) {
+      if ((asked !== 'auto' && asked !== 'number') || json.strings.has(name) || values.length === 0) return undefined;
+      // The spelling of JSON's numbers is not in doubt.
+      return values.every((value) => JSON_NUMBER.test(value))
+        ? { type: 'number', spelling: { decimal: '.' } }
+        : undefined;
+    },
+  };
 }

@@ -10,7 +10,7 @@ import { checkJson } from '../json-wrapper';
 import { type Clues, type Detector, Evidence, type Proposal } from './detector';
 import { dottedPath } from './fields';
 import { arraysIn, type JsonArray, Rank, rankOf, severalArrays, startOfArray, whichArray } from './json-arrays';
-import { jsonFields, jsonlDetector } from './jsonl';
+import { jsonFields } from './json-fields';
 import { Sample, SampleRecords } from './sample';
 
 const ENDING = /\.(?:geo)?json(?:\.\w+)?$/i;
@@ -18,6 +18,26 @@ const GAPS_SEEN = 20;
 const LOOK_BYTES = 2 ** 15;
 /** A first line that is no longer may turn out to be one of many. */
 const LONG_LINE_BYTES = 2 ** 20;
+
+export function isObjectLine(line: string): boolean {
+  return /^\s*\{\s*".*\}\s*$/s.test(line);
+}
+
+export const jsonlDetector: Detector = {
+  format: 'jsonl',
+  label: 'sort its lines by a JSON field',
+  ending: /\.(?:jsonl|ndjson)(?:\.(?:gz|bz2|xz|zst))?$/i,
+
+  evidence({ sample: { lines }, fields }) {
+    const areObjects = fields.length > 0 && lines.length > 0 && lines.every(isObjectLine);
+    return areObjects ? Evidence.confirmed : Evidence.none;
+  },
+
+  propose: ({ fields }) => ({
+    layout: { format: 'jsonl' },
+    fields: (records, most) => jsonFields(records, most, fields),
+  }),
+};
 
 export const jsonDetector: Detector = {
   format: 'json',

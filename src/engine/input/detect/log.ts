@@ -23,7 +23,7 @@ import { guessKey, guessType } from '../../records/keys/guess';
 import type { Head } from '../head';
 import { stampsOf } from '../log-follower';
 import { type Clues, type Detector, Evidence } from './detector';
-import { jsonlDetector } from './jsonl';
+import { jsonlDetector } from './json';
 import { SampleRecords } from './sample';
 import { addLayouts, learnStamps, type LogStamps } from './stamps';
 

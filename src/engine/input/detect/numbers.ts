@@ -12,7 +12,7 @@ import { type Sample, SampleRecords } from './sample';
 const SAMPLED_WORDS = 200;
 
 /** Whether it is loose numbers: nine words in ten are numbers, and no line is text. */
-export function areLooseNumbers(sample: Sample): boolean {
+function areLooseNumbers(sample: Sample): boolean {
   if (!nineInTen(wordsIn(sample), (word) => fitsType(word, 'number'))) return false;
   try {
     for (const head of sample.heads) head.read(tentativeNumbers);

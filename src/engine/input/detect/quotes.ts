@@ -9,13 +9,6 @@ import { findBackslashed } from '../../records/formats/tentative-table';
 import { fitsType, guessType } from '../../records/keys/guess';
 import type { Head } from '../head';
 
-/** The commonest number of cells, among rows that have several. */
-export function usualWidth(widths: number[]): number | undefined {
-  const counts = new Map<number, number>();
-  for (const width of widths) if (width > 1) counts.set(width, (counts.get(width) ?? 0) + 1);
-  return [...counts].sort((a, b) => b[1] - a[1] || b[0] - a[0])[0]?.[0];
-}
-
 const LOOK_BYTES = 2 ** 16;
 
 /** How the table at `from` quotes its cells. Undefined if nothing shows that it does, or that it does not. */
@@ -35,12 +28,7 @@ export function guessQuote(head: Head, from: number, delimiter: string): InputSc
     quotes: findByte(bytes.view, start[i], end[i], QUOTE) < end[i] ? csv.quotesIn(bytes, start[i], end[i]) : undefined,
   }));
   const shown = lines.some(({ quotes }) => quotes === 'cells' || quotes === 'open') ? 'double' : undefined;
-  const body = lines.slice(
-    Math.max(
-      0,
-      lines.findIndex(({ plain }) => plain > 1),
-    ),
-  );
+  const body = lines.slice(lines.findIndex(({ plain }) => plain > 1));
   if (body.length < 2 || body.some(({ plain }) => plain < 2 || plain !== body[0].plain)) return shown;
 
   // Every line is as wide as the table, so lines are rows unless quotes make a good table too.

@@ -1,6 +1,5 @@
-import { Bytes, Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
+import { Column, decodeLatin1, decodeUtf8 } from '../../base/bytes';
 import type { StampLayout } from '../../base/input-schema';
-import { afterLastLine } from '../../base/search';
 import { filledLines } from '../../records/formats/lines';
 import { cycleOf, isPartial, positionOf } from '../../records/formats/log-clock';
 import { scanExample, StampFinder, USUAL_STAMP } from '../../records/formats/stamp';
@@ -79,14 +78,9 @@ export interface LogStamps {
 }
 
 /** Undefined if no line is stamped. */
-export function learnStamps({ bytes, whole, input }: Head, maxLines = MAX_LINES): LogStamps | undefined {
-  const all = new Column(Bytes.from(bytes));
-  filledLines.scan(
-    all,
-    0,
-    whole ? bytes.length : afterLastLine(all.bytes, 0, bytes.length, input.newline),
-    input.newline,
-  );
+export function learnStamps(head: Head, maxLines = MAX_LINES): LogStamps | undefined {
+  const { bytes } = head;
+  const all = head.read(filledLines).batch.records;
   const lines = new Column(all.bytes);
   for (let i = 0; i < all.count && lines.count < maxLines; i++) {
     if (!/^[ \t]/.test(String.fromCharCode(bytes[all.start[i]]))) lines.push(all.start[i], all.end[i]);

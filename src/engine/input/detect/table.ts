@@ -1,5 +1,5 @@
 import { TAB } from '../../base/ascii';
-import { decodeLatin1, decodeUtf8 } from '../../base/bytes';
+import { decodeLatin1 } from '../../base/bytes';
 import { badOption, question, quote, type SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import type { JobOptions } from '../../base/options';
@@ -11,7 +11,7 @@ import { commasAreInNumbers, guessDelimiter, parseDelimiter, readRows, type Rows
 import { CELL_OPTIONS, type Clues, type Detector, Evidence } from './detector';
 import { isPosition, tableFields } from './fields';
 import { guessHeaderRow, hasName, isUnitsRow, judge, unmarked } from './header';
-import { usualWidth } from './quotes';
+import { isObjectLine } from './json';
 
 const TABLE_ENDING = /\.(?:csv|tsv|tab)$/i;
 const TABBED_ENDING = /\.(?:tsv|tab)$/i;
@@ -43,14 +43,13 @@ export const tableDetector: Detector = {
       return Evidence.named;
     const otherwise = options.header || !fields.every(isPosition) ? Evidence.likely : Evidence.none;
     // The commas of JSON are as even as any table's.
-    if (!head || sample.lines.every((line) => /^\s*\{\s*".*\}\s*$/s.test(line))) return otherwise;
+    if (!head || sample.lines.every(isObjectLine)) return otherwise;
     const table = findTable(head, clues, false);
     if (!table?.clear) return otherwise;
-    const { cells } = table.rows;
+    const { cells, width } = table.rows;
     const columns = headerOf(table, clues);
     if (fields.length === 0 && sortsBetterWhole(table.rows, sample.lines, columns !== undefined)) return otherwise;
-    if (Array.isArray(columns) && columns.length === usualWidth(cells.map(({ length }) => length)))
-      return Evidence.confirmed;
+    if (Array.isArray(columns) && columns.length === width) return Evidence.confirmed;
     // A stamp that fills a cell, and does not merely lose its milliseconds to the comma, is a table's.
     const startsWithDates = guessType(cells.map(([first]) => first)) === 'date' && !/^\d{3} /.test(cells[0][1] ?? '');
     return startsWithDates && fields.some(isPosition) ? Evidence.confirmed : Evidence.likely;
@@ -69,8 +68,7 @@ export const tableDetector: Detector = {
     const { delimiter, quote, cells } = rows;
     const columns = headerOf(table, clues);
     if (columns === 'either') throw headerOrRow(head);
-    const widths = cells.map(({ length }) => length);
-    const width = Math.max(columns?.length ?? 0, ...widths);
+    const width = Math.max(columns?.length ?? 0, ...cells.map(({ length }) => length));
     const names = columns && namesEachColumn(columns, rows, fields) ? columns : [];
     return {
       layout: {
@@ -82,7 +80,7 @@ export const tableDetector: Detector = {
         ...(width === 1 && { blankRows: true }),
         header: columns !== undefined,
         ...(columns && { columns }),
-        tentative: { width: usualWidth(widths), quotes: !givenQuote(options) && (quote ?? 'double') === 'double' },
+        tentative: { width: rows.width, quotes: !givenQuote(options) && (quote ?? 'double') === 'double' },
       },
       defaultField: '1',
       respell: (field) => unmarked(names, field),
@@ -117,13 +115,11 @@ function findTable(head: Head, clues: Clues, sure: boolean): Table | undefined {
   const below = (marks: string[]): (Table & { above: string[] }) | undefined => {
     const from = commentsEnd(head, start, marks);
     const found = findRows({ head, from, quote: givenQuote(clues.options), comment }, clues, sure);
-    const above = decodeUtf8(head.bytes.subarray(start, from))
-      .split(/[\r\n]+/)
-      .filter((line) => line.trim());
+    const above = head.lines(start, from);
     const used = marks.filter((mark) => above.some((line) => line.startsWith(mark)));
     if (!found || used.length === 0) return found && { ...found, above };
     const last = cellsOf(above[above.length - 1], { format: 'csv', ...found.rows });
-    const width = usualWidth(found.rows.cells.map(({ length }) => length)) ?? (isGenomeTable(head) ? last.length : 0);
+    const width = found.rows.width ?? (isGenomeTable(head) ? last.length : 0);
     const isWide = last.length === width && !/^[@!]|^##/.test(last[0]);
     return { ...found, above, topComments: used, ...(isWide && { commented: last }) };
   };
@@ -135,8 +131,7 @@ function findTable(head: Head, clues: Clues, sure: boolean): Table | undefined {
 }
 
 /** Whether `# ` means "number of": the lines on top hold values, and so do rows further down that start alike. */
-function areCounts({ rows: { cells, delimiter } }: Table, above: string[]): boolean {
-  const width = usualWidth(cells.map(({ length }) => length));
+function areCounts({ rows: { cells, delimiter, width } }: Table, above: string[]): boolean {
   const isCount = (row: string[]): boolean =>
     row.length === width && row[0].startsWith('# ') && judge([row, ...cells], 0) === 'data';
   return above.every((line) => isCount(line.split(delimiter))) && cells.some(isCount) && judge(cells, 0) !== 'names';
@@ -144,10 +139,9 @@ function areCounts({ rows: { cells, delimiter } }: Table, above: string[]): bool
 
 /** Whether the lines on top are rows that happen to start with a mark, as colours and handles do. */
 function marksStartRows({ rows, topComments = [], commented }: Table, above: string[]): boolean {
-  const { cells, delimiter } = rows;
+  const { cells, delimiter, width = 1 } = rows;
   const isMarkedValue = (text: string): boolean =>
     topComments.some((mark) => text.startsWith(mark)) && /^.[\p{L}\d]/u.test(text) && !/^(?:track|browser) /.test(text);
-  const width = usualWidth(cells.map(({ length }) => length)) ?? 1;
   const marked = above.filter((line) => isMarkedValue(line) && line.split(delimiter).length === width);
   if (cells.length === 0 || marked.length === 0) return cells.length === 0;
   if (marked.length > 1 && marked.at(-2) === above.at(-2)) return true;
@@ -157,12 +151,9 @@ function marksStartRows({ rows, topComments = [], commented }: Table, above: str
   );
 }
 
-function findRows(text: TableText, clues: Clues, sure: boolean): Pick<Table, 'rows' | 'clear'> | undefined {
+function findRows(text: TableText, clues: Clues, sure: boolean): Table | undefined {
   const { head, from } = text;
-  const under = (delimiter: string): Pick<Table, 'rows' | 'clear'> => ({
-    rows: readRows(text, delimiter),
-    clear: true,
-  });
+  const under = (delimiter: string): Table => ({ rows: readRows(text, delimiter), clear: true });
   const given = clues.options.delimiter ?? findSepLine(head.bytes)?.delimiter;
   if (given !== undefined) return under(parseDelimiter(given));
   if (isGenomeTable(head)) return { rows: readRows({ ...text, quote: text.quote ?? 'none' }, '\t'), clear: true };

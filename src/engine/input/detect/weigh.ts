@@ -9,8 +9,7 @@ import {
   type Guess,
   type Proposal,
 } from './detector';
-import { jsonDetector } from './json';
-import { jsonlDetector } from './jsonl';
+import { jsonDetector, jsonlDetector } from './json';
 import { linesDetector, paragraphsDetector, wordsDetector } from './lines';
 import { logDetector } from './log';
 import { markdownDetector } from './markdown';
