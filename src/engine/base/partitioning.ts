@@ -1,7 +1,7 @@
 import { badOption } from './errors';
 import type { KeyText } from './key';
 import { MAX_PARTITIONS } from './limits';
-import { type JobOptions, type OptionName, PARTITION_OPTIONS } from './options';
+import { type JobOptions, type OptionName, PARTITION_OPTIONS, type PartitionerName } from './options';
 
 const DEFAULT_PARTITIONS = 4;
 
@@ -32,16 +32,17 @@ export function withPartitioning(options: JobOptions, partitioning: Partitioning
   return { ...Object.fromEntries(others), ...partitioning };
 }
 
+/** The one that is named, or else that which the other options imply. */
+export function partitionerOf({ partitioner, boundaries, script, hashField }: JobOptions): PartitionerName {
+  if (partitioner) return partitioner;
+  if (boundaries?.length) return 'range';
+  if (script) return 'script';
+  return hashField === undefined ? 'balanced' : 'hash';
+}
+
 function choose(options: JobOptions): Partitioning {
   const { partitions = DEFAULT_PARTITIONS, spreadHotKeys = false, hashField, script } = options;
-  const implied = options.boundaries?.length
-    ? 'range'
-    : script
-      ? 'script'
-      : hashField !== undefined
-        ? 'hash'
-        : 'balanced';
-  const partitioner = options.partitioner ?? implied;
+  const partitioner = partitionerOf(options);
   switch (partitioner) {
     case 'balanced':
       return { partitioner, partitions, spreadHotKeys };

@@ -5,6 +5,7 @@ import type { InputSchema } from '../base/input-schema';
 import type { KeyText } from '../base/key';
 import { MAX_PARTITIONS, MAX_RECORD_BYTES } from '../base/limits';
 import type { JobOptions } from '../base/options';
+import { partitionerOf } from '../base/partitioning';
 import type { Report } from '../base/report';
 import type { Platform } from '../platform/platform';
 import {
@@ -40,7 +41,7 @@ export function exportBoundaries(report: Report, kind: BoundaryFileKind): Uint8A
 
 /** The refusals that are known before a job runs. */
 export function checkExportable(options: JobOptions, { keys }: InputSchema, kind: BoundaryFileKind): void {
-  const partitioner = options.partitioner ?? (options.script === undefined ? undefined : 'script');
+  const partitioner = partitionerOf(options);
   if (partitioner === 'hash' || partitioner === 'script') {
     throw badOption('partitioner', `The ${partitioner} partitioner has no boundaries to export.`);
   }

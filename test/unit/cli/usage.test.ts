@@ -96,6 +96,7 @@ test.each([
   ['in --boundaries [5, --parts out', /not a JSON list/],
   ['in --boundaries-file in --parts out', /Cannot take boundaries from in/],
   ['in --key 0:desc --parts out --export-boundaries p.lst', /descending/],
+  ['in --hash-field 0 --parts out --export-boundaries p.json', /hash partitioner has no boundaries/],
   ['in --parts out --export-boundaries in', /is an input/],
   ['in --parts out --export-boundaries none/p.json', /no such file or folder/],
   ['in --parts out --export-boundaries out/p.json', /lies in the output folder/],
