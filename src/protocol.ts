@@ -1,5 +1,5 @@
 import * as z from 'zod/mini';
-import { type MergeReport, PARTITION_OPTIONS, READING_OPTIONS, REDUCING_OPTIONS } from './engine';
+import type { MergeReport } from './engine';
 import type { ChartView, PartView, PlacedKey } from './engine/browse';
 import { reportSchema } from './engine/report';
 
@@ -13,9 +13,27 @@ const keyText = report.boundaries.def.element;
 
 /** The options that the panel has controls for. Those that name a path are the host's to set. */
 export const PANEL_OPTIONS = [
-  ...READING_OPTIONS.filter((name) => name !== 'zeroTerminated'),
-  ...REDUCING_OPTIONS,
-  ...PARTITION_OPTIONS.filter((name) => name !== 'script'),
+  'format',
+  'keys',
+  'unique',
+  'keep',
+  'count',
+  'top',
+  'shuffle',
+  'seed',
+  'delimiter',
+  'header',
+  'quote',
+  'comment',
+  'array',
+  'zone',
+  'locale',
+  'encoding',
+  'partitioner',
+  'partitions',
+  'boundaries',
+  'hashField',
+  'spreadHotKeys',
   'memory',
   'mergeFactor',
   'reduceBufferPercent',

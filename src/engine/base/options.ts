@@ -178,19 +178,33 @@ export type JobOptions = { -readonly [Name in OptionName]?: z.infer<(typeof OPTI
 
 export const OPTION_NAMES = Object.keys(OPTIONS) as OptionName[];
 
-/** `OPTIONS` lists each group's options together. */
-function optionsFrom(first: OptionName, last: OptionName): OptionName[] {
-  return OPTION_NAMES.slice(OPTION_NAMES.indexOf(first), OPTION_NAMES.indexOf(last) + 1);
-}
-
 /** The options that say what the records and their keys are. */
-export const READING_OPTIONS = [...optionsFrom('format', 'keys'), ...optionsFrom('delimiter', 'zeroTerminated')];
+export const READING_OPTIONS: readonly OptionName[] = [
+  'format',
+  'keys',
+  'delimiter',
+  'header',
+  'quote',
+  'comment',
+  'array',
+  'zone',
+  'locale',
+  'encoding',
+  'zeroTerminated',
+];
 /** The options that say what a job does with its records besides sorting them. */
-export const REDUCING_OPTIONS = optionsFrom('unique', 'seed');
+export const REDUCING_OPTIONS: readonly OptionName[] = ['unique', 'keep', 'count', 'top', 'shuffle', 'seed'];
 /** The options that only shape parts. An output that is one text ignores them. */
-export const PARTITION_OPTIONS = optionsFrom('partitioner', 'spreadHotKeys');
+export const PARTITION_OPTIONS: readonly OptionName[] = [
+  'partitioner',
+  'partitions',
+  'boundaries',
+  'hashField',
+  'script',
+  'spreadHotKeys',
+];
 /** The options that decide how a job is done, and never what it writes. */
-export const RESOURCE_OPTIONS = optionsFrom('memory', 'tempDir');
+export const RESOURCE_OPTIONS = OPTION_NAMES.slice(OPTION_NAMES.indexOf('memory'));
 
 /** The bytes in a size that `parseOptions` accepted. Units are powers of 1,024. */
 export function sizeInBytes(value: string | number): number {
