@@ -17,7 +17,7 @@ const WORTH_WORKERS_SPLITS = 64;
 /** Until the first split has shown how long the records are. */
 const FIRST_SPLIT_BYTES = 2 ** 17;
 /** Under `top`, the pool holds twice that many records and these, before it is narrowed again. */
-const SPARE_TOP_RECORDS = 4096;
+const SPARE_TOP_RECORDS = 1024;
 
 export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'> & Partial<Pick<SplitReader, 'stretch' | 'skip'>>;
 
@@ -73,6 +73,8 @@ class MapPhase {
       if (ranges.length === 0) break;
       this.handOut({ ranges, offset: this.offset, length: slot.length }, slot.buffer.buffer, inputs.bytesRead);
       this.offset += slot.length;
+      // The first split gives the others a limit.
+      if (this.engine.setup.reduction.top && this.handedOut === 1) await pipeline.drain();
     }
     await pipeline.drain();
     return this.counts;

@@ -1,4 +1,4 @@
-import { Bytes, type Column } from '../base/bytes';
+import type { Bytes } from '../base/bytes';
 import type { Reduction } from '../base/reduction';
 import type { BatchReader } from '../input/batch-reader';
 import { CountWriter } from '../records/count-writer';
@@ -66,7 +66,7 @@ export class TextSorter implements Sorter {
       valued,
       badRecords: reader.badRecords(badRecords),
     };
-    if (limit) this.dropAfter(limit.key);
+    if (limit) batch.keepOnly(encoder.order.upTo(batch.keys, limit.key));
     this.reducer?.combine(batch);
     // Only the records that are left have to be sorted in the cache.
     const fittingRecords = (FITTING_RECORDS * counts.records) / Math.max(batch.records.count, 1);
@@ -99,21 +99,6 @@ export class TextSorter implements Sorter {
       toPage: (out) => sort().toPage(out),
       toText: (out) => this.copyText(ranges, out),
     };
-  }
-
-  private dropAfter(limit: Uint8Array): void {
-    const { batch } = this.reader;
-    const ids = startingOrder(batch.keys.count);
-    batch.keepOnly(ids.subarray(0, this.listUpTo(Bytes.from(limit), batch.keys, ids)));
-  }
-
-  /** Puts the numbers of the keys that do not follow `limit` into `ids`, and counts them. */
-  private listUpTo({ view, length }: Bytes, { start, end, count, bytes }: Column, ids: Int32Array): number {
-    const { order } = this.encoder;
-    let kept = 0;
-    for (let i = 0; i < count; i++)
-      if (order.compare(bytes.view, start[i], end[i], view, 0, length) <= 0) ids[kept++] = i;
-    return kept;
   }
 
   private sorted(all: Int32Array, reducing: boolean, ordinals?: Float64Array): SortedBatch {

@@ -108,6 +108,16 @@ test('top gives the start of the whole sort, stably', () =>
     100,
   ));
 
+test.each(['0:text', '0:text:desc', '0:nocase:desc', '0:locale'])(
+  'top by %s tells keys apart past a long start',
+  async (key) => {
+    const lines = Array.from({ length: 600 }, (_, i) => 'x'.repeat(254 + (i % 5)) + ((i * 7919) % 601));
+    const job = { format: 'lines', keys: [key], splitSize: '4k' };
+    const whole = asRecords((await sortToText(asText(lines), job)).text);
+    expect((await sortToText(asText(lines), { ...job, top: 5 })).text).toBe(asText(whole.slice(0, 5)));
+  },
+);
+
 test('top keeps few records, also of input whose best come last', async () => {
   const values = Array.from({ length: 200_000 }, (_, i) => 200_000 - i);
   for (const lines of [values, values.map((value) => `k${String(value).padStart(6, '0')}`)]) {

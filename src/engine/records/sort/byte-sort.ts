@@ -2,6 +2,7 @@ import type { Column } from '../../base/bytes';
 import { boundToColumn } from './bound';
 import { compareBytes, sharedLength } from './compare';
 import { type RadixSorter, radixSorterFor } from './radix';
+import { filterOf } from './up-to';
 
 /** Record numbers from 0, or in the order of their `ordinals`. The array is reused by the thread's next sort. */
 export function startingOrder(count: number, ordinals?: Float64Array): Int32Array {
@@ -151,16 +152,20 @@ function createWordLoader(
 export interface KeyOrder {
   /** The record numbers in order. Ties keep their order, or that of `ordinals`. Valid until the thread's next sort. */
   sort(keys: Column, ordinals?: Float64Array): Int32Array;
+  /** The numbers of the keys that do not follow `limit`, and perhaps of a few that do. Valid as long as a sort's. */
+  upTo(keys: Column, limit: Uint8Array): Int32Array;
   compare(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): number;
 }
 
 export const BYTE_ORDER: KeyOrder = {
   sort: (keys, ordinals) => sortByBytes(keys, 0, ordinals),
+  upTo: (keys, limit) => filterOf(keys, radixSorterFor(keys.count))(keys.count, limit, 0),
   compare: compareBytes,
 };
 
 /** For records that are their own keys, and so cannot be inverted. */
 export const REVERSE_BYTE_ORDER: KeyOrder = {
   sort: (keys, ordinals) => sortByBytes(keys, -1, ordinals),
+  upTo: (keys, limit) => filterOf(keys, radixSorterFor(keys.count))(keys.count, limit, -1),
   compare: (a, aStart, aEnd, b, bStart, bEnd) => compareBytes(b, bStart, bEnd, a, aStart, aEnd),
 };

@@ -1,6 +1,6 @@
-import { type Column, decodeLatin1, decodeUtf8 } from '../../../base/bytes';
+import { type Column, decodeLatin1, decodeUtf8, viewOf } from '../../../base/bytes';
 import type { Key } from '../../../base/key';
-import type { KeyOrder } from '../../sort/byte-sort';
+import { type KeyOrder, startingOrder } from '../../sort/byte-sort';
 import { collatorFor } from '../language';
 import { isCollated } from '../types';
 import { roughOrder } from './rough-order';
@@ -43,6 +43,11 @@ export class CollatedOrder implements KeyOrder {
     const order = Array.from({ length: keys.count }, (_, index) => (near ? near[index] : index));
     order.sort((a, b) => this.compareTexts(texts, a, b) || (ordinals ? ordinals[a] - ordinals[b] : 0) || a - b);
     return Int32Array.from(order);
+  }
+
+  upTo({ bytes, start, end, count }: Column, limit: Uint8Array): Int32Array {
+    const last = viewOf(limit);
+    return startingOrder(count).filter((i) => this.compare(bytes.view, start[i], end[i], last, 0, limit.length) <= 0);
   }
 
   compare(a: DataView, aStart: number, aEnd: number, b: DataView, bStart: number, bEnd: number): number {
