@@ -11,9 +11,9 @@ import { type InputRange, placeIn } from './batch-reader';
 import { JsonWrapper } from './json-wrapper';
 import { LogFollower } from './log-follower';
 import { hasPreamble, takePreamble, withLineEnds } from './preamble';
-import type { InputQueue } from './sources/input-queue';
-import type { InputFile } from './sources/list';
-import { checkLineEnds, type TextInput } from './sources/text-input';
+import type { FirstInput, InputQueue } from './sources/input-queue';
+import type { InputFile, Listed } from './sources/list';
+import { checkLineEnds, type OpenSettings, type TextInput } from './sources/text-input';
 
 /** With this much read and no record's end in sight, one is too long. The margin lets a format see past the end. */
 const GIVE_UP_BYTES = MAX_RECORD_BYTES + 2 ** 16;
@@ -26,6 +26,15 @@ const NO_PREAMBLE = new Uint8Array(0);
 /** The rest of a file, from the start of a record on, which can be read as it is stored. */
 export interface FileStretch extends ByteRange {
   file: OpenFile;
+}
+
+/** Some files after a job's first, with all that it takes to read them. Plain data: it goes to a worker. */
+export interface LaterFiles {
+  listed: Listed[];
+  settings: Omit<OpenSettings, 'platform' | 'signal'>;
+  first: FirstInput;
+  preamble: Uint8Array;
+  trailer: Uint8Array;
 }
 
 /** A job's inputs, opened and guessed. It cuts files, gzip, standard input and decoded text into splits of whole records. */
@@ -51,7 +60,7 @@ export class SplitReader {
   private current?: TextInput;
   private start?: Place;
 
-  private constructor(
+  constructor(
     readonly reading: InputSchema,
     private readonly queue: InputQueue,
   ) {
@@ -87,11 +96,35 @@ export class SplitReader {
     this.bytesRead += bytes;
   }
 
+  get hasEnded(): boolean {
+    return this.queue.ahead.length === 0 && this.queue.opened === this.files.length;
+  }
+
+  /** The next so many inputs, if other threads may open them. They report back through `skipFiles`. */
+  laterFiles(count: number): LaterFiles | undefined {
+    const { ahead, first, listed, opened, settings } = this.queue;
+    // Each log adds to the job's kinds of stamp, and each document is held against the first.
+    if (ahead.length > 0 || !first || this.reading.stamps || this.wrapper) return undefined;
+    const { encoding, replacing, formatGiven, zeroTerminated } = settings;
+    return {
+      listed: listed.slice(opened, opened + count),
+      settings: { encoding, replacing, formatGiven, zeroTerminated },
+      first: { empty: false, encoding: first.encoding, bom: first.bom, listed: { name: first.listed.name, bytes: 0 } },
+      preamble: this.preamble.slice(),
+      trailer: this.trailer,
+    };
+  }
+
+  skipFiles(count: number): void {
+    for (; count > 0; count--) this.bytesDone += this.files[this.queue.opened++].bytes;
+    this.bytesRead = this.bytesDone;
+  }
+
   /**
    * Replaces the content of `into` with about `splitBytes` of whole records (at least one, however long), from as many
-   * inputs as it takes. BOMs and preambles are left out. No ranges means the end.
+   * inputs as it takes. BOMs and preambles are left out. No ranges means the end. `stops` is asked after each input.
    */
-  async nextSplit(into: Bytes, splitBytes: number): Promise<InputRange[]> {
+  async nextSplit(into: Bytes, splitBytes: number, stops?: () => boolean): Promise<InputRange[]> {
     const ranges: InputRange[] = [];
     const size = Math.max(splitBytes, 1);
     into.length = 0;
@@ -115,6 +148,7 @@ export class SplitReader {
       this.bytesDone += stored.taken;
       this.queue.ahead.shift();
       this.current = undefined;
+      if (ranges.length > 0 && stops?.()) break;
     }
     return ranges;
   }

@@ -6,10 +6,12 @@ import type { SplitReader } from '../input/split-reader';
 import type { MapCounts, SplitOptions } from '../runs/sorter';
 import { BlockDealer } from './blocks';
 import type { Engine } from './engine';
+import { groupsOf, isSmallFile, LEAST_SMALL_FILES, LEAST_THREADS } from './file-groups';
 import { mergeIntoOneRun } from './final-merge';
 import { CACHE_SIZED_BYTES, MAX_DEFAULT_SPLIT_BYTES } from './settings';
 import type { Mapped, Split } from './tasks';
 import { Pipeline } from './thread-pool';
+import { startTickets } from './turns';
 
 /** About what one thread sorts in the time that a worker takes to start. */
 export const WORTH_WORKERS_BYTES = 3 * CACHE_SIZED_BYTES;
@@ -19,7 +21,8 @@ const FIRST_SPLIT_BYTES = 2 ** 17;
 /** Under `top`, the pool holds twice that many records and these, before it is narrowed again. */
 const SPARE_TOP_RECORDS = 1024;
 
-export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'> & Partial<Pick<SplitReader, 'stretch' | 'skip'>>;
+export type SplitInput = Pick<SplitReader, 'bytesRead' | 'nextSplit'> &
+  Partial<Pick<SplitReader, 'stretch' | 'skip' | 'laterFiles' | 'skipFiles'>>;
 
 /** What the phases of a job need of its input. */
 export type JobInput = SplitInput &
@@ -51,8 +54,8 @@ class MapPhase {
   private handedOut = 0;
   private sorted = 0;
   private offset = 0;
-  /** Once a block has held no record's end, blocks do not suit the input. */
-  private metLongRecord = false;
+  /** Once a thread has given back what it was to read, the input does not suit that. */
+  private readsAlone = false;
 
   constructor(
     private readonly engine: Engine,
@@ -68,8 +71,10 @@ class MapPhase {
     for (;;) {
       await pipeline.room();
       await this.mapBlocks();
+      await this.mapSmallFiles();
       const slot = new Bytes(this.takeSlot());
-      const ranges = await this.engine.threads.unlessStopped(inputs.nextSplit(slot, this.splitBytes));
+      const split = inputs.nextSplit(slot, this.splitBytes, () => this.isAtSmallFiles);
+      const ranges = await this.engine.threads.unlessStopped(split);
       if (ranges.length === 0) break;
       this.handOut({ ranges, offset: this.offset, length: slot.length }, slot.buffer.buffer, inputs.bytesRead);
       this.offset += slot.length;
@@ -90,29 +95,57 @@ class MapPhase {
   private async mapBlocks(): Promise<void> {
     const { inputs, pipeline } = this;
     const { stretch, bytesRead } = inputs;
-    if (!stretch || this.metLongRecord || !BlockDealer.suits(stretch, this.splitBytes)) return;
+    if (!stretch || this.readsAlone || !BlockDealer.suits(stretch, this.splitBytes)) return;
     const dealer = new BlockDealer(stretch, this.offset, this.engine.threads);
-    for (let block; !this.metLongRecord && (block = dealer.next(this.splitBytes)); await pipeline.room())
+    for (let block; !this.readsAlone && (block = dealer.next(this.splitBytes)); await pipeline.room())
       this.handOut(block, this.takeSlot(), bytesRead + block.to - stretch.from);
     await pipeline.drain();
     inputs.skip?.(dealer.taken);
     this.offset += dealer.taken;
   }
 
+  private get isAtSmallFiles(): boolean {
+    if (this.readsAlone || this.engine.threads.threads < LEAST_THREADS) return false;
+    const next = this.inputs.laterFiles?.(LEAST_SMALL_FILES)?.listed;
+    return next?.length === LEAST_SMALL_FILES && next.every((file) => isSmallFile(file, this.usualBytes));
+  }
+
+  /** Lets the threads read the next inputs, if those are many and small. */
+  private async mapSmallFiles(): Promise<void> {
+    const { inputs, pipeline } = this;
+    const files = this.isAtSmallFiles && inputs.laterFiles?.(Infinity);
+    if (!files) return;
+    const state = startTickets(this.engine.threads, this.offset);
+    let { bytesRead } = inputs;
+    for (const group of groupsOf(files, state, this.usualBytes, () => this.splitBytes)) {
+      this.handOut(group, this.takeSlot(), (bytesRead += group.length), ({ bytes }) => {
+        inputs.skipFiles?.(group.listed.length);
+        this.offset += bytes;
+      });
+      await pipeline.room();
+      if (this.readsAlone) break;
+    }
+    await pipeline.drain();
+  }
+
   private takeSlot(): ArrayBufferLike {
     return this.idleSlots.pop() ?? this.engine.threads.newMemory(2 * this.usualBytes);
   }
 
-  private handOut(split: Split, slot: ArrayBufferLike, bytesRead: number): void {
+  private handOut(split: Split, slot: ArrayBufferLike, bytesRead: number, onRead?: (mapped: Mapped) => void): void {
     const { threads, pool, journal, setup } = this.engine;
     const length = 'length' in split ? split.length : split.to - split.from;
-    if (split.offset + length > WORTH_WORKERS_BYTES || this.handedOut++ > WORTH_WORKERS_SPLITS) threads.startWorkers();
+    if (Math.max(this.offset + length, bytesRead) > WORTH_WORKERS_BYTES || this.handedOut++ > WORTH_WORKERS_SPLITS)
+      threads.startWorkers();
     // Narrowing empties the pool's chunks, which no thread may then be writing to.
     const offer = pool.expect(setup.reduction.top ? 0 : length);
     const badRecords = MAX_BAD_RECORDS - this.counts.badRecords.length;
     this.pipeline.add('map', { split, slot, limit: this.limit, chunk: offer.chunk, badRecords }, async (mapped) => {
-      if (mapped.bytes === 0) this.metLongRecord = true;
-      else await this.take(mapped);
+      if (mapped.bytes === 0) this.readsAlone = true;
+      else {
+        onRead?.(mapped);
+        await this.take(mapped);
+      }
       this.idleSlots.push(mapped.slot);
       offer.end();
       journal.bytesRead = Math.max(journal.bytesRead, bytesRead);

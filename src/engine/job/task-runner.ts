@@ -15,6 +15,7 @@ import { Stores } from '../runs/stores';
 import { TextSorter } from '../runs/text-sorter';
 import { readBlock } from './blocks';
 import { copyStretch } from './copy-stretch';
+import { readGroup } from './file-groups';
 import { CACHE_SIZED_BYTES } from './settings';
 import {
   type Answer,
@@ -163,6 +164,7 @@ class TaskWorker {
       bytes.append(slot.buffer, 0, split.length);
       return split;
     }
+    if ('listed' in split) return readGroup(split, bytes, { platform, turns, reading: this.reading });
     const format = split.log ? createFormat({ ...this.reading, stamps: split.log.layouts }) : reader.format;
     const { range, offset } = await readBlock(split, bytes, { files: platform.files, turns, format });
     return { ranges: [range], offset };

@@ -13,6 +13,7 @@ import type { Slice } from '../runs/slice';
 import type { MapCounts, SliceOptions, SortedSplit, SplitOptions } from '../runs/sorter';
 import type { Store } from '../runs/stores';
 import type { Block } from './blocks';
+import type { FileGroup } from './file-groups';
 import type { Ticket } from './turns';
 
 /** What every thread needs to know of the job. */
@@ -48,8 +49,8 @@ interface SliceTask extends SliceOptions {
   ticket: Ticket;
 }
 
-/** Whole records at the start of a slot, or a block of a file that is still to be read. */
-export type Split = (Pick<SplitOptions, 'ranges' | 'offset'> & { length: number }) | Block;
+/** Whole records at the start of a slot, or a block or some files that are still to be read. */
+export type Split = (Pick<SplitOptions, 'ranges' | 'offset'> & { length: number }) | Block | FileGroup;
 
 export interface Tasks {
   /** Sorts a split. It leaves the pages in the pool's `chunk` if it is given one that has room, and else in `slot`. */

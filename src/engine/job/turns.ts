@@ -41,7 +41,7 @@ export class Turns {
   ) {}
 
   /** `claim` is given the task's position, and returns how many bytes it takes. One thread alone never has to wait. */
-  async take({ state, number }: Ticket, claim: (position: number) => number): Promise<number> {
+  async take({ state, number }: Omit<Ticket, 'file'>, claim: (position: number) => number): Promise<number> {
     const { platform, control } = this;
     const integers = new Int32Array(state);
     for (let current; (current = Atomics.load(integers, CURRENT)) !== number;) {

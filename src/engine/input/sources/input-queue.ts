@@ -1,19 +1,22 @@
 import { SortError } from '../../base/errors';
 import { UTF8 } from './encoding';
-import type { Listed } from './list';
+import type { InputFile, Listed } from './list';
 import { type OpenSettings, openText, type TextInput } from './text-input';
+
+export type FirstInput = Pick<TextInput, 'empty' | 'encoding' | 'bom'> & { listed: InputFile };
 
 /** Opens a job's inputs in turn. A guess may look ahead into several, but only the last of them is ever still open. */
 export class InputQueue {
   /** The inputs that are opened and not yet read, without the empty ones. */
   readonly ahead: { index: number; input: TextInput }[] = [];
   /** The first that is not empty, else the first. The output takes its encoding and its byte order mark. */
-  first?: TextInput;
-  private opened = 0;
+  first?: FirstInput;
+  /** How many of the listed inputs have been opened, here or by other threads. */
+  opened = 0;
 
   constructor(
     readonly listed: readonly Listed[],
-    private readonly settings: OpenSettings,
+    readonly settings: OpenSettings,
   ) {}
 
   /** Opens an input without queueing it. The caller closes it. */
@@ -41,7 +44,7 @@ export class InputQueue {
   }
 }
 
-function conflict(...inputs: TextInput[]): SortError {
+function conflict(...inputs: FirstInput[]): SortError {
   const [one, other] = inputs.map(({ listed, encoding = UTF8 }) => `${listed.name} is in ${encoding}`);
   return new SortError('bad-input', `${one}, but ${other}. Save them in one encoding.`, { option: 'encoding' });
 }
