@@ -135,7 +135,7 @@ class MapPhase {
   private handOut(split: Split, slot: ArrayBufferLike, bytesRead: number, onRead?: (mapped: Mapped) => void): void {
     const { threads, pool, journal, setup } = this.engine;
     const length = 'length' in split ? split.length : split.to - split.from;
-    if (Math.max(this.offset + length, bytesRead) > WORTH_WORKERS_BYTES || this.handedOut++ > WORTH_WORKERS_SPLITS)
+    if (this.handedOut++ > WORTH_WORKERS_SPLITS || Math.max(this.offset + length, bytesRead) > WORTH_WORKERS_BYTES)
       threads.startWorkers();
     // Narrowing empties the pool's chunks, which no thread may then be writing to.
     const offer = pool.expect(setup.reduction.top ? 0 : length);
