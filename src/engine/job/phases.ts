@@ -9,7 +9,6 @@ import { assignsByRecord, skipsUnreadable } from '../partition/assign';
 import { cutEvenly, cutRuns, firstSkipped } from '../partition/cut-runs';
 import { KeySpace } from '../partition/key-space';
 import { encodeBoundaries } from '../partition/range';
-import { surveyRuns } from '../partition/survey';
 import type { StagedOutput } from '../platform/files';
 import { countsRows, schemaOfCounts } from '../records/count-writer';
 import { WHOLE_TEXT } from '../records/formats/counts';
@@ -21,6 +20,7 @@ import type { Engine } from './engine';
 import { mergeIntoOneRun } from './final-merge';
 import { type JobInput, mapInputs } from './map';
 import { reduce, type ReduceJob } from './reduce';
+import { searchKeys } from './searches';
 import type { Setup } from './tasks';
 
 export interface OpenJob {
@@ -105,11 +105,9 @@ async function write(
   if (inParts && mapped.unreadable > 0 && skipsUnreadable(reading))
     space.count = await firstSkipped(space, partitioning);
   const hasKeys = inParts && reduction.seed === undefined;
+  const survey = hasKeys ? await searchKeys(threads, space, partitioning) : { distribution: [], hotKeys: [] };
   const { starts, boundaries } = hasKeys
     ? await cutRuns(space, encoder, partitioning)
     : cutEvenly(space, partitioning.partitions);
-  const survey = hasKeys
-    ? await surveyRuns(space, encoder, partitioning.partitions)
-    : { distribution: [], hotKeys: [] };
   return { ...(await reduce(engine, { ...job, space, starts })), boundaries, survey };
 }

@@ -4,10 +4,13 @@ import type { Partitioning } from '../base/partitioning';
 import type { Reduction } from '../base/reduction';
 import type { WrittenRecords } from '../output/text-file';
 import { assignsByRecord } from '../partition/assign';
+import type { Findings } from '../partition/key-space';
+import type { Survey } from '../partition/survey';
 import type { OpenFile } from '../platform/files';
 import { KeyEncoder } from '../records/keys/key-encoder';
 import type { Packing } from '../records/packed/packing';
 import type { PageShape } from '../runs/page';
+import type { Run } from '../runs/run';
 import type { LoosePage } from '../runs/run-pool';
 import type { Slice } from '../runs/slice';
 import type { MapCounts, SliceOptions, SortedSplit, SplitOptions } from '../runs/sorter';
@@ -52,6 +55,13 @@ interface SliceTask extends SliceOptions {
 /** Whole records at the start of a slot, or a block or some files that are still to be read. */
 export type Split = (Pick<SplitOptions, 'ranges' | 'offset'> & { length: number }) | Block | FileGroup;
 
+/** A `KeySpace` on its way to another thread. */
+export interface SharedSpace {
+  runs: readonly Pick<Run, 'pages' | 'origin' | 'count'>[];
+  count: number;
+  findings: Findings;
+}
+
 export interface Tasks {
   /** Sorts a split. It leaves the pages in the pool's `chunk` if it is given one that has room, and else in `slot`. */
   map: {
@@ -60,6 +70,9 @@ export interface Tasks {
   };
   /** Copies a stretch of an earlier part, and gives its checksum. It is the one task that needs no `Setup`. */
   copy: { task: { path: string; from: number; length: number; target: OpenFile; position: number }; result: number };
+  /** Finds the keys at some ranks, which are in order. */
+  find: { task: { space: SharedSpace; ranks: number[] }; result: Findings };
+  survey: { task: { space: SharedSpace; partitions: number }; result: Survey };
   /** Merges a slice into a page of a scratch file. */
   spill: { task: SliceTask; result: { position: number; page: PageShape } };
   /** Merges a slice into output text. A part is `measured`: for its checksum, and its first and last records. Scratch stays UTF-8. */

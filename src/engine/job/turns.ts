@@ -40,15 +40,20 @@ export class Turns {
     private readonly control: Int32Array,
   ) {}
 
+  /** Lets messages in, and throws if the job has stopped. */
+  async pause(): Promise<void> {
+    await this.platform.pause();
+    if (Atomics.load(this.control, STOPPED)) throw new SortError('cancelled', 'The job has stopped.');
+  }
+
   /** `claim` is given the task's position, and returns how many bytes it takes. One thread alone never has to wait. */
   async take({ state, number }: Omit<Ticket, 'file'>, claim: (position: number) => number): Promise<number> {
-    const { platform, control } = this;
+    const { platform } = this;
     const integers = new Int32Array(state);
     for (let current; (current = Atomics.load(integers, CURRENT)) !== number;) {
       if (platform.threads && Atomics.wait(integers, CURRENT, current, WAIT_MS) !== 'timed-out') continue;
       // The main thread must get to hear of a failure in the task that it waits for.
-      await platform.pause();
-      if (Atomics.load(control, STOPPED)) throw new SortError('cancelled', 'The job has stopped.');
+      await this.pause();
     }
     const position = positionOf(state);
     new Float64Array(state)[POSITION] = position + claim(position);

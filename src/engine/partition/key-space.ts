@@ -7,12 +7,20 @@ import { middleFirst, type Ranks } from './balanced';
 /** A point in the full order, as the number of records before it in each run. */
 type Cut = number[];
 
+/** What some searches have found. Plain data, so that another thread's search can start from it. */
+export interface Findings {
+  cuts: Cut[];
+  /** By the rank that was asked for. */
+  groups: Map<number, Ranks>;
+}
+
 /** Finds records by their rank, and ranks by their key, in sorted runs. Each cut that it finds narrows later searches. */
 export class KeySpace {
   /** The records that are searched: at first all. */
   count: number;
   /** In order. */
   private readonly known: { rank: number; cut: Cut }[] = [];
+  private readonly groups: Findings['groups'] = new Map();
 
   /** `pause` is awaited between searches, so that a cancel is heard. */
   constructor(
@@ -22,6 +30,15 @@ export class KeySpace {
   ) {
     this.remember(runs.map(() => 0));
     this.count = this.remember(runs.map(({ count }) => count));
+  }
+
+  get findings(): Findings {
+    return { cuts: this.known.map(({ cut }) => cut), groups: new Map(this.groups) };
+  }
+
+  learn({ cuts, groups }: Findings): void {
+    for (const cut of cuts) this.remember(cut);
+    for (const [rank, group] of groups) this.groups.set(rank, group);
   }
 
   /** One for each run. */
@@ -49,11 +66,14 @@ export class KeySpace {
 
   /** The records that share their key with the one at `rank`. */
   async groupAt(rank: number): Promise<Ranks> {
+    const known = this.groups.get(rank);
+    if (known) return known;
     const { run, index, cut } = this.select(rank);
     const [before, after] = this.reader.positionsAround(run, index);
     // Most runs do not hold the key at all, and one probe shows that.
     const from = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], 0, at, before, at)));
     const to = this.remember(cut.map((at, i) => this.reader.search(this.runs[i], at, this.runs[i].count, after, at)));
+    this.groups.set(rank, { from, to });
     await this.pause();
     return { from, to };
   }
