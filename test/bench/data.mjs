@@ -70,7 +70,7 @@ export const DATA = {
     line: (i) => `${stamp(i)} ${pick(['INFO', 'WARN'])} ${popular(WORDS)} request ${below(1e9)} took ${below(900)} ms`,
   },
   'late.log': {
-    rows: 2e6,
+    rows: 4e6,
     line: (i) => {
       const late = below(20) ? 0 : 1000 * below(250) + 1 + (i % 999);
       return `${new Date(1_700_000_000_000 + 1000 * i - late).toISOString()} INFO ${popular(WORDS)} took ${below(900)} ms`;

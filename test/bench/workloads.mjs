@@ -185,7 +185,7 @@ export const GROUPS = {
       { name: `10M integers, ${shape}`, data: `int32-${shape}.txt`, ...int32 },
       { name: `2M lines, ${shape}`, data: `lines-${shape}.txt`, ...text },
     ]),
-    { name: '2M log entries, nearly sorted', data: 'late.log', ...text },
+    { name: '4M log entries, nearly sorted', data: 'late.log', ...text },
   ],
   shapes: [
     { name: 'URLs to standard output', data: 'urls.txt', stdout: true, ...text },
