@@ -88,8 +88,9 @@ class Calls:
     def _input(self, blocks, **scan):
         if blocks is None:
             return self._lines(**scan)
-        # Each task starts a Node, so one machine is better served by a few long ones.
-        few = max(self.sc.defaultParallelism, blocks * scan["split_bytes"] // LOCAL_TASK_BYTES)
+        # Each task starts a Node, so one machine is better served by a few long ones, as many for each core.
+        cores = self.sc.defaultParallelism
+        few = cores * max(1, blocks * scan["split_bytes"] // (cores * LOCAL_TASK_BYTES))
         tasks = min(blocks, few) if self.local else blocks
         return self.sc._jsc.parallelize([f"{blocks * i // tasks} {blocks * (i + 1) // tasks}" for i in range(tasks)], tasks)
 

@@ -6,7 +6,7 @@
 //   from a reduce task        TEXT                        a stretch of a part that Spark is to write, less its line end
 //   from any task             #NOTE or !FAILURE!          JSON in base64
 import type { Failure } from '../engine';
-import { LF, type PageShape, SPACE } from '../engine/stages';
+import { Bytes, LF, type PageShape } from '../engine/stages';
 
 /** What Spark shuffles: a sorted page, a title row, or a note. */
 export interface Row {
@@ -18,26 +18,50 @@ export interface Row {
 
 const PART_DIGITS = 4;
 const PLACE_DIGITS = 9;
+const HEAD_AT = PART_DIGITS + 2 * PLACE_DIGITS + 3;
+/** A row is written and read in pieces, because each string as long as a page would be fresh memory from the system. */
+const PIECE_BYTES = 3 * 2 ** 14;
 
-/** `number` counts the rows of the block, so that a reducer gets its rows in input order. */
-export function rowLine({ part, shape, bytes }: Row, block: number, number: number): string {
-  const place = [block, number].map((value) => String(value).padStart(PLACE_DIGITS, '0'));
-  return `${String(part).padStart(PART_DIGITS, '0')} ${place.join(' ')} ${JSON.stringify({ shape })} ${toBase64(bytes)}\n`;
+/** Returns what writes a block's rows. It numbers them, so that a reducer gets its rows in input order. */
+export function rowWriter(block: number, write: (text: string) => void): (row: Row) => void {
+  let rows = 0;
+  return ({ part, shape, bytes }) => {
+    const place = [block, rows++].map((value) => String(value).padStart(PLACE_DIGITS, '0'));
+    write(`${String(part).padStart(PART_DIGITS, '0')} ${place.join(' ')} ${JSON.stringify({ shape })} `);
+    for (let at = 0; at < bytes.length; at += PIECE_BYTES) write(toBase64(bytes.subarray(at, at + PIECE_BYTES)));
+    write('\n');
+  };
 }
 
+/** A row's bytes are valid until the next is asked for. */
 export async function* readRows(input: AsyncIterable<Buffer>): AsyncGenerator<Row> {
-  for await (const lines of wholeLines(input)) {
-    for (let at = 0, end; at < lines.length; at = end + 1) {
-      const headAt = at + PART_DIGITS + 2 * PLACE_DIGITS + 3;
-      const headEnd = lines.indexOf(SPACE, headAt);
-      end = lines.indexOf(LF, headEnd);
-      yield {
-        part: Number(lines.toString('latin1', at, at + PART_DIGITS)),
-        ...(JSON.parse(lines.toString('latin1', headAt, headEnd)) as Pick<Row, 'shape'>),
-        bytes: fromBase64(lines.toString('latin1', headEnd + 1, end)),
-      };
+  const body = new Bytes();
+  let head: Omit<Row, 'bytes'> | undefined;
+  let text = '';
+  for await (const chunk of input) {
+    for (text += chunk.toString('latin1'); ; head = undefined) {
+      if (!head) {
+        const headEnd = text.indexOf(' ', HEAD_AT);
+        if (headEnd < 0) break;
+        const { shape } = JSON.parse(text.slice(HEAD_AT, headEnd)) as Pick<Row, 'shape'>;
+        head = { part: Number(text.slice(0, PART_DIGITS)), shape };
+        text = text.slice(headEnd + 1);
+        body.length = 0;
+      }
+      const lineEnd = text.indexOf('\n');
+      const end = lineEnd < 0 ? text.length - (text.length % 4) : lineEnd;
+      appendBase64(text.slice(0, end), body);
+      text = text.slice(lineEnd < 0 ? end : end + 1);
+      if (lineEnd < 0) break;
+      yield { ...head, bytes: body.content() };
     }
   }
+}
+
+/** Adds what some base64 stands for. */
+export function appendBase64(text: string, to: Bytes): void {
+  to.reserve(text.length);
+  to.length += Buffer.from(to.buffer.buffer, to.length).write(text, 'base64');
 }
 
 export function toBase64({ buffer, byteOffset, length }: Uint8Array): string {

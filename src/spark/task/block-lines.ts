@@ -4,7 +4,7 @@ import { type Platform, SortError } from '../../engine';
 import type { OpenFile } from '../../engine/port';
 import { Bytes, LF, newlineOf, SPACE, startsWith } from '../../engine/stages';
 import { CUT_LINE_BYTES, fileOf, type Plan, tasksReadFiles } from '../plan';
-import { wholeLines } from '../wire';
+import { appendBase64, wholeLines } from '../wire';
 
 const GROUP_BYTES = 2 ** 20;
 const SEARCH_BYTES = 2 ** 14;
@@ -43,16 +43,11 @@ async function* fromSpark(input: AsyncIterable<Buffer>, { reading }: Plan): Asyn
         group.length = 0;
       }
       current = block;
-      group.reserve(end - gap);
-      group.length += decodeBase64(lines, gap + 1, end, group);
+      appendBase64(lines.toString('latin1', gap + 1, end), group);
       group.buffer[group.length++] = newline;
     }
   }
   if (group.length > 0) yield { block: current, bytes: bufferOf(group) };
-}
-
-function decodeBase64(lines: Buffer, start: number, end: number, { buffer, length }: Bytes): number {
-  return Buffer.from(buffer.buffer, length).write(lines.toString('latin1', start, end), 'base64');
 }
 
 /** Reads the blocks that Spark names, which spares the JVM all work on single lines. */

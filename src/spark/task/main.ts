@@ -12,7 +12,8 @@ const [, program, kind, planFile] = process.argv;
 const shipped = (name: string): string => path.join(path.dirname(program), path.basename(name));
 
 // What a partitioner script prints must not pass for records.
-const write = process.stdout.write.bind(process.stdout);
+const toSpark = process.stdout.write.bind(process.stdout);
+const write = (ascii: string): unknown => toSpark(ascii, 'latin1');
 process.stdout.write = process.stderr.write.bind(process.stderr);
 
 async function main(): Promise<void> {
@@ -25,7 +26,7 @@ async function main(): Promise<void> {
     write(failureLine({ failure: { code: 'spark', message } }));
   }
   // Spark would report a broken pipe in place of a failure that it has yet to read. A script may have left timers.
-  const exit = (): unknown => write('', () => process.exit());
+  const exit = (): unknown => toSpark('', () => process.exit());
   if (process.stdin.readableEnded) exit();
   else process.stdin.on('end', exit).resume();
 }

@@ -2,7 +2,7 @@ import type { Platform } from '../../engine';
 import { MapTask } from '../../engine/stages';
 import type { BlockNote } from '../notes';
 import type { Plan } from '../plan';
-import { fromBase64, type Row, rowLine } from '../wire';
+import { fromBase64, rowWriter } from '../wire';
 import type { BlockInput } from './block-input';
 
 /** Sorts each block, and hands Spark its sorted segments. */
@@ -10,14 +10,13 @@ export async function map(
   plan: Plan,
   platform: Platform,
   input: BlockInput,
-  write: (line: string) => void,
+  write: (text: string) => void,
 ): Promise<void> {
   const task = new MapTask(plan, plan.options, platform);
   const boundaries = plan.boundaries.map(fromBase64);
   try {
     while (await input.nextBlock()) {
-      let rows = 0;
-      const emit = (row: Row): void => write(rowLine(row, input.text.block, rows++));
+      const emit = rowWriter(input.text.block, write);
       const counts = await task.map(input, boundaries, (part, shape, bytes) => emit({ part, shape, bytes }));
       for (const bytes of input.titles) emit({ part: plan.parts, bytes });
       const note: BlockNote = { ...input.text, ...counts };

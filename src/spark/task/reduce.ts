@@ -27,7 +27,7 @@ export async function reduce(
       if (row.part > plan.parts) write(`#${toBase64(row.bytes)}\n`);
       else part = row.part;
       if (row.shape) await task.add(row.shape, row.bytes);
-      else if (row.part === plan.parts) titles.push(row.bytes);
+      else if (row.part === plan.parts) titles.push(row.bytes.slice());
     }
     if (part !== undefined) write(noteLine(await writePart({ plan, platform, task, write }, part, titles)));
   } finally {
