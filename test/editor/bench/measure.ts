@@ -130,15 +130,15 @@ async function file(millions) {
   }
   const parts = uriOf('parts').fsPath;
   const args = [path.join(extension.extensionPath, 'dist', 'cli.js'), uri.fsPath, '--parts', parts];
-  const tidy = async () => {
-    await forgetJobs();
-    await fs.promises.rm(parts, { recursive: true, force: true });
-  };
+  const removeParts = () => fs.promises.rm(parts, { recursive: true, force: true });
+  const tidy = () => forgetJobs().then(removeParts);
+  const sortFile = () => untilShown('sortFile', uri);
+  await measure({ [`Total Sort File, ${millions}M integers, panel closed`]: sortFile }, 5, tidy);
   const rivals = {
     [`Command line, ${millions}M integers`]: () => promisify(execFile)(process.execPath, args),
-    [`Total Sort File, ${millions}M integers`]: () => untilShown('sortFile', uri),
+    [`Total Sort File, ${millions}M integers`]: sortFile,
   };
-  await measure(rivals, 5, tidy);
+  await measure(rivals, 5, removeParts);
   await tidy();
 }
 
