@@ -1,6 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { runJob } from '../../../src/engine/job/run-job';
+import { keyOf } from '../../fuzz/key-contract';
 import { asLines, sandbox } from '../output/sandbox';
 import { platform } from '../platform';
 
@@ -32,4 +33,12 @@ test.each([
     rows.sort(({ word: a }, { word: b }) => sign * (compare(a, b) || Number(a > b) - Number(a < b)));
     expect(box.read('out')).toBe(asLines(rows.map(({ line }) => line)));
   }
+});
+
+test('a collated key is its text in NFC, whichever letters it has, and must be UTF-8', () => {
+  const letters = Array.from({ length: 0x500 - 0x7e }, (_, i) => String.fromCharCode(0x7e + i));
+  for (const text of letters.flatMap((letter) => [`e${letter}`, `${letter}\u0301é`]))
+    expect(Buffer.from(keyOf('locale', text)).toString(), text).toBe(text.normalize());
+  for (const bytes of ['a\xc3', '\xc3a', '\xc1\xa9', '\xa9'])
+    expect(() => keyOf('locale', Buffer.from(bytes, 'latin1'))).toThrow(/not valid UTF-8/);
 });

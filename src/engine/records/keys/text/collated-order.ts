@@ -40,9 +40,9 @@ export class CollatedOrder implements KeyOrder {
     for (let i = 0; i < keys.count; i++) this.decode(keys.bytes.view, keys.start[i], keys.end[i], texts);
     // An array's sort, unlike a typed array's, makes use of the stretches that are in order.
     const near = keys.count >= PRESORTED_FROM ? this.parts[0].presort?.(texts[0]) : undefined;
-    const order = Array.from({ length: keys.count }, (_, index) => (near ? near[index] : index));
+    const order = Array.from(near ?? startingOrder(keys.count));
     order.sort((a, b) => this.compareTexts(texts, a, b) || (ordinals ? ordinals[a] - ordinals[b] : 0) || a - b);
-    return Int32Array.from(order);
+    return new Int32Array(order);
   }
 
   upTo({ bytes, start, end, count }: Column, limit: Uint8Array): Int32Array {

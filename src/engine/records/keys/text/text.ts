@@ -102,9 +102,15 @@ export const locale: KeyType = () => (source, start, end, key) => {
   const bytes = source.buffer;
   const out = key.buffer;
   let at = key.length;
-  let seen = 0;
-  for (let i = start; i < end; i++) seen |= out[at++] = bytes[i];
-  if (seen < 0x80) key.length = at;
+  let i = start;
+  for (; i < end; i++) {
+    const byte = (out[at++] = bytes[i]);
+    if (byte < 0x80) continue;
+    // Up to U+02FF, letters are in NFC as they are, and none is a mark.
+    if (byte < 0xc2 || byte > 0xcb || i + 1 === end || (bytes[i + 1] & 0xc0) !== 0x80) break;
+    out[at++] = bytes[++i];
+  }
+  if (i === end) key.length = at;
   else key.appendText(lettersOf(source, start, end).normalize());
   return true;
 };
