@@ -1,3 +1,4 @@
+import './head-start';
 import fs from 'node:fs';
 import { CommanderError } from 'commander';
 import { describeFailure, toFailure } from '../engine';

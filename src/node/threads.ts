@@ -13,23 +13,28 @@ export interface ThreadOptions {
 /** A worker's part in a job starts with the job's control integers, and ends with `null`. */
 export type JobSwitch = Int32Array | null;
 
+/** The workers that wait for a job. */
+const idle = new Set<Worker>();
+
+function create(runsScript: boolean, file = path.join(__dirname, 'worker.js')): Worker {
+  // Piping a worker's output would open standard output as a stream, under the feet of a job that writes to it.
+  const detached = { stdout: !runsScript, stderr: !runsScript };
+  const worker = new Worker(file, { env: SHARE_ENV, execArgv: [], ...detached });
+  const forget = (): boolean => idle.delete(worker);
+  return worker.on('error', forget).on('exit', forget);
+}
+
+/** Starts a worker for the next job to take. The process must be ended. */
+export function startSpareWorker(): void {
+  if (os.availableParallelism() > 1) idle.add(create(false));
+}
+
 export function workerThreads({ workerPath, keepsWorkers }: ThreadOptions): Threads {
-  const idle = new Set<Worker>();
-
-  function create(runsScript: boolean): Worker {
-    // Piping a worker's output would open standard output as a stream, under the feet of a job that writes to it.
-    const detached = { stdout: !runsScript, stderr: !runsScript };
-    const file = workerPath ?? path.join(__dirname, 'worker.js');
-    const worker = new Worker(file, { env: SHARE_ENV, execArgv: [], ...detached });
-    const forget = (): boolean => idle.delete(worker);
-    return worker.on('error', forget).on('exit', forget);
-  }
-
   return {
     available: os.availableParallelism(),
     start(control, { runsScript, onMessage, onEnd }) {
       const [kept] = runsScript ? [] : idle;
-      const worker = kept ?? create(runsScript);
+      const worker = kept ?? create(runsScript, workerPath);
       idle.delete(worker);
       const onError = (error: Error): void => onEnd(`failed (${error.message})`);
       const onExit = (code: number): void => onEnd(`ended with code ${code}`);
