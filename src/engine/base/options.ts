@@ -147,7 +147,8 @@ export const OPTIONS = {
   splitSize: {
     schema: size,
     expects: A_SIZE,
-    description: 'Input bytes per map task. By default an eighth of the input, at most about 1m, or 3m for gigabytes.',
+    description:
+      'Input bytes per map task. By default an eighth of the input, at most about 1m, or 3m for gigabytes and for counting.',
   },
   mergeFactor: {
     schema: z.int().check(z.gte(2)),
