@@ -151,6 +151,8 @@ test('saved jobs and settings, from one file to the next', (t) =>
         () => settings()['totalSort.jobs'].map((job) => [job.script, job.partitions]),
         [['partitioner.cjs', 4]],
       );
+      // The Explorer's rows move until it has revealed the script.
+      await becomes(() => vs.explorerItem('partitioner.cjs').getAttribute('aria-selected'), 'true');
     });
 
     await step("Workspace Files keeps to a folder's menu, and counts what is ticked", async () => {
