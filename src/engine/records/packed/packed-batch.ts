@@ -115,9 +115,6 @@ function rangeOf(words: Int32Array, sortedEnds: readonly number[]): Range {
 /** Moves the records whose first word, signed, is at most `most` to the front, and returns the words that they take. */
 function keepUpTo(most: number, words: Int32Array, length: number, width: number): number {
   let kept = 0;
-  most |= 0;
-  length |= 0;
-  width |= 0;
   for (let at = 0; at < length; at = (at + width) | 0) {
     if ((words[at] ^ SIGN_BIT) > most) continue;
     for (let word = 0; word < width; word++) words[kept++] = words[at + word];
