@@ -6,7 +6,7 @@ import { sum } from 'd3-array';
 import { contendersOf } from './contenders.mjs';
 
 /** The methods under which all work runs that any thread could take. After an `await`, each is the root of its stack. */
-const TASK_FRAMES = ['answer', 'mapSplit', 'findKeys', 'surveyKeys', 'writeInTurn'];
+const TASK_FRAMES = ['answer', 'mapSplit', 'findKeys', 'writeInTurn'];
 
 /** Seconds inside and outside of tasks, from a profile of the job on one thread. */
 function profile(workload, input, output) {
