@@ -1,5 +1,5 @@
 import { useByteRoutines } from '../base/bytes';
-import { SortError } from '../base/errors';
+import { attempt } from '../base/errors';
 import type { InputSchema } from '../base/input-schema';
 import type { Input } from '../base/job';
 import type { JobOptions } from '../base/options';
@@ -52,10 +52,5 @@ export async function openInputs(
 
 /** The inputs' size as stored. Undefined if one is a stream, or cannot be found: `openInputs` reports that. */
 export function storedBytes(inputs: readonly Input[], files: Files): number | undefined {
-  try {
-    return bytesOf(listInputs(inputs, files));
-  } catch (error) {
-    if (error instanceof SortError) return undefined;
-    throw error;
-  }
+  return attempt(() => bytesOf(listInputs(inputs, files)));
 }

@@ -3,7 +3,6 @@ import * as vscode from 'vscode';
 import {
   counted,
   formatKeySpec,
-  type Input,
   type InputSchema,
   type JobOptions,
   type KeyText,
@@ -14,7 +13,7 @@ import {
   toFailure,
 } from '../../engine';
 import { encodeBoundaries, KeyEncoder } from '../../engine/boundaries';
-import { describeReading, openInputs } from '../../engine/text';
+import { describeReading, readingOf } from '../../engine/text';
 import { baseName, documentOf } from '../inputs';
 import { platform } from '../platform';
 import { sampleOf } from '../sample';
@@ -67,7 +66,7 @@ function ignoreBadJob(error: unknown): undefined {
 }
 
 async function readingOfFile({ uri, reading }: ChosenFile, boundaries: KeyText[]): Promise<InputSchema> {
-  return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { ...reading, boundaries }));
+  return readingOf(await sampleOf(uri), jobOptions(documentOf(uri) ?? uri, { ...reading, boundaries }), platform);
 }
 
 /** Reads the boundaries as a table with a column for each key, under the saved keys' types and directions. */
@@ -79,11 +78,5 @@ async function ownReading(boundaries: KeyText[]): Promise<InputSchema> {
   );
   const text = rows.map((row) => row.map((cell) => `"${cell.replaceAll('"', '""')}"`).join('\t')).join('\n');
   const options = { format: 'csv', delimiter: 'tab', header: false, keys, locale } as const;
-  return readingOf([{ kind: 'text', name: 'boundaries', text }], options);
-}
-
-async function readingOf(inputs: Input[], options: JobOptions): Promise<InputSchema> {
-  const opened = await openInputs(inputs, options, platform);
-  opened.close();
-  return opened.reading;
+  return readingOf([{ kind: 'text', name: 'boundaries', text }], options, platform);
 }

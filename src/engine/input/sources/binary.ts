@@ -1,5 +1,5 @@
 import { decodeLatin1, indexOfByte } from '../../base/bytes';
-import { SortError } from '../../base/errors';
+import { question, SortError } from '../../base/errors';
 import { compressionShown, hexOfStart } from './compression';
 
 const UNPACK = 'Unpack it first.';
@@ -39,17 +39,11 @@ export function refuseBinary(head: Uint8Array, name: string, formatGiven: boolea
   if (!isPdf && indexOfByte(head, 0) < 0) return;
   const start = decodeLatin1(head);
   if (/^(?:[^\0]\0){4}|^(?:\0[^\0]){4}/.test(start) && /\n\0|\0\n/.test(start)) {
-    throw new SortError('ambiguous', `${name} looks like UTF-16 without a byte order mark.`, {
-      option: 'encoding',
-      choices: [
-        head[0] === 0 ? { value: 'utf16be', label: 'big-endian' } : { value: 'utf16le', label: 'little-endian' },
-      ],
-    });
+    const message = `${name} looks like UTF-16 without a byte order mark.`;
+    throw question('encoding', message, head[0] === 0 ? { utf16be: 'big-endian' } : { utf16le: 'little-endian' });
   }
   if (formatGiven) return;
   if (isPdf) throw new SortError('bad-input', `${name} is a PDF document, not text. Save its text first.`);
-  throw new SortError('ambiguous', `${name} holds zero bytes, so it seems to be a binary file and not text.`, {
-    option: 'format',
-    choices: [{ value: 'lines', label: 'sort it as lines all the same' }],
-  });
+  const message = `${name} holds zero bytes, so it seems to be a binary file and not text.`;
+  throw question('format', message, { lines: 'sort it as lines all the same' });
 }

@@ -1,6 +1,6 @@
 import { LF } from '../../base/ascii';
 import { concat, decodeUtf8, encodeUtf8, startsWith } from '../../base/bytes';
-import { quote, SortError } from '../../base/errors';
+import { badOption, quote, SortError } from '../../base/errors';
 import type { InputSchema } from '../../base/input-schema';
 import { countLines } from '../../base/search';
 import type { Source } from '../../platform/files';
@@ -43,7 +43,7 @@ export function canonicalEncoding(name: string, marked?: string): string {
 export async function loadEncoding(name: string, platform: Platform): Promise<Encoding> {
   const encoding = await platform.loadEncoding(name);
   if (encoding) return encoding;
-  throw new SortError('bad-option', `There is no encoding ${quote(name)}.`, { option: 'encoding' });
+  throw badOption('encoding', `There is no encoding ${quote(name)}.`);
 }
 
 /** Turns whole records back from UTF-8 into the input's encoding. Undefined when bytes pass through. */

@@ -1,9 +1,24 @@
-import { COLON, COMMA, CR, DOT, isDigit, LF, MINUS, PLUS, QUOTE, skipDigits, SPACE, TAB, ZERO } from '../../base/ascii';
+import {
+  BACKSLASH,
+  COLON,
+  COMMA,
+  CR,
+  DOT,
+  isDigit,
+  LF,
+  MINUS,
+  PLUS,
+  QUOTE,
+  skipDigits,
+  SPACE,
+  TAB,
+  ZERO,
+} from '../../base/ascii';
 import { type Bytes, encodeUtf8, startsWith, viewOf } from '../../base/bytes';
 import { SortError } from '../../base/errors';
 import { MAX_JSON_DEPTH } from '../../base/limits';
 import { findEitherOrControl } from '../../base/search';
-import { appendUnescaped, BACKSLASH, escapeLength } from './json-string';
+import { appendUnescaped, escapeLength } from './json-string';
 
 const OPEN_ARRAY = 0x5b;
 const CLOSE_ARRAY = 0x5d;

@@ -1,7 +1,6 @@
-import { hexValue } from '../../base/ascii';
+import { BACKSLASH, hexValue } from '../../base/ascii';
 import { type Bytes, encodeUtf8 } from '../../base/bytes';
 
-export const BACKSLASH = 0x5c;
 const U = 0x75;
 
 /** What each one-letter escape stands for; 0 for a letter that is not one. */
